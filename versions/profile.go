@@ -1,7 +1,14 @@
 package versions
 
+import "fmt"
+
 // Version is a V8 version, such as 13.6.233.17.
 type Version struct{ Major, Minor, Build, Patch int }
+
+// String spells the version as V8's tags do, with all four numbers.
+func (v Version) String() string {
+	return fmt.Sprintf("%d.%d.%d.%d", v.Major, v.Minor, v.Build, v.Patch)
+}
 
 // Identity is what a header's version hash says about the build that wrote it.
 type Identity struct {
@@ -16,6 +23,13 @@ type Profile struct {
 	Version    Version
 	Source     string // the build it was read from, such as "Node 24.12.0"
 	Compressed bool
+	Sandbox    bool // the source build has V8's sandbox
+	// Derived says that no build of this V8 was at hand: the tables were worked
+	// out from its neighbours, so check them against the file before use.
+	Derived bool
+	// Builds lists every build that gave these very tables, Source first. Where a
+	// minor has several profiles, a header's version and magic choose among them.
+	Builds []Build
 	Roots      []Root            // by root index
 	Opcodes    []Opcode          // by opcode byte
 	Runtime    []RuntimeFunction // by the operand of CallRuntime
@@ -23,6 +37,13 @@ type Profile struct {
 	// ContextSlots names the operand of CallJSRuntime, as V8 prints it: "reflect_apply".
 	ContextSlots  map[int]string
 	FunctionKinds []string // by V8's FunctionKind number: "NormalFunction", "ArrowFunction", ...
+}
+
+// Build is one real build that a profile was checked against.
+type Build struct {
+	Source  string
+	Version Version
+	Magic   uint32 // the first word of its caches; 0 if not known
 }
 
 // Root is one entry of V8's root table.
