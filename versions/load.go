@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"embed"
 	"fmt"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -211,4 +212,15 @@ func (p *profileParser) parseOpcode() {
 		opcode.Operands = append(opcode.Operands, operand)
 	}
 	p.Opcodes = append(p.Opcodes, opcode)
+}
+
+// dataLines yields the words of each line that is neither empty nor a comment.
+func dataLines(text string) iter.Seq[[]string] {
+	return func(yield func([]string) bool) {
+		for line := range strings.Lines(text) {
+			if words := strings.Fields(line); len(words) > 0 && line[0] != '#' && !yield(words) {
+				return
+			}
+		}
+	}
 }
