@@ -26,7 +26,8 @@ type Entry struct {
 	// "Brotli". It is empty for a cache that is stored as it is.
 	Wrapping string
 
-	content content
+	stored region
+	layers []layer
 }
 
 // A File is an opened cache or container. It has at least one entry.
@@ -42,8 +43,9 @@ type File struct {
 	// keeps outside itself. Text from the file is quoted and escaped.
 	Notes []string
 
-	index bool
-	files []*os.File
+	index  bool
+	byName map[string]Entry
+	files  []*os.File
 }
 
 // Open finds the caches in the file at path. If there are none, the error
@@ -67,16 +69,14 @@ func (f *File) IsIndex() bool { return f.index }
 // Read returns the named cache from its V8 header on. The empty name picks the
 // only entry.
 func (f *File) Read(entry string) ([]byte, error) {
-	if entry == "" {
-		if len(f.Entries) > 1 {
-			return nil, fmt.Errorf("the %s holds %d caches; pick one entry: %s", f.Kind, len(f.Entries), f.choices())
-		}
-		entry = f.Entries[0].Name
+	if len(f.Entries) == 1 && (entry == "" || entry == f.Entries[0].Name) {
+		return f.Entries[0].read()
 	}
-	for _, e := range f.Entries {
-		if e.Name == entry {
-			return readExactly(e.content, e.Size)
-		}
+	if e, ok := f.byName[entry]; ok {
+		return e.read()
+	}
+	if entry == "" {
+		return nil, fmt.Errorf("the %s holds %d caches; pick one entry: %s", f.Kind, len(f.Entries), f.choices())
 	}
 	return nil, fmt.Errorf("no entry is named %s; the choices are: %s", quote(entry), f.choices())
 }
@@ -99,15 +99,12 @@ func (f *File) choices() string {
 	return quoteList(names)
 }
 
-// readExactly allocates from a size that was measured, never a declared one.
-func readExactly(c content, size int64) ([]byte, error) {
-	r, err := c()
-	if err != nil {
-		return nil, err
-	}
-	data := make([]byte, size)
-	if n, err := io.ReadFull(r, data); err != nil {
-		return nil, fmt.Errorf("only %d of the cache's %d bytes can be read now; the file may have changed since it was opened: %w", n, size, err)
+// read allocates from a size that was measured, never a declared one.
+func (e Entry) read() ([]byte, error) {
+	in := inflater{allowance: maxCacheSize}
+	data := make([]byte, e.Size)
+	if n, err := io.ReadFull(in.open(e.stored, e.layers), data); err != nil {
+		return nil, fmt.Errorf("only %d of the cache's %d bytes can be read now; the file may have changed since it was opened: %w", n, e.Size, err)
 	}
 	return data, nil
 }

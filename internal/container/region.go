@@ -57,3 +57,7 @@ func (r region) find(marker string, visit func(offset int64) bool) {
 		}
 	}
 }
+
+func regionOf(data []byte) region {
+	return region{source: bytes.NewReader(data), size: int64(len(data))}
+}

@@ -4,23 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 )
 
-// The limits, as docs/containers.md states them.
-const (
-	maxCacheSize  = 1 << 30  // one cache, and all decompression in one file
-	maxExpansion  = 256      // decompressed bytes per stored byte,
-	freeExpansion = 64 << 20 // on top of this many for the whole file
-	maxLayers     = 4        // compressions and prefixes around one cache
-	maxEntries    = 100_000  // caches in one file
-	maxIndexSize  = 64 << 20 // a container's table of contents
-	maxNameSize   = 4096
-	maxOverlap    = 4 // how many times over the entries may cover their file
-	maxProblems   = 100
-)
-
-// onlyEntry names the cache of a format that has no names.
+// onlyEntry names a cache for which its container has no name.
 const onlyEntry = "cache"
 
 // A scan is the state of one Open.
@@ -28,13 +16,16 @@ type scan struct {
 	path string
 	file *File
 
+	inflater inflater
 	inflated int64 // bytes decompressed so far
 	slack    int64 // what is left of freeExpansion
-	covered  int64 // bytes of the distinct entries looked at so far
-	stopped  bool  // a limit was reached, so no more entries are looked at
-	probed   map[region]probe
-	names    map[string]int
-	sniffer  brotliSniffer
+
+	members   int
+	covered   int64 // bytes of the distinct members looked at so far
+	nameBytes int
+	stopped   bool // a limit was reached, so no more members are looked at
+	probed    map[region]*probe
+	lastCopy  map[string]int // for each name given out, the number of its last copy
 }
 
 func newScan(path string) *scan {
@@ -43,38 +34,184 @@ func newScan(path string) *scan {
 
 // run fills in s.file, or says why whole holds no cache.
 func (s *scan) run(whole region) error {
-	head := make([]byte, min(whole.size, 512))
+	head := make([]byte, min(whole.size, headSize))
 	if _, err := io.ReadFull(whole.reader(), head); err != nil {
 		return unreadable(err)
 	}
-	var err error
-	switch {
-	case isCache(head):
-		err = s.readWrapped(whole, head)
-	default:
-		err = s.readWrapped(whole, head)
-	}
-	if err != nil || len(s.file.Entries) > 0 {
+	if err := s.readFormat(whole, head); err != nil || len(s.file.Entries) > 0 {
 		return err
 	}
-	reasons := append(s.file.Problems, s.file.Notes...)
+	reasons := slices.Concat(s.file.Problems, s.file.Notes)
 	if len(reasons) == 0 {
 		return fmt.Errorf("this %s holds no V8 code cache", s.file.Kind)
 	}
-	return fmt.Errorf("no V8 code cache can be read from this %s: %s", s.file.Kind, strings.Join(reasons[:min(len(reasons), 3)], "; "))
+	return fmt.Errorf("found no V8 code cache in this %s: %s", s.file.Kind, strings.Join(reasons[:min(len(reasons), 3)], "; "))
+}
+
+func (s *scan) readFormat(whole region, head []byte) error {
+	if isCache(head) && s.readBlob(whole, head) {
+		return nil
+	}
+	// Brotli has no magic, and may happen to begin with another format's.
+	p := s.unwrap(whole)
+	switch {
+	case p.found == aCache:
+		return s.readWrapped(whole, p)
+	case isAsar(head):
+		s.readAsar(whole, head)
+	case isCompileCache(head):
+		s.readCompileCache(whole, head)
+	case isChromiumEntry(head):
+		s.readChromiumEntry(whole)
+	case isSEABlob(head):
+		s.readSEABlob(whole)
+	case isBlobMap(head):
+		return s.readBlobMap(whole)
+	case executableFormat(head) != "":
+		return s.readExecutable(whole, executableFormat(head))
+	default:
+		return fmt.Errorf("not a V8 code cache: it is %s", p.describe())
+	}
+	return nil
+}
+
+func (s *scan) readExecutable(whole region, format string) error {
+	// A single executable may quote pkg's prelude in its source.
+	if s.readPkg(whole); len(s.file.Entries) == 0 {
+		s.readSEAExecutable(whole)
+	}
+	if s.file.Kind == "" {
+		return fmt.Errorf("not a V8 code cache: it is %s executable, but neither one made by pkg nor a Node single executable with a cache", format)
+	}
+	return nil
 }
 
 // readWrapped handles a file that is one cache, bare or in layers.
-func (s *scan) readWrapped(whole region, head []byte) error {
-	p := s.unwrap(whole)
-	if errors.Is(p.err, errNoCache) {
-		return explain(whole, head, p)
-	}
-	if p.err != nil {
-		return p.err
+func (s *scan) readWrapped(whole region, p *probe) error {
+	if p.refusal != nil {
+		return p.refusal
 	}
 	s.file.Kind = p.wrapping()
-	s.file.Problems = p.damage
-	s.file.Entries = []Entry{{Name: onlyEntry, Size: p.size, Wrapping: p.wrapping(), content: p.content}}
+	if p.damage != nil {
+		s.problem("%v", p.damage)
+	}
+	s.file.Entries = []Entry{p.entry(onlyEntry, whole)}
 	return nil
+}
+
+func (s *scan) problem(format string, args ...any) {
+	switch count := len(s.file.Problems); {
+	case count < maxProblems:
+		s.file.Problems = append(s.file.Problems, fmt.Sprintf(format, args...))
+	case count == maxProblems:
+		s.file.Problems = append(s.file.Problems, "further problems are not listed")
+	}
+}
+
+func (s *scan) note(format string, args ...any) {
+	if len(s.file.Notes) < maxProblems {
+		s.file.Notes = append(s.file.Notes, fmt.Sprintf(format, args...))
+	}
+}
+
+// stop ends the listing at a limit. That is told even past maxProblems.
+func (s *scan) stop(format string, args ...any) {
+	if !s.stopped {
+		s.stopped = true
+		s.file.Problems = slices.Insert(s.file.Problems, 0, fmt.Sprintf(format, args...)+"; the rest was not looked at")
+	}
+}
+
+// A member is a file of any kind inside a container, as the container declares it.
+type member struct {
+	name         func() string // called only when needed, as long names are costly to make
+	offset, size int64
+	isCache      bool // the container says so, and anything else is damage
+}
+
+func named(name string) func() string { return func() string { return name } }
+
+// add lists m, a member of within, if it is a cache.
+func (s *scan) add(within region, m member) {
+	stored := within.slice(m.offset, m.size)
+	p := s.probeOnce(within, stored)
+	if p == nil {
+		return
+	}
+	report := func(problem error) {
+		if len(s.file.Problems) <= maxProblems {
+			s.problem("%s at offset %d: %v", quote(m.name()), stored.offset, problem)
+		}
+	}
+	switch {
+	case m.offset < 0 || m.size < 0:
+		report(errors.New("its declared position or size is negative"))
+		return
+	case stored.size < m.size:
+		report(fmt.Errorf("the file ends after %d of its %d bytes", stored.size, m.size))
+	case m.isCache && p.found != aCache:
+		report(fmt.Errorf("it should be a V8 code cache, but is %s", p.describe()))
+	}
+	switch {
+	case p.refusal != nil:
+		report(p.refusal)
+	case p.found == aCache:
+		if p.damage != nil {
+			report(p.damage)
+		}
+		s.list(p.entry(m.name(), stored))
+	case p.found == anAsar && len(s.file.Notes) < maxProblems:
+		s.note("%s is itself an asar archive, which was not looked into", quote(m.name()))
+	}
+}
+
+// probeOnce returns nil once a limit is reached. Archivers store equal files
+// once, so members with the very same bytes do not count as overlapping.
+func (s *scan) probeOnce(within, stored region) *probe {
+	if s.members++; s.members > maxMembers {
+		s.stop("it holds more than the limit of %d files", maxMembers)
+	}
+	if s.stopped {
+		return nil
+	}
+	if p, ok := s.probed[stored]; ok {
+		return p
+	}
+	if s.covered += stored.size; s.covered > maxOverlap*within.size {
+		s.stop("at offset %d its files overlap so much that they cover it more than the limit of %d times", stored.offset, maxOverlap)
+		return nil
+	}
+	p := s.unwrap(stored)
+	if s.probed == nil {
+		s.probed = map[region]*probe{}
+	}
+	s.probed[stored] = p
+	return p
+}
+
+// list appends e under a name that is unique and can be typed as an argument.
+func (s *scan) list(e Entry) {
+	s.nameBytes += len(e.Name)
+	switch {
+	case len(s.file.Entries) == maxEntries:
+		s.stop("it holds more than the limit of %d caches", maxEntries)
+		return
+	case s.nameBytes > maxIndexSize:
+		s.stop("its names take more than the limit of %d MiB", maxIndexSize>>20)
+		return
+	case e.Name == "":
+		e.Name = onlyEntry
+	case len(e.Name) > maxNameSize:
+		e.Name = e.Name[:maxNameSize] + "…"
+	}
+	if s.lastCopy == nil {
+		s.lastCopy, s.file.byName = map[string]int{}, map[string]Entry{}
+	}
+	name := strings.ReplaceAll(strings.ToValidUTF8(e.Name, "\uFFFD"), "\x00", "\uFFFD")
+	for e.Name = name; s.lastCopy[e.Name] > 0; {
+		s.lastCopy[name]++
+		e.Name = fmt.Sprintf("%s (%d)", name, s.lastCopy[name])
+	}
+	s.lastCopy[e.Name], s.file.byName[e.Name] = 1, e
+	s.file.Entries = append(s.file.Entries, e)
 }

@@ -1,69 +1,140 @@
 package container
 
 import (
-	"bytes"
-	"compress/gzip"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
-
-	"github.com/andybalholm/brotli"
 )
 
-// A content opens a fresh reader over the same bytes each time.
-type content func() (io.Reader, error)
+// headSize is enough of a file to tell what it is.
+const headSize = 512
 
-// A probe is the result of peeling the layers off a region.
-type probe struct {
-	content content
-	size    int64
-	layers  []string
-	head    []byte // the first bytes under the last layer
-	damage  []string
-	err     error
-}
-
-func (p probe) wrapping() string { return strings.Join(p.layers, ", ") }
-
-var errNoCache = errors.New("not a V8 code cache")
-
+// isCache looks at the top half of the magic; the rest differs by build.
 func isCache(head []byte) bool { return len(head) >= 4 && le.Uint16(head[2:]) == 0xC0DE }
 
-func (s *scan) unwrap(stored region) probe {
-	p := probe{content: func() (io.Reader, error) { return stored.reader(), nil }, size: stored.size}
-	if isCache(stored.bytes(0, 4)) {
-		return p
+// A probe tells what is under the layers of a region.
+type probe struct {
+	found   finding
+	layers  []layer
+	size    int64 // of a cache
+	damage  error // in a layer; size counts what precedes it
+	refusal error // the cache is past a limit
+}
+
+func (p *probe) wrapping() string {
+	names := make([]string, len(p.layers))
+	for i, l := range p.layers {
+		names[i] = string(l)
 	}
-	p.layers = []string{"Brotli"}
-	p.content = func() (io.Reader, error) { return brotli.NewReader(stored.reader()), nil }
-	if bytes.HasPrefix(stored.bytes(0, 2), []byte("\x1f\x8b")) {
-		p.layers = []string{"gzip"}
-		p.content = func() (io.Reader, error) { return gzip.NewReader(stored.reader()) }
+	return strings.Join(names, ", ")
+}
+
+func (p *probe) describe() string {
+	switch {
+	case len(p.layers) == 0:
+		return string(p.found)
+	case p.damage != nil:
+		return fmt.Sprintf("%s data that cannot be decoded (%v)", p.wrapping(), p.damage)
+	default:
+		return fmt.Sprintf("%s data that holds %s", p.wrapping(), p.found)
 	}
-	r, err := p.content()
-	head := make([]byte, 4)
-	if err == nil {
-		_, err = io.ReadFull(r, head)
-	}
-	if err != nil || !isCache(head) {
-		return probe{err: errNoCache}
-	}
-	limit := min(maxCacheSize, s.slack+maxExpansion*stored.size)
-	n, err := io.Copy(io.Discard, io.LimitReader(r, limit))
-	if p.size = n + 4; p.size > limit {
-		p.err = fmt.Errorf("the %s data expands past the limit of %d bytes", p.wrapping(), limit)
-	} else if err != nil {
-		p.damage = []string{fmt.Sprintf("the %s data is damaged after %d bytes of output: %v", p.wrapping(), p.size, err)}
+}
+
+func (p *probe) entry(name string, stored region) Entry {
+	return Entry{Name: name, Size: p.size, Wrapping: p.wrapping(), stored: stored, layers: p.layers}
+}
+
+// unwrap finds out whether stored is a cache, and how large.
+func (s *scan) unwrap(stored region) *probe {
+	p := s.peel(stored, nil, stored.bytes(0, headSize))
+	switch {
+	case p.found != aCache:
+	case len(p.layers) > 0:
+		s.measure(stored, p)
+	case stored.size > maxCacheSize:
+		p.refusal = fmt.Errorf("the cache has %d bytes, more than the limit of 1 GiB", stored.size)
+	default:
+		p.size = stored.size
 	}
 	return p
 }
 
-type brotliSniffer struct{}
-
-func explain(whole region, _ []byte, _ probe) error {
-	if whole.size == 0 {
-		return errors.New("the file is empty")
+// peel takes off further layers, given the head of what is under those so far.
+func (s *scan) peel(stored region, layers []layer, head []byte) *probe {
+	if isCache(head) {
+		return &probe{found: aCache, layers: layers}
 	}
-	return errNoCache
+	next := layerOf(head)
+	here := &probe{found: identify(head), layers: layers}
+	if len(layers) == maxLayers {
+		if next != brotliLayer {
+			here.found = tooManyLayers
+			here.refusal = fmt.Errorf("it has %s", tooManyLayers)
+		}
+		return here
+	}
+	layers = append(slices.Clip(layers), next)
+	inner, err := s.peek(stored, layers)
+	if len(inner) < 4 && next == brotliLayer {
+		return here
+	}
+	if len(inner) < 4 && err != io.EOF {
+		return &probe{found: unknownData, layers: layers, damage: err}
+	}
+	p := s.peel(stored, layers, inner)
+	// Much that is not Brotli decodes as Brotli for a while.
+	if next == brotliLayer && p.found != aCache && p.refusal == nil && (here.found.isCertain() || !p.found.isCertain()) {
+		return here
+	}
+	return p
+}
+
+// peek returns the head of what is under the layers, and what cut it short.
+func (s *scan) peek(stored region, layers []layer) ([]byte, error) {
+	// The most that a real decoder reads before its first output, by far.
+	const allowance = 256 << 10
+	s.inflater.allowance, s.inflater.peeking = min(allowance, headSize*maxLayers+maxExpansion*stored.size), true
+	r := s.inflater.open(stored, layers)
+	head := make([]byte, 0, headSize)
+	for len(head) < headSize {
+		n, err := r.Read(head[len(head):headSize])
+		if head = head[:len(head)+n]; err != nil {
+			return head, err
+		}
+	}
+	return head, nil
+}
+
+// measure decompresses into nothing, so that a bomb is refused without being held.
+func (s *scan) measure(stored region, p *probe) {
+	earned := maxExpansion * min(stored.size, maxCacheSize)
+	allowance := min(earned+s.slack, maxCacheSize-s.inflated)
+	s.inflater.allowance, s.inflater.peeking = allowance, false
+	var err error
+	if allowance > 0 {
+		p.size, err = io.Copy(io.Discard, s.inflater.open(stored, p.layers))
+	}
+	refused := allowance <= 0 || s.inflater.allowance < 0 || errors.Is(err, errAllowance)
+	spent := allowance - s.inflater.allowance
+	s.slack = max(0, s.slack-max(0, spent-earned))
+	if s.inflated += spent; err != nil {
+		s.inflated += maxWindow // what the decoder may have made and not put out
+	}
+	switch {
+	case refused && s.inflated >= maxCacheSize:
+		p.refusal = fmt.Errorf("the %s data takes the file past the limit of 1 GiB after decompression", p.wrapping())
+	case refused:
+		p.refusal = fmt.Errorf("the %d bytes of %s data expand past the limit of %d times their size, plus %d MiB a file",
+			stored.size, p.wrapping(), maxExpansion, freeExpansion>>20)
+	case err != nil && p.size < 4:
+		p.refusal = fmt.Errorf("the %s data is damaged at its start (%v)", p.wrapping(), err)
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		p.damage = fmt.Errorf("the %s data is cut short at offset %d; the first %d bytes of the cache were read",
+			p.wrapping(), stored.offset+s.inflater.consumed(), p.size)
+	case err != nil:
+		p.damage = fmt.Errorf("the %s data is damaged before offset %d (%v); %d bytes of the cache were read, and those after the damage may be wrong",
+			p.wrapping(), stored.offset+s.inflater.consumed(), err, p.size)
+	}
 }
