@@ -214,8 +214,8 @@ func (p *profileParser) parseOpcode() {
 	p.Opcodes = append(p.Opcodes, opcode)
 }
 
-// dataLines yields the words of each line that is neither empty nor a comment.
-func dataLines(text string) iter.Seq[[]string] {
+// wordsByLine yields the words of each line that is neither empty nor a comment.
+func wordsByLine(text string) iter.Seq[[]string] {
 	return func(yield func([]string) bool) {
 		for line := range strings.Lines(text) {
 			if words := strings.Fields(line); len(words) > 0 && line[0] != '#' && !yield(words) {
