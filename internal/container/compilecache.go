@@ -7,7 +7,7 @@ import (
 
 // A file of Node's compile cache has the words: magic, source size, stored
 // size, the CRC-32 of each, and with the second magic the cache's own size.
-// Node 22.1 to 22.7 wrote no magic.
+// The first releases with it, such as 22.1, wrote no magic.
 const (
 	compileCacheMagic     = 0x8adfdbb2
 	compileCacheZstdMagic = 0x8adfdbb3

@@ -122,7 +122,7 @@ func TestEntryNamesAreUniqueAndCanBeTyped(t *testing.T) {
 	}
 }
 
-// No released Node writes the second magic, so these follow its source.
+// Node 26.10 does not yet write the second magic, so these follow its source.
 func TestCompileCacheWithSecondMagic(t *testing.T) {
 	cache := realCache()
 	file := func(stored []byte) string {
@@ -171,7 +171,7 @@ func TestChromiumEntryWithoutItsSecondFile(t *testing.T) {
 	wantRefusal(t, first, "its key is not the one")
 }
 
-// Blink's other headers, a 32-bit blob and pkg 4's loader follow their sources.
+// Blink's other headers, a 32-bit blob and older pkg loaders follow their sources.
 func TestLayoutsOfOtherBuilds(t *testing.T) {
 	cache := realCache()
 	end := func(size int) []byte { return append([]byte(simpleEndMagic), words(0, 0, uint32(size), 0)...) }
@@ -182,10 +182,18 @@ func TestLayoutsOfOtherBuilds(t *testing.T) {
 	blob := slices.Concat([]byte(seaMagic), words(seaCodeCache, 4), []byte("a.js"), words(1), []byte(";"), words(uint32(len(cache))), cache)
 	wantBytes(t, open(t, write(t, blob)), "a.js", cache)
 
-	table := must(json.Marshal(map[string]map[string][]int{"/snapshot/a.js": {"0": {0, len(cache)}}}))
-	prelude := preludeStart + "\n},\n" + string(table) + "\n,\n\"/snapshot/a.js\"" + preludeEnd
-	signed := slices.Concat(fixture("sea/macho.bin")[:64], cache, []byte(prelude), make([]byte, 1000))
-	wantBytes(t, open(t, write(t, signed)), "/snapshot/a.js", cache)
+	const dictionary = `{"":"0","snapshot":"1","a.js":"2"}`
+	for key, more := range map[string][]string{
+		"/snapshot/a.js": nil,                     // pkg 4
+		"0$1$2":          {"{}", dictionary, "0"}, // pkg 5.2
+		"0/1/2":          {"{}", dictionary, "0"},
+	} {
+		table := must(json.Marshal(map[string]map[string][]int{key: {"0": {0, len(cache)}}}))
+		arguments := append([]string{string(table), `"/snapshot/a.js"`}, more...)
+		prelude := preludeStart + "\n},\n" + strings.Join(arguments, preludeSeparator) + preludeEnd
+		signed := slices.Concat(fixture("sea/macho.bin")[:64], cache, []byte(prelude), make([]byte, 1000))
+		wantBytes(t, open(t, write(t, signed)), "/snapshot/a.js", cache)
+	}
 }
 
 func TestSingleExecutableThatQuotesPkg(t *testing.T) {

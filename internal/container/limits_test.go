@@ -3,6 +3,7 @@ package container
 import (
 	"bytes"
 	"fmt"
+	"io"
 	"os"
 	"slices"
 	"strings"
@@ -48,11 +49,19 @@ func repeated(file []byte, count int) []byte {
 }
 
 func TestArchiveOfBombsStillGivesItsCache(t *testing.T) {
-	path := write(t, repeated(compressFrom(brotliLayer, paddedCache(2*freeExpansion)), 200))
-	f := open(t, path)
-	wantProblem(t, f, `"0" at offset`)
-	wantProblem(t, f, "limit of 1 GiB")
-	if wantBytes(t, f, "", realCache()); len(f.Problems) != maxProblems+1 {
+	// Starting near the limit spares the test a gibibyte of decompression.
+	for _, content := range []io.Reader{paddedCache(2 * freeExpansion), io.LimitReader(zeros{}, 1<<20)} {
+		s := newScan("file")
+		s.inflated = maxCacheSize - 100<<20
+		must(0, s.run(regionOf(repeated(compressFrom(brotliLayer, content), 500))))
+		wantProblem(t, s.file, "only uncompressed caches are listed")
+		wantBytes(t, s.file, "", realCache())
+	}
+}
+
+func TestProblemsAreLimited(t *testing.T) {
+	members := strings.Repeat(asarMember("lost", 1<<30, 1)+",", 500) + asarMember("good", 0, len(realCache()))
+	if f := open(t, write(t, asarOf(members, realCache()))); len(f.Problems) != maxProblems+1 {
 		t.Errorf("%d problems are listed", len(f.Problems))
 	}
 }
@@ -119,9 +128,10 @@ func BenchmarkOpenAndRead(b *testing.B) {
 func BenchmarkList(b *testing.B) {
 	bomb := compressFrom(brotliLayer, paddedCache(2*maxCacheSize))
 	for name, data := range map[string][]byte{
-		"2GiB-bomb":      repeated(bomb, 1),
-		"1000-bombs":     repeated(bomb, 1000),
-		"100000-scripts": repeated([]byte(strings.Repeat("'use strict';\n", 50)), 100_000),
+		"2GiB-bomb":          repeated(bomb, 1),
+		"1000-bombs":         repeated(bomb, 1000),
+		"100000-small-bombs": repeated(compressFrom(brotliLayer, io.LimitReader(zeros{}, 1<<20)), 100_000),
+		"100000-scripts":     repeated([]byte(strings.Repeat("'use strict';\n", 50)), 100_000),
 	} {
 		path := write(b, data)
 		b.Run(name, func(b *testing.B) {

@@ -115,7 +115,7 @@ func eachPkgFile(table []byte, visit func(key string, f pkgFile) error) error {
 	})
 }
 
-// pkgNames undoes the shortening of paths that comes with compression.
+// pkgNames undoes the shortening of paths to a code for each part.
 type pkgNames struct {
 	parts map[string]string // by code
 	slash string
@@ -123,7 +123,7 @@ type pkgNames struct {
 
 func readPkgNames(arguments [][]byte) (pkgNames, error) {
 	names := pkgNames{parts: map[string]string{}, slash: "/"}
-	if len(arguments) < 5 || string(arguments[4]) == "0" {
+	if len(arguments) < 5 {
 		return names, nil
 	}
 	var entryPoint string
@@ -148,7 +148,8 @@ func readPkgNames(arguments [][]byte) (pkgNames, error) {
 // expand leaves a key as it is unless every code in it is known.
 func (n pkgNames) expand(key string) string {
 	var path []byte
-	for code := range strings.SplitSeq(key, "/") {
+	isSeparator := func(r rune) bool { return r == '/' || r == '$' } // the second in pkg 5.2
+	for code := range strings.FieldsFuncSeq(key, isSeparator) {
 		part, ok := n.parts[code]
 		if !ok {
 			return key
@@ -158,5 +159,5 @@ func (n pkgNames) expand(key string) string {
 			break
 		}
 	}
-	return string(path[len(n.slash):])
+	return strings.TrimPrefix(string(path), n.slash)
 }

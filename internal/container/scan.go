@@ -114,11 +114,16 @@ func (s *scan) note(format string, args ...any) {
 	}
 }
 
-// stop ends the listing at a limit. That is told even past maxProblems.
+// limitReached puts its problem first, and tells it even past maxProblems.
+func (s *scan) limitReached(format string, args ...any) {
+	s.file.Problems = slices.Insert(s.file.Problems, 0, fmt.Sprintf(format, args...))
+}
+
+// stop ends the listing at a limit.
 func (s *scan) stop(format string, args ...any) {
 	if !s.stopped {
 		s.stopped = true
-		s.file.Problems = slices.Insert(s.file.Problems, 0, fmt.Sprintf(format, args...)+"; the rest was not looked at")
+		s.limitReached(format+"; the rest was not looked at", args...)
 	}
 }
 
@@ -181,7 +186,11 @@ func (s *scan) probeOnce(within, stored region) *probe {
 		s.stop("at offset %d its files overlap so much that they cover it more than the limit of %d times", stored.offset, maxOverlap)
 		return nil
 	}
+	hadAllowance := s.inflated < maxCacheSize
 	p := s.unwrap(stored)
+	if hadAllowance && s.inflated >= maxCacheSize {
+		s.limitReached("at offset %d it passes the limit of 1 GiB after decompression; from there on only uncompressed caches are listed", stored.offset)
+	}
 	if s.probed == nil {
 		s.probed = map[region]*probe{}
 	}

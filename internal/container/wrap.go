@@ -8,8 +8,10 @@ import (
 	"strings"
 )
 
-// headSize is enough of a file to tell what it is.
-const headSize = 512
+const (
+	headSize   = 512       // enough of a file to tell what it is
+	peekWindow = 256 << 10 // what finding the head under a layer may cost
+)
 
 // isCache looks at the top half of the magic; the rest differs by build.
 func isCache(head []byte) bool { return len(head) >= 4 && le.Uint16(head[2:]) == 0xC0DE }
@@ -75,6 +77,9 @@ func (s *scan) peel(stored region, layers []layer, head []byte) *probe {
 		}
 		return here
 	}
+	if s.inflated >= maxCacheSize {
+		return here
+	}
 	layers = append(slices.Clip(layers), next)
 	inner, err := s.peek(stored, layers)
 	if len(inner) < 4 && next == brotliLayer {
@@ -92,19 +97,29 @@ func (s *scan) peel(stored region, layers []layer, head []byte) *probe {
 }
 
 // peek returns the head of what is under the layers, and what cut it short.
-func (s *scan) peek(stored region, layers []layer) ([]byte, error) {
-	// The most that a real decoder reads before its first output, by far.
-	const allowance = 256 << 10
-	s.inflater.allowance, s.inflater.peeking = min(allowance, headSize*maxLayers+maxExpansion*stored.size), true
+func (s *scan) peek(stored region, layers []layer) (head []byte, err error) {
+	s.inflater.allowance, s.inflater.peeking = peekWindow, true
 	r := s.inflater.open(stored, layers)
-	head := make([]byte, 0, headSize)
-	for len(head) < headSize {
-		n, err := r.Read(head[len(head):headSize])
-		if head = head[:len(head)+n]; err != nil {
-			return head, err
-		}
+	buffer := make([]byte, 2*headSize)
+	var n int
+	for len(head) < headSize && err == nil {
+		n, err = r.Read(buffer[len(head):headSize])
+		head = buffer[:len(head)+n]
 	}
-	return head, nil
+	// What the decoder made beyond the head was work too, and counts.
+	for at := s.inflater.consumed(); err == nil && at == s.inflater.consumed(); {
+		_, err = r.Read(buffer[headSize:])
+	}
+	s.charge(peekWindow-s.inflater.allowance, s.inflater.allowance < 0)
+	return head, err
+}
+
+// charge counts decompression. A decoder that did not reach its end may have
+// made a window's worth more than it put out.
+func (s *scan) charge(output int64, cutOff bool) {
+	if s.inflated += output; cutOff {
+		s.inflated += maxWindow
+	}
 }
 
 // measure decompresses into nothing, so that a bomb is refused without being held.
@@ -119,9 +134,7 @@ func (s *scan) measure(stored region, p *probe) {
 	refused := allowance <= 0 || s.inflater.allowance < 0 || errors.Is(err, errAllowance)
 	spent := allowance - s.inflater.allowance
 	s.slack = max(0, s.slack-max(0, spent-earned))
-	if s.inflated += spent; err != nil {
-		s.inflated += maxWindow // what the decoder may have made and not put out
-	}
+	s.charge(spent, err != nil)
 	switch {
 	case refused && s.inflated >= maxCacheSize:
 		p.refusal = fmt.Errorf("the %s data takes the file past the limit of 1 GiB after decompression", p.wrapping())
