@@ -12,7 +12,7 @@ type EventKind string
 
 // Both traces report these. The serializer reports every root as RootArray,
 // and a repeated root once; it is silent on read-only references, raw data,
-// prefixes and forward references. Up to V8 8.6, though, a read-only reference
+// prefixes and forward references. Up to V8 8.7, though, a read-only reference
 // is a Backref to an object that no NewObject wrote.
 const (
 	NewObject         EventKind = "NewObject"
@@ -26,10 +26,10 @@ const (
 
 // Only the serializer reports these.
 const (
-	// Deferring puts an object off. Up to V8 8.6 its NewObject and map came before,
-	// and only its body is put off; later versions write a forward reference.
+	// Deferring puts a whole object off, from V8 8.7: a forward reference is written.
 	Deferring EventKind = "Deferring"
-	// DeferredBody begins the rest of such an object, up to V8 8.6.
+	// DeferredBody begins the body of an object whose NewObject and map came
+	// earlier, up to V8 8.6. The trace does not show where it was put off.
 	DeferredBody EventKind = "DeferredBody"
 	// Builtin refers to V8's own code, which Name names.
 	Builtin EventKind = "Builtin"
