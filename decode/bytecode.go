@@ -1,0 +1,281 @@
+package decode
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"sort"
+)
+
+// Code is one function's bytecode, disassembled. One Code can be filled again and
+// again, and then reuses its memory.
+type Code struct {
+	Function              *Function
+	Bytes                 []byte
+	Offset                int // of Bytes in the cache
+	Registers, Parameters int // Parameters counts the receiver
+	Constants             []Value
+	Instructions          []Instruction
+	Handlers              []Handler
+	Labels                []int32 // the offsets that something jumps to, in order
+	// Decoded is where the instructions end. It falls short of Bytes if they are damaged.
+	Decoded int
+	Problem string // the first thing that is wrong with the code, at ProblemAt
+	// ProblemAt is an offset in Bytes.
+	ProblemAt int
+
+	c             *Cache
+	set           *instructionSet
+	shape         Shape
+	pool          Value
+	positionTable Value
+	handlerTable  Value
+}
+
+// Instruction is one bytecode with its operands.
+type Instruction struct {
+	Offset   int32
+	Target   int32 // of a jump; -1 otherwise
+	Operands [maxOperands]int32
+	Size     uint8 // with its prefix
+	Scale    uint8 // 1, or 2 or 4 after a Wide or ExtraWide prefix
+	opcode   uint8
+}
+
+// Handler is a row of the table of exception handlers.
+type Handler struct {
+	Start, End, Target int32
+	Prediction         int32
+	Context            int32 // the register that holds the context to restore
+}
+
+// Case is an entry of a switch table.
+type Case struct{ Value, Target int32 }
+
+// instructionSet is one way to read bytecode.
+type instructionSet struct {
+	opcodes       []Opcode
+	firstRegister int32
+	handlerShift  int
+}
+
+// Disassemble fills code with a function's bytecode. A function without any gives
+// an empty Code.
+func (c *Cache) Disassemble(function int, code *Code) {
+	p := c.lazy.program()
+	c.disassemble(&c.Functions[function], &p.instructionSet, !p.refused[int32(function)], code)
+}
+
+func (c *Cache) disassemble(f *Function, set *instructionSet, readable bool, code *Code) {
+	*code = Code{
+		Function: f, c: c, set: set, Constants: code.Constants[:0], Instructions: code.Instructions[:0],
+		Handlers: code.Handlers[:0], Labels: code.Labels[:0],
+	}
+	if f.Bytecode < 0 || !code.readArray() || !readable || set.opcodes == nil {
+		return
+	}
+	code.Constants, _ = c.AppendElements(code.Constants, code.pool, math.MaxInt)
+	code.readInstructions()
+	code.readHandlers()
+	slices.Sort(code.Labels)
+	code.Labels = slices.Compact(code.Labels)
+	code.Labels = slices.DeleteFunc(code.Labels, func(label int32) bool {
+		stray := code.InstructionAt(label) < 0
+		if stray && code.Decoded == len(code.Bytes) {
+			code.fail(0, "something jumps to offset %d, where no instruction starts", label)
+		}
+		return stray
+	})
+}
+
+func (code *Code) fail(at int, format string, args ...any) {
+	if code.Problem == "" {
+		code.Problem, code.ProblemAt = fmt.Sprintf(format, args...), at
+	}
+}
+
+func (code *Code) readArray() bool {
+	c, s := code.c, &code.shape
+	c.shapeInto(s, code.Function.Bytecode, c.typeOf(code.Function.Bytecode).layout)
+	code.pool, code.handlerTable, code.positionTable = s.ref(fieldConstantPool), s.ref(fieldHandlerTable), s.ref(fieldPositionTable)
+	frameSize, _ := s.number(fieldFrameSize)
+	parameters, _ := s.number(fieldParameterSize)
+	if field, _, _ := s.find(fieldParameterSize); field != nil && field.Unit != 0 {
+		parameters /= int64(field.Unit)
+	}
+	code.Registers, code.Parameters = max(int(frameSize)/c.Build.PointerSize, 0), max(int(parameters), 0)
+	var ok bool
+	code.Bytes, code.Offset, ok = s.run(fieldContent)
+	if !ok {
+		code.Offset = c.offsetOf(code.Function.Bytecode)
+		code.fail(0, "its bytecode cannot be read")
+	}
+	return ok
+}
+
+// Opcode returns an instruction's opcode.
+func (code *Code) Opcode(in *Instruction) *Opcode { return &code.set.opcodes[in.opcode] }
+
+// InstructionAt returns the index of the instruction that starts at an offset, or -1.
+func (code *Code) InstructionAt(offset int32) int {
+	i := sort.Search(len(code.Instructions), func(i int) bool { return code.Instructions[i].Offset >= offset })
+	if i == len(code.Instructions) || code.Instructions[i].Offset != offset {
+		return -1
+	}
+	return i
+}
+
+func (code *Code) readInstructions() {
+	tableEntries := 0
+	var last *Opcode
+	for code.Decoded < len(code.Bytes) {
+		code.Instructions = append(code.Instructions, Instruction{Offset: int32(code.Decoded), Target: -1, Scale: 1})
+		in := &code.Instructions[len(code.Instructions)-1]
+		if last = code.readInstruction(in); last == nil {
+			code.Instructions = code.Instructions[:len(code.Instructions)-1]
+			return
+		}
+		code.Decoded += int(in.Size)
+		switch {
+		case last.flow&jumps != 0:
+			code.readJump(in, last)
+		case last.flow&switches != 0:
+			// Tables never overlap, so together they are no longer than the pool.
+			if _, size, _ := code.switchTable(in); tableEntries+size > len(code.Constants) {
+				code.fail(int(in.Offset), "a switch table lies outside the constant pool")
+				in.Target = math.MinInt32
+			} else {
+				tableEntries += size
+			}
+			for _, entry := range code.Cases(in) {
+				code.Labels = append(code.Labels, entry.Target)
+			}
+		}
+	}
+	if last == nil || last.flow&neverFallsThrough == 0 {
+		code.fail(len(code.Bytes), "its bytecode runs off the end of the array")
+	}
+}
+
+// readInstruction returns nil if the bytes are no instruction.
+func (code *Code) readInstruction(in *Instruction) *Opcode {
+	bytes, opcodes := code.Bytes, code.set.opcodes
+	at := int(in.Offset)
+	if int(bytes[at]) < len(opcodes) && opcodes[bytes[at]].scale != 0 && at+1 < len(bytes) {
+		in.Scale = opcodes[bytes[at]].scale
+		at++
+	}
+	in.opcode = bytes[at]
+	if int(in.opcode) >= len(opcodes) || opcodes[in.opcode].scale != 0 || opcodes[in.opcode].flow&neverCompiled != 0 {
+		code.fail(at, "byte 0x%02x is no instruction of this V8", in.opcode)
+		return nil
+	}
+	op := &opcodes[in.opcode]
+	at++
+	for i := range op.Operands {
+		size := op.Operands[i].Size
+		if op.Operands[i].Scalable {
+			size *= int(in.Scale)
+		}
+		if at+size > len(bytes) {
+			code.fail(int(in.Offset), "%s is cut short by the end of the array", op.Name)
+			return nil
+		}
+		if role := op.Roles[i]; role == SignedOperand || role >= RegisterOperand {
+			in.Operands[i] = int32(signedOf(bytes[at : at+size]))
+		} else {
+			in.Operands[i] = int32(unsignedOf(bytes[at : at+size]))
+		}
+		at += size
+	}
+	in.Size = uint8(at - int(in.Offset))
+	code.checkOperands(in, op)
+	return op
+}
+
+func (code *Code) checkOperands(in *Instruction, op *Opcode) {
+	if op.implied > code.Registers {
+		code.fail(int(in.Offset), "%s names a register outside the frame", op.Name)
+	}
+	for i := range op.Operands {
+		switch role := op.Roles[i]; {
+		case role == ConstantOperand && uint32(in.Operands[i]) >= uint32(len(code.Constants)) && op.flow&switches == 0:
+			code.fail(int(in.Offset), "%s names constant %d of a pool of %d", op.Name, uint32(in.Operands[i]), len(code.Constants))
+		case role >= RegisterOperand:
+			if first, last, empty := code.RegisterRange(in, i); !empty && (code.Register(first).Kind == NoRegister || code.Register(last).Kind == NoRegister) {
+				code.fail(int(in.Offset), "%s names a register outside the frame", op.Name)
+			}
+		}
+	}
+}
+
+// origin is what jumps count from: the opcode, after any prefix.
+func (in *Instruction) origin() int32 { return in.Offset + int32(min(in.Scale-1, 1)) }
+
+func (code *Code) readJump(in *Instruction, op *Opcode) {
+	distance := in.Operands[0]
+	if op.Roles[0] == ConstantOperand {
+		constant := code.Constant(distance)
+		if constant.Kind != Smi {
+			code.fail(int(in.Offset), "%s takes its distance from a constant that is no Smi", op.Name)
+			return
+		}
+		distance = constant.N
+	}
+	if op.flow&jumpsBack != 0 {
+		distance = -distance
+	}
+	in.Target = in.origin() + distance
+	code.Labels = append(code.Labels, in.Target)
+}
+
+// Constant returns an entry of the constant pool; no value if there is none at that index.
+func (code *Code) Constant(index int32) Value {
+	if uint32(index) >= uint32(len(code.Constants)) {
+		return Value{}
+	}
+	return code.Constants[index]
+}
+
+func (code *Code) switchTable(in *Instruction) (first, size int, firstValue int32) {
+	op := code.Opcode(in)
+	at := op.operand(ConstantOperand)
+	if op.flow&switches == 0 || at < 0 || in.Target == math.MinInt32 {
+		return 0, 0, 0
+	}
+	return int(uint32(in.Operands[at])), int(uint32(in.Operands[at+1])), in.Operands[at+2]
+}
+
+// Cases returns the entries of a switch's table, without its holes.
+func (code *Code) Cases(in *Instruction) (cases []Case) {
+	first, size, firstValue := code.switchTable(in)
+	for i := range size {
+		if distance := code.Constant(int32(first + i)); distance.Kind == Smi {
+			cases = append(cases, Case{firstValue + int32(i), in.origin() + distance.N})
+		}
+	}
+	return cases
+}
+
+func (code *Code) readHandlers() {
+	var words []int32
+	if s, ok := code.c.shapeOf(code.handlerTable, "ByteArray", "TrustedByteArray"); ok {
+		raw, _, _ := s.run(fieldContent)
+		for ; len(raw) >= 4; raw = raw[4:] {
+			words = append(words, int32(signedOf(raw[:4])))
+		}
+	}
+	// The oldest versions keep the table as an array of Smis.
+	smis, _ := code.c.AppendElements(nil, code.handlerTable, math.MaxInt)
+	for _, smi := range smis {
+		words = append(words, smi.N)
+	}
+	const predictionMask = 7
+	for ; len(words) >= 4; words = words[4:] {
+		h := Handler{words[0], words[1], int32(uint32(words[2]) >> code.set.handlerShift), words[2] & predictionMask, words[3]}
+		if h.Start < 0 || h.Start > h.End || h.End > h.Target || int(h.Target) >= len(code.Bytes) {
+			code.fail(0, "the handler at %d for the range %d to %d is not in the bytecode after that range", h.Target, h.Start, h.End)
+		}
+		code.Handlers, code.Labels = append(code.Handlers, h), append(code.Labels, h.Target)
+	}
+}

@@ -1,0 +1,303 @@
+package decode
+
+import (
+	"slices"
+
+	"github.com/jscls/jscls/versions"
+)
+
+// fieldID stands for a field that the decoder itself reads.
+type fieldID uint8
+
+const (
+	fieldLength fieldID = iota
+	fieldFlags
+	fieldContent // an array's elements, or a string's characters
+	fieldFunctionData
+	fieldOtherFunctionData
+	fieldName
+	fieldScope
+	fieldOuterScope
+	fieldInferredName
+	fieldStart
+	fieldEnd
+	fieldTokenOffset
+	fieldParameterCount
+	fieldConstantPool
+	fieldHandlerTable
+	fieldPositionTable
+	fieldFrameSize
+	fieldParameterSize
+	fieldLocalNames
+	fieldLocalNameTable
+	fieldLocalCount
+	fieldFunctionSlot
+	fieldModuleVariables
+	fieldFirst
+	fieldSecond
+	fieldIDs
+)
+
+var fieldIDsByName = map[string]fieldID{
+	"length": fieldLength, "flags": fieldFlags, "bitfield": fieldFlags, "elements_kind": fieldFlags,
+	"elements": fieldContent, "chars": fieldContent, "bytes": fieldContent, "key": fieldContent, "digits": fieldContent,
+	"value": fieldFirst, "first": fieldFirst, "actual": fieldFirst, "parent": fieldFirst, "value1": fieldFirst,
+	"raw_strings": fieldFirst, "second": fieldSecond, "value2": fieldSecond, "constant_elements": fieldSecond,
+	"cooked_strings": fieldSecond, "offset": fieldStart,
+	"function_data": fieldFunctionData, "untrusted_function_data": fieldFunctionData, "bytecode": fieldFunctionData,
+	"trusted_function_data": fieldOtherFunctionData,
+	"name":                  fieldName, "name_or_scope_info": fieldName, "function_variable_name": fieldName, "scope_info": fieldScope,
+	"outer_scope_info": fieldOuterScope, "outer_scope_info_or_feedback_metadata": fieldOuterScope,
+	"inferred_name": fieldInferredName, "inferred_function_name": fieldInferredName, "function_identifier": fieldInferredName,
+	"start_position": fieldStart, "start_position_and_type": fieldStart, "end_position": fieldEnd,
+	"function_token_offset": fieldTokenOffset, "formal_parameter_count": fieldParameterCount,
+	"constant_pool": fieldConstantPool, "handler_table": fieldHandlerTable, "source_position_table": fieldPositionTable,
+	"frame_size": fieldFrameSize, "parameter_size": fieldParameterSize,
+	"context_local_names": fieldLocalNames, "context_local_names_hashtable": fieldLocalNameTable,
+	"context_local_count": fieldLocalCount, "function_variable_index": fieldFunctionSlot,
+	"module_variable_name": fieldModuleVariables,
+}
+
+// maxFields is more than any layout has.
+const maxFields = 32
+
+// layout is a versions.Layout prepared for reading.
+type layout struct {
+	*versions.Layout
+	needed uint32 // the fields whose values place or check later ones
+	byID   [fieldIDs]member
+}
+
+// member is one name of a tuple. The zero value is a field that the layout lacks.
+type member struct{ fieldPlusOne, index uint8 }
+
+func prepare(definition *versions.Layout) *layout {
+	l := &layout{Layout: definition}
+	for i, field := range l.Fields {
+		for j, name := range field.Names {
+			if id, ok := fieldIDsByName[name]; ok && l.byID[id].fieldPlusOne == 0 {
+				l.byID[id] = member{uint8(i + 1), uint8(j)}
+			}
+		}
+		if field.Count != nil && field.Count.Field >= 0 {
+			l.needed |= 1 << field.Count.Field
+		}
+		for _, test := range []*versions.Test{field.When, field.Require} {
+			if test != nil {
+				l.needed |= 1 << test.Field
+			}
+		}
+		if field.Unit != 0 {
+			l.needed |= 1 << i
+		}
+	}
+	return l
+}
+
+// fixedSize is the size of an object whose layout has no arrays or conditions.
+func fixedSize(l *versions.Layout, slotSize int) int {
+	size := slotSize
+	for _, field := range l.Fields {
+		size += field.Size * len(field.Names)
+	}
+	return (size + slotSize - 1) / slotSize * slotSize
+}
+
+// Shape is where one object's fields lie. It is not safe for concurrent use.
+type Shape struct {
+	cursor
+	layout *layout // nil if the object's layout is not known
+	// starts has each placed field's offset in the object, and then the offset after them.
+	starts [maxFields + 1]uint32
+	placed int
+}
+
+// Shape lays out an object's fields.
+func (c *Cache) Shape(object int) (s Shape) {
+	c.shapeInto(&s, int32(object), c.typeOf(int32(object)).layout)
+	return s
+}
+
+// IsKnown reports whether the object fits a layout of its type.
+func (s *Shape) IsKnown() bool { return s.layout != nil }
+
+// Object returns the index of the object that s describes.
+func (s *Shape) Object() int { return int(s.object) }
+
+// shapeInto reports whether the object's size is what the layout calls for. For an
+// object that damage cut short, it places the fields that can still be placed.
+func (c *Cache) shapeInto(s *Shape, object int32, l *layout) bool {
+	s.cursor, s.layout, s.placed = c.cursor(object), l, 0
+	if l == nil {
+		return false
+	}
+	slotSize := int64(c.Build.SlotSize)
+	size, at := int64(c.Objects[object].Slots)*slotSize, slotSize
+	var values [maxFields]int64
+	for i := range l.Fields {
+		field := &l.Fields[i]
+		s.starts[i] = uint32(at)
+		s.placed = i
+		if field.When != nil && !field.When.Holds(values[field.When.Field]) {
+			continue
+		}
+		length := int64(field.Size * len(field.Names))
+		switch {
+		case field.Kind == versions.PaddingField:
+			length = -at & (slotSize - 1)
+		case field.Require != nil && !field.Require.Holds(values[field.Require.Field]):
+			length = -1
+		case field.Count != nil && field.Count.Field < 0:
+			length *= (size - at) / length
+		case field.Count != nil:
+			length *= field.Count.Of(values[field.Count.Field])
+		}
+		if length < 0 || at+length > size {
+			s.layout = nil
+			return false
+		}
+		if l.needed>>i&1 != 0 {
+			value, ok := s.numberAt(field, uint32(at+length)-uint32(field.Size))
+			if !ok && !s.isWhole() {
+				return true
+			}
+			if !ok || field.Unit != 0 && value%int64(field.Unit) != 0 {
+				s.layout = nil
+				return false
+			}
+			values[i] = value
+		}
+		at += length
+	}
+	s.placed = len(l.Fields)
+	s.starts[s.placed] = uint32(at)
+	if size-at >= slotSize {
+		s.layout = nil
+	}
+	return s.layout != nil
+}
+
+func (s *Shape) numberAt(field *versions.Field, at uint32) (int64, bool) {
+	if field.Kind == versions.SmiField || field.Kind == versions.RefField {
+		value := s.value(at)
+		return int64(value.N), value.Kind == Smi
+	}
+	raw, ok := s.bytes(at, field.Size)
+	if ok && field.Kind == versions.SignedField {
+		return signedOf(raw), true
+	}
+	return int64(unsignedOf(raw)), ok
+}
+
+// find returns a field's definition, offset and length in bytes; nil if the object lacks it.
+func (s *Shape) find(id fieldID) (field *versions.Field, at uint32, length int) {
+	if s.layout == nil {
+		return nil, 0, 0
+	}
+	m := s.layout.byID[id]
+	i := int(m.fieldPlusOne) - 1
+	if i < 0 || i >= s.placed {
+		return nil, 0, 0
+	}
+	field, length = &s.layout.Fields[i], int(s.starts[i+1]-s.starts[i])
+	if length == 0 && field.Count == nil {
+		return nil, 0, 0
+	}
+	return field, s.starts[i] + uint32(int(m.index)*field.Size), length
+}
+
+func (s *Shape) ref(id fieldID) Value {
+	if field, at, _ := s.find(id); field != nil {
+		return s.value(at)
+	}
+	return Value{}
+}
+
+func (s *Shape) number(id fieldID) (int64, bool) {
+	if field, at, _ := s.find(id); field != nil {
+		return s.numberAt(field, at)
+	}
+	return 0, false
+}
+
+// bits reads a named run of bits in a field.
+func (s *Shape) bits(id fieldID, name string) (versions.BitField, int64, bool) {
+	if field, at, _ := s.find(id); field != nil {
+		for _, bits := range field.Bits {
+			if bits.Name == name {
+				value, ok := s.numberAt(field, at)
+				return bits, bits.Of(value), ok
+			}
+		}
+	}
+	return versions.BitField{}, 0, false
+}
+
+// run returns the bytes of a field that is raw data throughout, and their offset in the file.
+func (s *Shape) run(id fieldID) (raw []byte, offset int, ok bool) {
+	field, at, length := s.find(id)
+	if field == nil {
+		return nil, 0, false
+	}
+	offset, _ = s.place(at)
+	raw, ok = s.bytes(at, length)
+	return raw, offset, ok
+}
+
+// appendValues appends at most limit of an array field's values, and returns how many it has.
+func (s *Shape) appendValues(values []Value, id fieldID, limit int) ([]Value, int) {
+	field, at, length := s.find(id)
+	if field == nil || field.Kind > versions.SmiField {
+		return values, 0
+	}
+	count := length / field.Size
+	for i := range min(count, limit) {
+		// An object that was cut short declares slots that no tag paid for.
+		if (int(at)+i*field.Size)/field.Size >= int(s.filled) {
+			break
+		}
+		values = append(values, s.value(at+uint32(i*field.Size)))
+	}
+	return values, count
+}
+
+// fits is the thorough test of a layout, used to choose one: besides the size,
+// references, Smis and raw fields must lie where the layout has them.
+func (c *Cache) fits(object int32, l *layout) bool {
+	var s Shape
+	if !c.shapeInto(&s, object, l) {
+		return false
+	}
+	const elementsChecked = 64
+	for i := range s.placed {
+		field := &l.Fields[i]
+		step := uint32(max(field.Size, 1))
+		for at, n := s.starts[i], 0; at < s.starts[i+1] && n < elementsChecked; at, n = at+step, n+1 {
+			if at/uint32(c.Build.SlotSize) < s.filled && !s.holds(field, at) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (s *Shape) holds(field *versions.Field, at uint32) bool {
+	_, rawBytes := s.place(at)
+	if field.Kind > versions.SelfPointerField {
+		return rawBytes > 0
+	}
+	if at%uint32(s.c.Build.SlotSize) != 0 {
+		return false
+	}
+	switch value := s.value(at); {
+	case field.Kind == versions.SmiField:
+		return value.Kind == Smi
+	case field.Kind == versions.SelfPointerField || value.Kind == SelfRef:
+		return field.Kind == versions.SelfPointerField && value.Kind == SelfRef
+	case value.Kind == ObjectRef:
+		target := s.c.typeOf(value.N).name
+		return field.Targets == nil || target == "" || slices.Contains(field.Targets, target)
+	default:
+		return rawBytes == 0 || value.Kind == Smi
+	}
+}

@@ -1,0 +1,127 @@
+package decode
+
+import (
+	"strings"
+
+	"github.com/jscls/jscls/versions"
+)
+
+// Opcode is a bytecode of the cache's V8, with what its operands refer to.
+type Opcode struct {
+	versions.Opcode
+	Roles [maxOperands]OperandRole
+	flow  flow
+	// context is how it changes, or reads a variable from, the chain of contexts.
+	context contextUse
+	scale   uint8 // 2 or 4 if it is a prefix
+	// implied is the register that a short Star writes, plus one.
+	implied int
+}
+
+// maxOperands is more than any opcode has.
+const maxOperands = 6
+
+// OperandRole is what an operand's number stands for.
+type OperandRole uint8
+
+// The roles.
+const (
+	UnsignedOperand OperandRole = iota
+	SignedOperand
+	FlagOperand
+	ConstantOperand
+	FeedbackSlotOperand // only in versions that print it as one
+	EmbeddedFeedbackOperand
+	RuntimeOperand
+	IntrinsicOperand
+	NativeContextOperand
+	RegisterCountOperand
+	RegisterOperand
+	RegisterPairOperand
+	RegisterTripleOperand
+	RegisterListOperand // its length is the next operand
+)
+
+var operandRoles = map[string]OperandRole{
+	"Imm": SignedOperand, "Flag8": FlagOperand, "Flag16": FlagOperand, "FeedbackSlot": FeedbackSlotOperand,
+	"EmbeddedFeedback": EmbeddedFeedbackOperand, "RuntimeId": RuntimeOperand, "IntrinsicId": IntrinsicOperand,
+	"NativeContextIndex": NativeContextOperand, "RegCount": RegisterCountOperand,
+	"Reg": RegisterOperand, "RegOut": RegisterOperand, "RegInOut": RegisterOperand,
+	"RegPair": RegisterPairOperand, "RegOutPair": RegisterPairOperand, "RegOutTriple": RegisterTripleOperand,
+	"RegList": RegisterListOperand, "RegOutList": RegisterListOperand,
+}
+
+// flow is where execution goes after an instruction.
+type flow uint8
+
+const (
+	jumps flow = 1 << iota
+	jumpsBack
+	switches
+	resumes // its cases are where a generator was suspended
+	neverFallsThrough
+	neverCompiled // only a debugger writes it
+)
+
+func flowOf(name string) flow {
+	switch {
+	case name == "JumpLoop":
+		return jumps | jumpsBack | neverFallsThrough
+	case name == "Jump" || name == "JumpConstant":
+		return jumps | neverFallsThrough
+	case strings.HasPrefix(name, "Jump"):
+		return jumps
+	case name == "SwitchOnGeneratorState":
+		return switches | resumes
+	case strings.HasPrefix(name, "SwitchOn"):
+		return switches
+	case name == "Return" || name == "Throw" || name == "ReThrow" || name == "Abort":
+		return neverFallsThrough
+	case name == "Illegal" || strings.HasPrefix(name, "DebugBreak"):
+		return neverCompiled
+	}
+	return 0
+}
+
+func prepareOpcodes(definitions []versions.Opcode) []Opcode {
+	opcodes := make([]Opcode, len(definitions))
+	for i, definition := range definitions {
+		op := &opcodes[i]
+		*op = Opcode{Opcode: definition, flow: flowOf(definition.Name), context: contextUseOf(definition.Name)}
+		op.scale = map[string]uint8{"Wide": 2, "ExtraWide": 4}[op.Name]
+		if number, isStar := strings.CutPrefix(op.Name, "Star"); isStar && number != "" {
+			op.implied = 1 + decimal(number)
+		}
+		constants := definition.ConstantOperands()
+		for j, operand := range op.Operands {
+			op.Roles[j] = operandRoles[operand.Name]
+			if constants>>j&1 != 0 {
+				op.Roles[j] = ConstantOperand
+			}
+		}
+	}
+	return opcodes
+}
+
+func decimal(digits string) (n int) {
+	for _, digit := range digits {
+		n = 10*n + int(digit-'0')
+	}
+	return n
+}
+
+// IsJump reports whether the instruction has one target, in Instruction.Target.
+func (op *Opcode) IsJump() bool { return op.flow&jumps != 0 }
+
+// IsSwitch reports whether the instruction jumps through a table, given by Code.Cases.
+func (op *Opcode) IsSwitch() bool { return op.flow&switches != 0 }
+
+// operand returns the index of the first operand with a role, or -1.
+func (op *Opcode) operand(role OperandRole) int {
+	for i := range op.Operands {
+		if op.Roles[i] == role {
+			return i
+		}
+	}
+	return -1
+}

@@ -1,0 +1,115 @@
+package decode
+
+import (
+	"slices"
+
+	"github.com/jscls/jscls/versions"
+)
+
+// rootTable names the build's roots. An entry with no name is not known.
+type rootTable struct {
+	entries []versions.Root
+	profile *versions.Profile // if the entries are wholly one profile's
+}
+
+// Root names a value of kind RootRef.
+func (c *Cache) Root(v Value) (versions.Root, Certainty) {
+	if v.Kind != RootRef || int(v.N) >= len(c.roots.entries) || c.roots.entries[v.N].Name == "" {
+		return versions.Root{}, Unknown
+	}
+	return c.roots.entries[v.N], c.Build.Roots
+}
+
+// chooseRoots takes the roots from a profile of the build's own minor if the file
+// bears it out, and otherwise infers what it can.
+func (c *Cache) chooseRoots() {
+	byMap := c.sampleObjects()
+	for _, p := range c.ownProfiles() {
+		wrong, total := c.applyProfile(p, byMap)
+		// The Script's map comes after all the strings among the roots, so if it is
+		// in its place, then so are they.
+		anchored := c.hasType("SharedFunctionInfo") && c.hasType("Script")
+		_, cut := c.StreamEnd()
+		if c.isBuildOf(p) || anchored && 4*wrong <= total || cut && wrong == 0 {
+			c.roots, c.Build.Profile, c.Build.Roots = rootTable{p.Roots, p}, p.Name, Known
+			if p.Derived {
+				c.Build.Roots = Inferred
+			}
+			return
+		}
+	}
+	c.inferTypes(byMap)
+	c.inferRoots()
+}
+
+func (c *Cache) hasType(name string) bool {
+	return slices.ContainsFunc(c.types, func(t *objectType) bool { return t != nil && t.name == name && t.layout != nil })
+}
+
+// rootWitnesses is how many of the nearest profiles have a say in an unknown build's roots.
+const rootWitnesses = 6
+
+// inferRoots names the roots that lie between two maps whose types were inferred,
+// where the nearest profiles have those maps the same distance apart and agree on
+// what lies between them.
+func (c *Cache) inferRoots() {
+	witnesses := slices.Concat(c.ownProfiles(), c.neighbourProfiles(rootWitnesses))
+	entries := make([]versions.Root, len(c.types))
+	disputed := make([]bool, len(entries))
+	for _, p := range witnesses {
+		typeNames := make([]string, len(p.Roots))
+		for i, root := range p.Roots {
+			typeNames[i] = versions.TypeOfMap(root.Name)
+		}
+		c.eachAlignedRoot(typeNames, func(root, inProfile int) {
+			named := p.Roots[inProfile]
+			if entries[root].Name == "" {
+				entries[root] = named
+			}
+			disputed[root] = disputed[root] || !sameRoot(entries[root], named)
+		})
+	}
+	for root := range entries {
+		if disputed[root] {
+			entries[root] = versions.Root{}
+		}
+	}
+	c.roots, c.Build.Roots = rootTable{entries: entries}, Inferred
+}
+
+// sameRoot allows for maps that V8 renamed.
+func sameRoot(a, b versions.Root) bool {
+	if a.Name == b.Name {
+		return a.Text == b.Text || !a.IsString || !b.IsString
+	}
+	typeName := versions.TypeOfMap(a.Name)
+	return typeName != "" && typeName == versions.TypeOfMap(b.Name)
+}
+
+// eachAlignedRoot visits the roots from one inferred map to the next, where a profile
+// whose maps have the given types has both at the same distance.
+func (c *Cache) eachAlignedRoot(typeNames []string, visit func(root, inProfile int)) {
+	previous, previousShifts := -1, []int{0}
+	for mapRoot, t := range c.types {
+		if t == nil {
+			continue
+		}
+		root := mapRoot - 1
+		var shifts, common []int
+		for i, name := range typeNames {
+			if name == t.name {
+				shifts = append(shifts, i-root)
+				if slices.Contains(previousShifts, i-root) {
+					common = append(common, i-root)
+				}
+			}
+		}
+		if len(common) == 1 {
+			for between := max(previous, 0); between <= root; between++ {
+				visit(between, between+common[0])
+			}
+			shifts = common
+		}
+		previous, previousShifts = root, shifts
+	}
+}
