@@ -3,7 +3,15 @@
 // name is given only when its source is known to fit the build.
 package readonly
 
-import "github.com/jscls/jscls/versions"
+import (
+	"fmt"
+	"strings"
+	"sync"
+
+	"github.com/jscls/jscls/internal/readonly/table"
+	"github.com/jscls/jscls/internal/snapshot"
+	"github.com/jscls/jscls/versions"
+)
 
 // Ref is a ReadOnlyHeapRef's two operands; in the older stream, the chunk
 // index and chunk offset of a back reference into read-only space.
@@ -40,11 +48,59 @@ type Names struct {
 	objects     map[Ref]Object
 }
 
-// Resolve names the references of q. It fails only if q.Runtime cannot be read
-// or holds no snapshot.
+// Resolve names the references of q from the first source that fits: the
+// runtime, a built-in table, or inference from the tables of the same V8. It
+// fails only if q.Runtime cannot be read or holds no snapshot.
 func Resolve(q Query) (*Names, error) {
-	return &Names{}, nil
+	r := newResolver(q)
+	path, blobs, err := OpenRuntime(q.Runtime, q.CachePath)
+	if err != nil {
+		return nil, err
+	}
+	if r.names.RuntimePath = path; path != "" && r.fromRuntime(blobs) {
+		return r.names, nil
+	}
+	if len(q.Refs) > 0 && !r.fromTables() {
+		r.byInference()
+	}
+	if left := len(q.Refs) - len(r.names.objects); left > 0 {
+		r.hint("%d of %d read-only references have no name. To name them, give the runtime that made this "+
+			"cache (--runtime, or the editor's setting): its Node executable, Electron folder or snapshot file.",
+			left, len(q.Refs))
+	}
+	return r.names, nil
 }
+
+type resolver struct {
+	Query
+	family func() *table.Family
+	names  *Names
+}
+
+func newResolver(q Query) *resolver {
+	family := sync.OnceValue(func() *table.Family { return table.Load(q.Family()) })
+	return &resolver{Query: q, family: family, names: &Names{objects: map[Ref]Object{}}}
+}
+
+// Family names the tables that serve the query.
+func (q Query) Family() string {
+	is32Bit := false
+	if q.SlotSize == 4 {
+		identity, _ := versions.Identify(q.VersionHash)
+		is32Bit = identity.Is32Bit
+	}
+	return table.FamilyName(q.V8, q.SlotSize, is32Bit)
+}
+
+func (r *resolver) hint(format string, args ...any) {
+	r.names.Hint = strings.TrimSpace(r.names.Hint + " " + fmt.Sprintf(format, args...))
+}
+
+func (r *resolver) set(ref Ref, e table.Entry, inferred bool) {
+	r.names.objects[ref] = Object{e.Kind.String(), e.Kind == snapshot.String, e.Text, e.Number, inferred}
+}
+
+func (r Ref) address() table.Address { return table.At(r.Page, r.Offset) }
 
 // Lookup returns the object at r, which must be one of the query's references.
 func (n *Names) Lookup(r Ref) (Object, bool) {

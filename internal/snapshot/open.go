@@ -1,0 +1,201 @@
+package snapshot
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// ErrNoSnapshot is returned for a readable file or folder without a snapshot.
+var ErrNoSnapshot = errors.New("holds no V8 snapshot")
+
+// appFileNames are the snapshot files that Chromium and Electron ship.
+var appFileNames = []string{
+	"snapshot_blob.bin",
+	"v8_context_snapshot.bin",
+	"v8_context_snapshot.x86_64.bin",
+	"v8_context_snapshot.arm64.bin",
+	"browser_v8_context_snapshot.bin",
+	"browser_v8_context_snapshot.x86_64.bin",
+	"browser_v8_context_snapshot.arm64.bin",
+}
+
+// Open returns the snapshots of a runtime: a snapshot file, an executable, or
+// the folder or macOS bundle of an app.
+func Open(path string) ([]Blob, error) {
+	real, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return nil, err
+	}
+	info, err := os.Stat(real)
+	if err != nil {
+		return nil, err
+	}
+	var blobs []Blob
+	if info.IsDir() {
+		blobs, err = scanAll(append(AppFiles(real), existing(real, "node", "node.exe", "bin/node", "bin/node.exe")...), true)
+	} else {
+		blobs, err = scanAll([]string{real}, true)
+	}
+	if len(blobs) > 0 {
+		return blobs, nil
+	}
+	if err == nil {
+		err = ErrNoSnapshot
+	}
+	return nil, fmt.Errorf("%s: %w", path, err)
+}
+
+// scanAll also returns the first error, which matters if nothing was found.
+func scanAll(files []string, followLaunchers bool) (blobs []Blob, first error) {
+	for _, file := range files {
+		found, err := ScanFile(file)
+		if followLaunchers && err == nil && IsExecutable(file) {
+			// An app may have one snapshot inside its executable and others beside it.
+			more, _ := scanAll(companions(file, len(found) == 0), false)
+			found = append(found, more...)
+		}
+		for _, b := range found {
+			if !slices.ContainsFunc(blobs, func(o Blob) bool { return o.File == b.File && o.Offset == b.Offset }) {
+				blobs = append(blobs, b)
+			}
+		}
+		if first == nil {
+			first = err
+		}
+	}
+	return blobs, first
+}
+
+// ScanFile returns the snapshots in one file.
+func ScanFile(path string) ([]Blob, error) {
+	f, size, err := openRegular(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = f.Close() }()
+	blobs, err := Scan(f, size)
+	for i := range blobs {
+		blobs[i].File = path
+	}
+	return blobs, err
+}
+
+// openRegular looks before it opens, because opening a FIFO blocks.
+func openRegular(path string) (*os.File, int64, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, 0, err
+	}
+	if !info.Mode().IsRegular() {
+		return nil, 0, errors.New("not a regular file")
+	}
+	f, err := os.Open(path)
+	return f, info.Size(), err
+}
+
+// IsExecutable reports whether a file begins as ELF, PE or Mach-O files do.
+func IsExecutable(path string) bool {
+	f, _, err := openRegular(path)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = f.Close() }()
+	var head [4]byte
+	if _, err := f.ReadAt(head[:], 0); err != nil {
+		return false
+	}
+	return slices.ContainsFunc([]string{"\x7fELF", "MZ", "\xcf\xfa\xed\xfe", "\xca\xfe\xba\xbe"},
+		func(magic string) bool { return strings.HasPrefix(string(head[:]), magic) })
+}
+
+// companions returns where an executable's V8 keeps its snapshots, if not inside it.
+func companions(executable string, isLauncher bool) []string {
+	dir := filepath.Dir(executable)
+	files := AppFiles(dir)
+	if filepath.Base(dir) == "MacOS" {
+		files = append(files, AppFiles(filepath.Dir(dir))...)
+	}
+	if isLauncher && len(files) == 0 {
+		for _, pattern := range []string{"lib/libnode.*", "lib64/libnode.*", "lib/*-linux-*/libnode.*"} {
+			if found := glob(filepath.Dir(dir), pattern); len(found) > 0 {
+				return found[len(found)-1:] // the others are links to it
+			}
+		}
+		return existing(dir, "libnode.dll", "node.dll")
+	}
+	return files
+}
+
+// AppFiles returns the snapshot files of the app whose folder, macOS bundle or
+// Contents folder is dir.
+func AppFiles(dir string) []string {
+	files := existing(dir, appFileNames...)
+	for _, frameworks := range []string{"Frameworks", "Contents/Frameworks"} {
+		frameworks = filepath.Join(dir, frameworks)
+		for _, framework := range glob(frameworks, "*.framework") {
+			// Resources is a link, which unpacking on Windows loses.
+			for _, resources := range []string{"Resources", "Versions/A/Resources"} {
+				if found := existing(filepath.Join(framework, resources), appFileNames...); len(found) > 0 {
+					files = append(files, found...)
+					break
+				}
+			}
+		}
+	}
+	return files
+}
+
+func existing(dir string, names ...string) []string {
+	var files []string
+	for _, name := range names {
+		file := filepath.Join(dir, name)
+		if info, err := os.Stat(file); err == nil && info.Mode().IsRegular() {
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
+// glob keeps dir out of the pattern, since a folder's name may hold brackets.
+func glob(dir, pattern string) []string {
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		return nil
+	}
+	matches, _ := fs.Glob(os.DirFS(dir), pattern) // the patterns are constant and valid
+	for i, m := range matches {
+		matches[i] = filepath.Join(dir, m)
+	}
+	return matches
+}
+
+// InAppExecutable returns the snapshots inside the executable of the app that
+// blobs came from. Newer Electrons keep Node's there. It costs a read of a very
+// large file, so Open leaves it out.
+func InAppExecutable(blobs []Blob) []Blob {
+	if slices.ContainsFunc(blobs, func(b Blob) bool { return !b.IsAppFile() }) || len(blobs) == 0 {
+		return nil
+	}
+	dir := filepath.Dir(blobs[0].File)
+	if filepath.Base(dir) == "Resources" {
+		dir = filepath.Dir(dir) // a macOS framework
+	}
+	var largest string
+	var size int64
+	for _, file := range glob(dir, "*") {
+		if info, err := os.Stat(file); err == nil && info.Size() > size && IsExecutable(file) {
+			largest, size = file, info.Size()
+		}
+	}
+	found, _ := ScanFile(largest) // an app need not have one
+	return found
+}
+
+// IsAppFile reports whether the blob is one of an app's snapshot files.
+func (b *Blob) IsAppFile() bool {
+	return slices.Contains(appFileNames, strings.ToLower(filepath.Base(b.File)))
+}
