@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"embed"
 	"fmt"
-	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -212,15 +211,4 @@ func (p *profileParser) parseOpcode() {
 		opcode.Operands = append(opcode.Operands, operand)
 	}
 	p.Opcodes = append(p.Opcodes, opcode)
-}
-
-// wordsByLine yields the words of each line that is neither empty nor a comment.
-func wordsByLine(text string) iter.Seq[[]string] {
-	return func(yield func([]string) bool) {
-		for line := range strings.Lines(text) {
-			if words := strings.Fields(line); len(words) > 0 && line[0] != '#' && !yield(words) {
-				return
-			}
-		}
-	}
 }

@@ -28,7 +28,8 @@ type Profile struct {
 	// out from its neighbours, so check them against the file before use.
 	Derived bool
 	// Builds lists every build that gave these very tables, Source first. Where a
-	// minor has several profiles, a header's version and magic choose among them.
+	// minor has several profiles, a header's version and magic narrow the choice.
+	// They do not settle it: Node 20.9 and 20.10 share both, but not their roots.
 	Builds []Build
 	Roots      []Root            // by root index
 	Opcodes    []Opcode          // by opcode byte

@@ -24,7 +24,7 @@ type releaseTable struct {
 }
 
 var releaseData = sync.OnceValue(func() (table releaseTable) {
-	for words := range wordsByLine(releasesText) {
+	for words := range dataLines(releasesText) {
 		version := parseVersion(words[1])
 		if words[0] == "branch" {
 			table.branches = append(table.branches, version)

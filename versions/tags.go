@@ -28,7 +28,7 @@ var tagsText string
 // allTagSets is in the order of versions.
 var allTagSets = sync.OnceValue(func() []*TagSet {
 	var sets []*TagSet
-	for words := range wordsByLine(tagsText) {
+	for words := range dataLines(tagsText) {
 		switch words[0] {
 		case "since":
 			sets = append(sets, &TagSet{Since: parseVersion(words[1])})

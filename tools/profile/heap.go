@@ -133,7 +133,9 @@ func (h *heap) fitsNames(roots []versions.Root) bool {
 			return false
 		}
 	}
-	return true
+	// The read-only roots are set first, and V8 may still be starting.
+	late := rootIndex(roots, "message_object_map")
+	return late >= 0 && h.isMap(h.roots[late])
 }
 
 // A stringLayout says where a one-byte internalized string keeps its parts.

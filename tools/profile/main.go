@@ -13,6 +13,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/jscls/jscls/versions"
 )
@@ -20,12 +21,28 @@ import (
 func main() {
 	dir := flag.String("dir", "versions/data/profiles", "the folder of profiles")
 	source := flag.String("source", "", "the build's name, where its --version does not give it")
+	like := flag.String("like", "", "take what the build does not name from this `profile`, not from the neighbours")
+	kinds := flag.String("kinds", "", "take the function kinds from this `header` of V8's source")
+	from := flag.String("derive", "", "read no build: derive a compressed profile from this `profile`, without the roots and runtime functions named as arguments")
 	flag.Parse()
-	if flag.NArg() == 0 {
-		fmt.Fprintln(os.Stderr, "usage: go run ./tools/profile [-source NAME] EXECUTABLE [ARGUMENT...]")
+	var p *versions.Profile
+	var err error
+	switch {
+	case *from != "":
+		p, err = derive(*dir, *from, flag.Args())
+	case flag.NArg() > 0:
+		p, err = readBuild(flag.Arg(0), flag.Args()[1:], *source)
+	default:
+		fmt.Fprintln(os.Stderr, "usage: go run ./tools/profile [FLAG...] EXECUTABLE [ARGUMENT...]")
+		flag.PrintDefaults()
 		os.Exit(2)
 	}
-	p, err := readBuild(flag.Arg(0), flag.Args()[1:], *source)
+	if err == nil && *kinds != "" {
+		p.FunctionKinds, err = readFunctionKindEnum(*kinds)
+	}
+	if err == nil {
+		err = borrowMissing(*dir, p, *like)
+	}
 	if err == nil {
 		err = store(*dir, p)
 	}
@@ -62,6 +79,9 @@ func readBuild(executable string, args []string, source string) (*versions.Profi
 		p.Compressed = h.slotSize == 4
 		return h.fillRoots(p.Roots)
 	})
+	if strings.HasPrefix(r.source, "workerd") {
+		drop(p, workerdOnly)
+	}
 	p.Source = r.source
 	p.Builds = []versions.Build{{Source: r.source, Version: p.Version, Magic: r.magic()}}
 	return p, err

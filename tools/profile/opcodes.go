@@ -44,16 +44,12 @@ func (t opcodeTables) findValues(width int, known map[string]int) (int, bool) {
 	}))
 }
 
-// findPointers finds an array with a pointer to data for each opcode.
-func (t opcodeTables) findPointers(fits func(table int) bool) (int, bool) {
+func (t opcodeTables) findTypes() (int, bool) {
 	sample := 8 * t.index("DebugBreak6")
 	return first(t.search(8, func(at int) bool {
-		return t.isData(t.pointer(at+sample)) && fits(at)
-	}))
-}
-
-func (t opcodeTables) findTypes() (int, bool) {
-	return t.findPointers(func(at int) bool {
+		if !t.isData(t.pointer(at + sample)) {
+			return false
+		}
 		debug := t.operandsOf(at, "DebugBreak6", 4)
 		id, reg := debug[0], debug[1]
 		if id == reg || debug[2] != reg || debug[3] != reg {
@@ -63,21 +59,36 @@ func (t opcodeTables) findTypes() (int, bool) {
 		return out != reg && t.operandsOf(at, "Ldar", 1)[0] == reg &&
 			slices.Equal(t.operandsOf(at, "Mov", 2), []byte{reg, out}) &&
 			t.operandsOf(at, "CallRuntime", 1)[0] == id
-	})
+	}))
 }
 
-// sizeOf returns a function that gives an operand's size without a prefix and
-// with Wide. A linker keeps only the one of V8's two size tables that is used.
-func (t opcodeTables) sizeOf(types int) (func(opcode, operand int) (int, int), error) {
-	wide := 8 * len(t.names)
-	if sizes, ok := t.findPointers(func(at int) bool {
-		return slices.Equal(t.operandsOf(at, "DebugBreak6", 4), []byte{2, 1, 1, 1}) &&
-			slices.Equal(t.operandsOf(at+wide, "DebugBreak6", 4), []byte{2, 2, 2, 2}) &&
-			slices.Equal(t.operandsOf(at+2*wide, "DebugBreak6", 4), []byte{2, 4, 4, 4})
-	}); ok {
-		return func(opcode, operand int) (int, int) {
-			return t.byte(t.pointer(sizes+8*opcode) + operand), t.byte(t.pointer(sizes+wide+8*opcode) + operand)
-		}, nil
+// readSizes returns each operand type's size and whether a prefix widens it. V8's
+// array is by scale and then opcode, or in old versions the other way round.
+func (t opcodeTables) readSizes(types, counts int) (map[byte]versions.OperandType, error) {
+	for _, stride := range []struct{ opcode, scale int }{{8, 8 * len(t.names)}, {3 * 8, 8}} {
+		var sizes map[byte]versions.OperandType
+		sample := stride.opcode * t.index("Mov")
+		fits := func(table int) bool {
+			if string(t.bytes(t.pointer(table+sample), 2)) != "\x01\x01" {
+				return false
+			}
+			sizes = map[byte]versions.OperandType{}
+			for opcode := range t.names {
+				entry := table + stride.opcode*opcode
+				for i, number := range t.bytes(t.pointer(types+8*opcode), t.int32(counts+4*opcode)) {
+					size, wide := t.byte(t.pointer(entry)+i), t.byte(t.pointer(entry+stride.scale)+i)
+					operand := versions.OperandType{Size: size, Scalable: size == 1 && wide == 2}
+					if known, ok := sizes[number]; ok && known != operand || size < 1 || size > 2 || wide != size && !operand.Scalable {
+						return false
+					}
+					sizes[number] = operand
+				}
+			}
+			return sizes[t.operandsOf(types, "Mov", 1)[0]].Scalable
+		}
+		if _, ok := first(t.search(8, fits)); ok {
+			return sizes, nil
+		}
 	}
 	return nil, errors.New("found no table of operand sizes")
 }
@@ -121,6 +132,10 @@ func (t opcodeTables) nameOperandTypes(types, counts int) map[byte]string {
 
 func readOpcodeNames(m *image) ([]string, error) {
 	for _, names := range m.switchNames("Wide", "LdaUndefined", 256) {
+		// Some versions of Clang order the cases as signed bytes.
+		if names[128] == "Wide" {
+			names = slices.Concat(names[128:], names[:128])
+		}
 		if count := slices.Index(names, "Illegal") + 1; count > 0 && names[0] == "Wide" && !slices.Contains(names[:count], "") {
 			return names[:count], nil
 		}
@@ -139,14 +154,14 @@ func readOpcodes(m *image) ([]versions.Opcode, error) {
 		"DebugBreak5": 3, "DebugBreak6": 4, "Mov": 2, "Ldar": 1, "CallRuntime": 3, "Return": 0,
 	})
 	uses, hasUses := t.findValues(1, map[string]int{
-		"Wide": 0, "ExtraWide": 0, "DebugBreak0": 3, "DebugBreak1": 3, "DebugBreak6": 3, "Ldar": 2,
-		"LdaZero": 2, "LdaSmi": 2, "Star": 1, "Mov": 0, "Add": 3, "Jump": 0, "Return": 1, "Illegal": 0,
+		"Wide": 0, "ExtraWide": 0, "LdaZero": 2, "LdaSmi": 2, "LdaTrue": 2, "Ldar": 2, "Sub": 3, "Mul": 3,
+		"Throw": 1, "Star": 1, "Mov": 0, "Add": 3, "Jump": 0, "Return": 1, "Illegal": 0,
 	})
 	types, hasTypes := t.findTypes()
 	if !hasCounts || !hasUses || !hasTypes {
 		return nil, fmt.Errorf("opcode tables found: operand counts %t, accumulator use %t, operand types %t", hasCounts, hasUses, hasTypes)
 	}
-	sizeOf, err := t.sizeOf(types)
+	operands, err := t.readSizes(types, counts)
 	if err != nil {
 		return nil, err
 	}
@@ -165,8 +180,9 @@ func readOpcodes(m *image) ([]versions.Opcode, error) {
 			if typeNames[number] == "" {
 				return nil, fmt.Errorf("operand %d of %s has a new type, number %d: add it to operandExemplars", position, name, number)
 			}
-			size, wideSize := sizeOf(i, position)
-			opcodes[i].Operands = append(opcodes[i].Operands, versions.OperandType{Name: typeNames[number], Size: size, Scalable: wideSize > size})
+			operand := operands[number]
+			operand.Name = typeNames[number]
+			opcodes[i].Operands = append(opcodes[i].Operands, operand)
 		}
 	}
 	return opcodes, nil

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -41,7 +42,7 @@ func idleArguments(executable, scratch string) (product string, args []string, e
 		return "Deno", []string{"eval", "setInterval(() => {}, 1000)"}, nil
 	case "workerd":
 		return "workerd", []string{"serve", "idle.capnp"}, os.WriteFile(filepath.Join(scratch, "idle.capnp"), []byte(workerdConfig), 0o600)
-	case "chromium", "chrome":
+	case "chromium", "chrome", "chrome-headless-shell":
 		args = []string{
 			"--headless", "--disable-gpu", "--no-first-run", "--disable-background-networking",
 			"--disable-component-update", "--disable-sync", "--host-resolver-rules=MAP * ~NOTFOUND",
@@ -106,8 +107,14 @@ func (r *runtime) output() string {
 
 // magic returns what nodeScript printed, and 0 for other programs.
 func (r *runtime) magic() (magic uint32) {
-	_, printed, _ := strings.Cut(r.output(), "magic ")
-	_, _ = fmt.Sscanf(printed, "%x", &magic)
+	if slices.Contains(r.command.Args, nodeScript) {
+		// A build that cannot make a cache still has tables worth keeping.
+		_ = r.await("magic", func(int) bool {
+			_, printed, _ := strings.Cut(r.output(), "magic ")
+			_, err := fmt.Sscanf(printed, "%x\n", &magic)
+			return err == nil
+		})
+	}
 	return magic
 }
 

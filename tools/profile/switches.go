@@ -44,6 +44,25 @@ func (m *image) moveLength(at int) int {
 	return 0
 }
 
+// fieldIntoRSI decodes mov offset(register), rsi. Its length is 0 for any other instruction.
+func (m *image) fieldIntoRSI(at int) (offset, length int) {
+	b := m.bytes(at, 3)
+	if b[0]&0xfe != 0x48 || b[1] != 0x8b || b[2]&0x38 != 0x30 {
+		return 0, 0
+	}
+	length = 3
+	if b[2]&7 == 4 {
+		length++ // a byte that names r12
+	}
+	switch b[2] >> 6 {
+	case 1:
+		return int(int8(m.byte(at + length))), length + 1
+	case 2:
+		return m.int32(at + length), length + 4
+	}
+	return 0, 0
+}
+
 // caseValue returns the first wanted constant that the code at an address loads
 // before it does anything else.
 func (m *image) caseValue(at int, wanted func(int) bool) (int, bool) {
@@ -114,9 +133,13 @@ func (m *image) hoisted(table jumpTable, wanted func(int) bool) (int, bool) {
 func (m *image) caseValues(table jumpTable, n int, wanted func(int) bool) []int {
 	values := make([]int, n)
 	spare, hasSpare := m.hoisted(table, wanted)
+	cases := map[int]int{} // by target: only the default has several
+	for i := range values {
+		cases[m.target(table, i)]++
+	}
 	for i := range values {
 		value, ok := m.caseValue(m.target(table, i), wanted)
-		if !ok && hasSpare {
+		if !ok && hasSpare && cases[m.target(table, i)] == 1 {
 			value, hasSpare = spare, false
 		}
 		values[i] = value

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -38,11 +39,14 @@ func readVersion(m *image) (versions.Version, error) {
 		return m.mem[at-1] == 0 && '1' <= m.mem[at] && m.mem[at] <= '9' && versionString.Match(m.bytes(at, 40))
 	}) {
 		var v versions.Version
-		// V8 leaves out a patch number of zero.
 		_, _ = fmt.Sscanf(string(m.bytes(at, 40)), "%d.%d.%d.%d", &v.Major, &v.Minor, &v.Build, &v.Patch)
 		if !slices.Contains(found, v) {
 			found = append(found, v)
 		}
+	}
+	if len(found) > 1 {
+		// Other libraries' versions have three numbers, as V8's has only before its first patch.
+		found = slices.DeleteFunc(found, func(v versions.Version) bool { return v.Patch == 0 })
 	}
 	if len(found) != 1 {
 		return versions.Version{}, fmt.Errorf("want one string that looks like V8's version, found %v", found)
@@ -50,9 +54,11 @@ func readVersion(m *image) (versions.Version, error) {
 	return found[0], nil
 }
 
-// readRootNames returns nil for a V8 that is too old to have the names.
 func readRootNames(m *image) []versions.Root {
 	table, ok := m.symbols["_ZN2v88internal10RootsTable11root_names_E"]
+	if code, isOld := m.symbols["_ZN2v88internal14V8HeapExplorer22GetStrongGcSubrootNameEPNS0_6ObjectE"]; isOld && !ok {
+		return readProfilerRootNames(m, code)
+	}
 	if !ok {
 		table = findRootNames(m)
 	}
@@ -63,8 +69,36 @@ func readRootNames(m *image) []versions.Root {
 	return roots
 }
 
+// readProfilerRootNames is for V8 7.0 and older, where only the heap profiler
+// names the roots: one call after another is given a field of the heap in rsi and
+// that field's name. It leaves out the last few roots, which no cache can refer to.
+func readProfilerRootNames(m *image, code span) []versions.Root {
+	names := map[int]string{} // by the field's offset
+	offset, name := 0, ""
+	for at := code.start; at < code.end; at++ {
+		if value, length := m.load(at); length > 0 && m.name(value) != "" {
+			name = m.name(value)
+			at += length - 1
+		} else if value, length := m.fieldIntoRSI(at); length > 0 {
+			offset = value
+			at += length - 1
+		}
+		if offset != 0 && name != "" {
+			names[offset] = name
+			offset, name = 0, ""
+		}
+	}
+	var roots []versions.Root
+	for i, offset := range slices.Sorted(maps.Keys(names)) {
+		if i > 0 && names[offset-8] == "" {
+			break // a gap would misplace what follows it
+		}
+		roots = append(roots, versions.Root{Name: names[offset]})
+	}
+	return roots
+}
+
 // findRootNames finds the run of pointers to names that holds the roots' names.
-// What follows the last root may be another such array: see trimRoots.
 func findRootNames(m *image) span {
 	isName := func(at int) bool { return m.name(m.pointer(at)) != "" }
 	for at := range m.pointersTo("free_space_map") {
@@ -171,17 +205,14 @@ func readContextSlots(m *image) map[int]string {
 func readContextSlotSwitch(m *image) map[int]string {
 	const firstSlot = 4
 	slots := map[int]string{}
-	for _, names := range m.switchNames("global_proxy_object", "reflect_construct", 256) {
-		start := slices.Index(names, "embedder_data") - 1
-		if start < 0 {
-			continue
+	for _, names := range m.switchNames("global_proxy_object", "reflect_construct", 256-firstSlot) {
+		if names[1] != "embedder_data" {
+			continue // an earlier table that runs on into this one
 		}
-		for i, name := range names[start:] {
-			if name != "" && firstSlot+i < 256 {
-				slots[firstSlot+i] = name
-			}
+		// The first case is not a function, and some compilers fold it into other code.
+		for i := 1; i < len(names) && names[i] != ""; i++ {
+			slots[firstSlot+i] = names[i]
 		}
-		break
 	}
 	return slots
 }

@@ -1,0 +1,139 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/jscls/jscls/versions"
+)
+
+// workerdOnly is what workerd has and Chromium lacks at the same V8: a patch of its
+// own, and a fuzzer's hook that official builds leave out. workerd writes no
+// caches and only stands in for Chromium, whose numbers these would shift.
+var workerdOnly = []string{
+	"promise_context_tag", "PromiseContextInit", "PromiseContextCheck", "PromiseResolveContextCheck",
+	"WasmGenerateRandomModule",
+}
+
+// drop removes the roots and runtime functions with these names.
+func drop(p *versions.Profile, names []string) {
+	p.Roots = slices.DeleteFunc(p.Roots, func(root versions.Root) bool { return slices.Contains(names, root.Name) })
+	p.Runtime = slices.DeleteFunc(p.Runtime, func(function versions.RuntimeFunction) bool { return slices.Contains(names, function.Name) })
+}
+
+// derive makes a compressed profile from the one named, for a V8 of which no
+// such build can be had. Compression changes no numbers, only the sizes of objects.
+func derive(dir, name string, without []string) (*versions.Profile, error) {
+	p, err := readProfile(dir, name)
+	if err != nil {
+		return nil, err
+	}
+	if !p.Compressed {
+		for i := range p.Roots {
+			p.Roots[i].InstanceSize = 0
+		}
+	}
+	p.Compressed, p.Derived = true, true
+	p.Source = "derived from " + p.Source
+	if len(without) > 0 {
+		count := len(p.Roots) + len(p.Runtime)
+		if drop(p, without); len(p.Roots)+len(p.Runtime) != count-len(without) {
+			return nil, fmt.Errorf("%s does not have all of %v", name, without)
+		}
+		p.Source += " without " + strings.Join(without, ", ")
+	}
+	p.Builds = []versions.Build{{Source: p.Source, Version: p.Version}}
+	return p, nil
+}
+
+var (
+	functionKindEnum = regexp.MustCompile(`(?s)enum (?:class )?FunctionKind : uint8_t \{.*?\}`)
+	enumerator       = regexp.MustCompile(`(?m)^ *k(\w+),`)
+)
+
+// readFunctionKindEnum reads the function kinds from the V8 header that declares them.
+func readFunctionKindEnum(path string) ([]string, error) {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	var kinds []string
+	for _, match := range enumerator.FindAllSubmatch(functionKindEnum.Find(text), -1) {
+		if kind := string(match[1]); kind != "Invalid" {
+			kinds = append(kinds, kind)
+		}
+	}
+	if kinds == nil {
+		return nil, fmt.Errorf("%s does not declare enum FunctionKind", path)
+	}
+	return kinds, nil
+}
+
+// borrowMissing fills in the function kinds, which only builds that can print
+// objects name, and the intrinsics, which a compiler may have dissolved in code.
+// They come from the profile named like, if there is one, or from the neighbours.
+func borrowMissing(dir string, p *versions.Profile, like string) error {
+	files, err := filepath.Glob(filepath.Join(dir, cmp.Or(like, "*")+".txt"))
+	if err != nil {
+		return err
+	}
+	var others []*versions.Profile
+	for _, file := range files {
+		other, err := readProfile(dir, strings.TrimSuffix(filepath.Base(file), ".txt"))
+		if err != nil {
+			return fmt.Errorf("%s: %w", file, err)
+		}
+		others = append(others, other)
+	}
+	v := p.Version
+	if like != "" {
+		if len(others) != 1 {
+			return fmt.Errorf("there is no profile %s", like)
+		}
+		v = others[0].Version
+	}
+	if p.FunctionKinds == nil {
+		p.FunctionKinds = agreedNames(others, v, func(p *versions.Profile) []string { return p.FunctionKinds })
+	}
+	if p.Intrinsics == nil {
+		p.Intrinsics = agreedNames(others, v, func(p *versions.Profile) []string { return p.Intrinsics })
+	}
+	return nil
+}
+
+// agreedNames returns the names of a profile of v's minor, or else the first
+// names, as far as the nearest older and newer profiles agree.
+func agreedNames(profiles []*versions.Profile, v versions.Version, names func(*versions.Profile) []string) []string {
+	var older, newer *versions.Profile
+	for _, p := range profiles {
+		switch order := compareMinors(p.Version, v); {
+		case names(p) == nil:
+		case order == 0:
+			return names(p)
+		case order < 0 && (older == nil || compareMinors(p.Version, older.Version) > 0):
+			older = p
+		case order > 0 && (newer == nil || compareMinors(p.Version, newer.Version) < 0):
+			newer = p
+		}
+	}
+	if older == nil || newer == nil {
+		return nil
+	}
+	var agreed []string
+	for i, name := range names(older) {
+		if i == len(names(newer)) || name != names(newer)[i] {
+			break
+		}
+		agreed = append(agreed, name)
+	}
+	return agreed
+}
+
+func compareMinors(a, b versions.Version) int {
+	return cmp.Or(cmp.Compare(a.Major, b.Major), cmp.Compare(a.Minor, b.Minor))
+}

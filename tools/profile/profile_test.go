@@ -1,0 +1,87 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/jscls/jscls/versions"
+)
+
+func TestWritingAProfileGivesTheCommittedText(t *testing.T) {
+	dir := t.TempDir()
+	for _, name := range versions.Nearest(versions.Version{}) {
+		if err := writeProfile(dir, versions.Load(name)); err != nil {
+			t.Fatal(err)
+		}
+		got, err := os.ReadFile(filepath.Join(dir, name+".txt"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		want, err := os.ReadFile(filepath.Join("../../versions/data/profiles", name+".txt"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if string(got) != strings.ReplaceAll(string(want), "\r\n", "\n") {
+			t.Errorf("%s is not as the generator writes it", name)
+		}
+	}
+}
+
+func TestStoreMakesAVariantOnlyForOtherTables(t *testing.T) {
+	dir := t.TempDir()
+	for _, step := range []struct{ source, root, wantName string }{
+		{"first", "a", "9.4"}, {"second", "a", "9.4"}, {"third", "b", "9.4-b"}, {"second", "a", "9.4"},
+		{"third", "c", "9.4-b"}, // reading a profile's own build again replaces it
+	} {
+		v := versions.Version{Major: 9, Minor: 4}
+		p := &versions.Profile{Version: v, Roots: []versions.Root{{Name: step.root}}, Builds: []versions.Build{{Source: step.source, Version: v}}}
+		if err := store(dir, p); err != nil || p.Name != step.wantName {
+			t.Fatalf("%+v: stored as %s, error %v", step, p.Name, err)
+		}
+	}
+	p, err := readProfile(dir, "9.4")
+	if err != nil || len(p.Builds) != 2 || p.Source != "first" {
+		t.Errorf("got %+v, %v; want the first two builds", p, err)
+	}
+}
+
+func TestNamesAreBorrowedOnlyWhereBothNeighboursAgree(t *testing.T) {
+	profile := func(minor int, kinds ...string) *versions.Profile {
+		return &versions.Profile{Version: versions.Version{Major: 9, Minor: minor}, FunctionKinds: kinds}
+	}
+	profiles := []*versions.Profile{profile(0, "z"), profile(2, "a", "b", "c"), profile(3), profile(5, "a", "x", "c")}
+	for minor, want := range map[int][]string{2: {"a", "b", "c"}, 3: {"a"}, 1: nil, 6: nil} {
+		got := agreedNames(profiles, versions.Version{Major: 9, Minor: minor}, func(p *versions.Profile) []string { return p.FunctionKinds })
+		if !slices.Equal(got, want) {
+			t.Errorf("9.%d: got %v; want %v", minor, got, want)
+		}
+	}
+}
+
+// The switch is laid out as Clang does: the first case's string is loaded before the jump.
+func TestSwitchNamesReadsAJumpTable(t *testing.T) {
+	const code, data = 1 << 16, 1 << 17
+	m := &image{mem: make([]byte, 1<<18), code: span{code, data}, data: []span{{data, data + 256}}}
+	const table, first, second = data + 64, data, data + 6
+	copy(m.mem[data:], "First\x00Second\x00")
+	at := code
+	emit := func(bytes ...byte) { at += copy(m.mem[at:], bytes) }
+	lea := func(register byte, target int) {
+		emit(le.AppendUint32([]byte{0x48, 0x8d, register<<3 | 5}, uint32(target-at-7))...)
+	}
+	lea(0, first)
+	lea(2, table)
+	emit(0x48, 0x63, 0x0c, 0x8a, 0x48, 0x01, 0xd1, 0xff, 0xe1) // movslq, add, jmp
+	le.PutUint32(m.mem[table+4:], uint32(at-table))
+	lea(0, second)
+	le.PutUint32(m.mem[table:], uint32(at-table))
+	emit(0xc3)
+	if diff := cmp.Diff([][]string{{"First", "Second"}}, m.switchNames("First", "Second", 2)); diff != "" {
+		t.Error(diff)
+	}
+}
