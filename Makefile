@@ -1,0 +1,72 @@
+# Needs Go and Node 20. docs/editors.md says what `lint` and `test-editors` need besides.
+
+EXT := editors/vscode
+SAMPLE := testdata/caches/node-24.12.0/sample.jsc
+VSIX := bin/jscls.vsix
+NPM_CI := npm ci --ignore-scripts --no-audit --no-fund --loglevel=error
+CODE ?= $(shell command -v code || command -v code-insiders || command -v codium)
+FUZZTIME ?= 10m
+
+.PHONY: build run test lint test-editors screenshots bench fuzz dist notices clean extension
+
+build: extension
+	go run ./tools/dist vsix
+
+run: build
+	@if [ -n "$(CODE)" ]; then \
+		"$(CODE)" --install-extension $(VSIX) --force && "$(CODE)" --new-window $(SAMPLE); \
+	else \
+		bin/jscls dump $(SAMPLE) && \
+		printf '\nThat was %s. No VS Code is on PATH.\nThe extension is %s\nand the command-line tool is %s\n' \
+			$(SAMPLE) "$(CURDIR)/$(VSIX)" "$(CURDIR)/bin/jscls"; \
+	fi
+
+test: $(EXT)/node_modules/.package-lock.json
+	go test ./...
+	cd $(EXT) && npm test --silent
+
+lint: node_modules/.package-lock.json $(EXT)/node_modules/.package-lock.json
+	golangci-lint run
+	npx eslint --max-warnings 0 .
+	cd $(EXT) && npm run --silent typecheck
+	go run ./tools/dist check-notices
+
+test-editors: build
+	PATH="$(CURDIR)/bin:$$PATH" nvim --clean --headless -l editors/nvim/test/run.lua
+	PATH="$(CURDIR)/bin:$$PATH" node --test --test-reporter=spec editors/helix/helix.test.mjs
+	cd $(EXT) && npm run --silent test:editor
+
+screenshots: build
+	cd $(EXT) && npm run --silent screenshots
+
+bench:
+	go run ./tools/bench
+
+# Go fuzzes one target at a time.
+fuzz:
+	@set -e; for package in $$(go list ./...); do \
+		tests=$$(go test -list '^Fuzz' $$package); \
+		for target in $$(echo "$$tests" | grep '^Fuzz'); do \
+			echo "== $$package $$target"; \
+			go test $$package -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME); \
+		done; \
+	done
+
+dist: extension
+	go run ./tools/dist check-notices
+	go run ./tools/dist release
+
+notices: $(EXT)/node_modules/.package-lock.json
+	go run ./tools/dist notices
+
+clean:
+	rm -rf bin dist $(EXT)/out
+
+extension: $(EXT)/node_modules/.package-lock.json
+	cd $(EXT) && npm run --silent build
+
+node_modules/.package-lock.json: package-lock.json
+	$(NPM_CI)
+
+$(EXT)/node_modules/.package-lock.json: $(EXT)/package-lock.json
+	cd $(EXT) && $(NPM_CI)

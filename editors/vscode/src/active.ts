@@ -1,0 +1,84 @@
+import * as vscode from 'vscode';
+import { allTabs } from './opener';
+import { type Info, isDecoded } from './protocol';
+import type { Server } from './server';
+import { fileOf, isPage } from './uris';
+
+export interface Shown {
+  page: vscode.Uri;
+  info: Info;
+}
+
+/** The pages that have a tab, including both sides of a comparison. */
+export function openPages(): vscode.Uri[] {
+  return allTabs()
+    .flatMap(({ input }) => {
+      if (input instanceof vscode.TabInputTextDiff) return [input.original, input.modified];
+      return input instanceof vscode.TabInputText ? [input.uri] : [];
+    })
+    .filter(isPage);
+}
+
+function cacheKey(shown: Shown | undefined): string {
+  return shown ? JSON.stringify([fileOf(shown.page).toString(), shown.info.entry]) : '';
+}
+
+/** Follows the page that the user looked at last. It stays while they read a source file beside it. */
+export class ActivePage implements vscode.Disposable {
+  private readonly changed = new vscode.EventEmitter<{ newContent: boolean }>();
+  private readonly listeners: vscode.Disposable[];
+  private page: vscode.Uri | undefined;
+  private stale = false;
+  private updates = 0;
+
+  shown: Shown | undefined;
+  /** newContent is false when only the view or the page has changed. */
+  readonly onDidChange = this.changed.event;
+
+  constructor(private readonly server: Server) {
+    this.listeners = [
+      vscode.window.onDidChangeActiveTextEditor(() => this.update()),
+      vscode.window.tabGroups.onDidChangeTabs(({ closed }) => closed.length > 0 && this.update()),
+      server.onDidChangePage((page) => {
+        if (page.toString() !== this.page?.toString()) return;
+        this.stale = true;
+        void this.update();
+      }),
+    ];
+    void this.update();
+  }
+
+  /** Whether the user is in a page now. */
+  get focused(): boolean {
+    return isPage(vscode.window.activeTextEditor?.document.uri);
+  }
+
+  /** The page that a command acts on. */
+  require(): vscode.Uri {
+    if (!this.page) throw new Error('Open a code cache first.');
+    return this.page;
+  }
+
+  dispose(): void {
+    vscode.Disposable.from(...this.listeners).dispose();
+  }
+
+  private async update(): Promise<void> {
+    const update = ++this.updates;
+    const active = vscode.window.activeTextEditor?.document.uri;
+    const open = openPages();
+    const page = isPage(active) ? active : (open.find((uri) => uri.toString() === this.page?.toString()) ?? open[0]);
+    this.page = page;
+    // A failure is already on show in the page's own tab.
+    const info = page && (await this.server.call('info', page).catch(() => undefined));
+    if (update !== this.updates) return;
+
+    const before = cacheKey(this.shown);
+    this.shown = page && info && { page, info };
+    const newContent = this.stale || cacheKey(this.shown) !== before;
+    this.stale = false;
+    const keys = { anyOpen: page !== undefined, decoded: isDecoded(info), paged: (info?.pages ?? 0) > 1 };
+    for (const [key, value] of Object.entries(keys)) void vscode.commands.executeCommand('setContext', `jscls.${key}`, value);
+    this.changed.fire({ newContent });
+  }
+}
