@@ -33,7 +33,7 @@ func TestEveryProfileIsWhole(t *testing.T) {
 		if p.Compressed {
 			want = 12
 		}
-		if got := roots["heap_number_map"].InstanceSize; got != want && !p.Derived {
+		if got := roots["heap_number_map"].InstanceSize; got != want {
 			t.Errorf("%s: a HeapNumber has %d bytes; want %d", name, got, want)
 		}
 		if !slices.Contains(p.Intrinsics, "_CreateAsyncFromSyncIterator") {
@@ -42,11 +42,12 @@ func TestEveryProfileIsWhole(t *testing.T) {
 	}
 }
 
-func TestEveryNodeMinorHasAProfile(t *testing.T) {
+func TestEverySupportedReleaseHasAProfile(t *testing.T) {
+	supported := map[string]span{"node": {62, 146}, "electron": {87, 156}}
 	for _, s := range releaseData().shipments {
-		if m := s.version.milestone(); s.product == "node" && 62 <= m && m <= 146 {
-			if got := Load(Nearest(s.version)[0]); got.Version.milestone() != m {
-				t.Errorf("Node %v has V8 %s, and the nearest profile is %s", s.releases, s.version, got.Name)
+		if supported[s.product].distance(s.version) == 0 {
+			if got := Load(Nearest(s.version)[0]); got.Version.milestone() != s.version.milestone() {
+				t.Errorf("%s %v has V8 %s, and the nearest profile is %s", s.product, s.releases, s.version, got.Name)
 			}
 		}
 	}

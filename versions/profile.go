@@ -24,13 +24,13 @@ type Profile struct {
 	Source     string // the build it was read from, such as "Node 24.12.0"
 	Compressed bool
 	Sandbox    bool // the source build has V8's sandbox
-	// Derived says that no build of this V8 was at hand: the tables were worked
-	// out from its neighbours, so check them against the file before use.
+	// Derived says that no such build was at hand: the tables are those of a similar
+	// one, perhaps less a few entries, so check them against the file before use.
 	Derived bool
 	// Builds lists every build that gave these very tables, Source first. Where a
 	// minor has several profiles, a header's version and magic narrow the choice.
 	// They do not settle it: Node 20.9 and 20.10 share both, but not their roots.
-	Builds []Build
+	Builds     []Build
 	Roots      []Root            // by root index
 	Opcodes    []Opcode          // by opcode byte
 	Runtime    []RuntimeFunction // by the operand of CallRuntime

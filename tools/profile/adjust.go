@@ -26,20 +26,21 @@ func drop(p *versions.Profile, names []string) {
 	p.Runtime = slices.DeleteFunc(p.Runtime, func(function versions.RuntimeFunction) bool { return slices.Contains(names, function.Name) })
 }
 
-// derive makes a compressed profile from the one named, for a V8 of which no
-// such build can be had. Compression changes no numbers, only the sizes of objects.
-func derive(dir, name string, without []string) (*versions.Profile, error) {
+// derive makes a profile for a build that cannot be had from the one named: less
+// some entries and, unless minor is empty, under another minor's number.
+func derive(dir, name, minor string, without []string) (*versions.Profile, error) {
 	p, err := readProfile(dir, name)
 	if err != nil {
 		return nil, err
 	}
-	if !p.Compressed {
-		for i := range p.Roots {
-			p.Roots[i].InstanceSize = 0
+	if minor != "" {
+		p.Version = versions.Version{}
+		if _, err := fmt.Sscanf(minor, "%d.%d", &p.Version.Major, &p.Version.Minor); err != nil {
+			return nil, fmt.Errorf("%q is not a minor such as 14.4: %w", minor, err)
 		}
 	}
-	p.Compressed, p.Derived = true, true
-	p.Source = "derived from " + p.Source
+	p.Derived = true
+	p.Source = "derived from " + name
 	if len(without) > 0 {
 		count := len(p.Roots) + len(p.Runtime)
 		if drop(p, without); len(p.Roots)+len(p.Runtime) != count-len(without) {

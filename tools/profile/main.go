@@ -23,13 +23,14 @@ func main() {
 	source := flag.String("source", "", "the build's name, where its --version does not give it")
 	like := flag.String("like", "", "take what the build does not name from this `profile`, not from the neighbours")
 	kinds := flag.String("kinds", "", "take the function kinds from this `header` of V8's source")
-	from := flag.String("derive", "", "read no build: derive a compressed profile from this `profile`, without the roots and runtime functions named as arguments")
+	from := flag.String("derive", "", "read no build: copy this `profile`, without the roots and runtime functions named as arguments")
+	minor := flag.String("as", "", "with -derive, the V8 `minor` that the copy is for")
 	flag.Parse()
 	var p *versions.Profile
 	var err error
 	switch {
 	case *from != "":
-		p, err = derive(*dir, *from, flag.Args())
+		p, err = derive(*dir, *from, *minor, flag.Args())
 	case flag.NArg() > 0:
 		p, err = readBuild(flag.Arg(0), flag.Args()[1:], *source)
 	default:
