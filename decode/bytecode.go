@@ -17,6 +17,7 @@ type Code struct {
 	Constants             []Value
 	Instructions          []Instruction
 	Handlers              []Handler
+	Cases                 []Case  // of all switches, in their order
 	Labels                []int32 // the offsets that something jumps to, in order
 	// Decoded is where the instructions end. It falls short of Bytes if they are damaged.
 	Decoded int
@@ -50,7 +51,7 @@ type Handler struct {
 }
 
 // Case is an entry of a switch table.
-type Case struct{ Value, Target int32 }
+type Case struct{ Switch, Value, Target int32 } // Switch is the instruction's offset
 
 // instructionSet is one way to read bytecode.
 type instructionSet struct {
@@ -69,7 +70,7 @@ func (c *Cache) Disassemble(function int, code *Code) {
 func (c *Cache) disassemble(f *Function, set *instructionSet, readable bool, code *Code) {
 	*code = Code{
 		Function: f, c: c, set: set, Constants: code.Constants[:0], Instructions: code.Instructions[:0],
-		Handlers: code.Handlers[:0], Labels: code.Labels[:0],
+		Handlers: code.Handlers[:0], Cases: code.Cases[:0], Labels: code.Labels[:0],
 	}
 	if f.Bytecode < 0 || !code.readArray() || !readable || set.opcodes == nil {
 		return
@@ -140,16 +141,7 @@ func (code *Code) readInstructions() {
 		case last.flow&jumps != 0:
 			code.readJump(in, last)
 		case last.flow&switches != 0:
-			// Tables never overlap, so together they are no longer than the pool.
-			if _, size, _ := code.switchTable(in); tableEntries+size > len(code.Constants) {
-				code.fail(int(in.Offset), "a switch table lies outside the constant pool")
-				in.Target = math.MinInt32
-			} else {
-				tableEntries += size
-			}
-			for _, entry := range code.Cases(in) {
-				code.Labels = append(code.Labels, entry.Target)
-			}
+			tableEntries += code.readSwitch(in, last, len(code.Constants)-tableEntries)
 		}
 	}
 	if last == nil || last.flow&neverFallsThrough == 0 {
@@ -237,24 +229,29 @@ func (code *Code) Constant(index int32) Value {
 	return code.Constants[index]
 }
 
-func (code *Code) switchTable(in *Instruction) (first, size int, firstValue int32) {
-	op := code.Opcode(in)
+// readSwitch returns the size of the table. Tables never overlap, so the pool has
+// only so much room for them.
+func (code *Code) readSwitch(in *Instruction, op *Opcode, room int) int {
 	at := op.operand(ConstantOperand)
-	if op.flow&switches == 0 || at < 0 || in.Target == math.MinInt32 {
-		return 0, 0, 0
+	first, size, firstValue := int(uint32(in.Operands[at])), int(uint32(in.Operands[at+1])), in.Operands[at+2]
+	if size > room || first+size > len(code.Constants) {
+		code.fail(int(in.Offset), "a switch table lies outside the constant pool")
+		return 0
 	}
-	return int(uint32(in.Operands[at])), int(uint32(in.Operands[at+1])), in.Operands[at+2]
-}
-
-// Cases returns the entries of a switch's table, without its holes.
-func (code *Code) Cases(in *Instruction) (cases []Case) {
-	first, size, firstValue := code.switchTable(in)
-	for i := range size {
-		if distance := code.Constant(int32(first + i)); distance.Kind == Smi {
-			cases = append(cases, Case{firstValue + int32(i), in.origin() + distance.N})
+	for i, distance := range code.Constants[first : first+size] {
+		if distance.Kind == Smi {
+			code.Cases = append(code.Cases, Case{in.Offset, firstValue + int32(i), in.origin() + distance.N})
+			code.Labels = append(code.Labels, in.origin()+distance.N)
 		}
 	}
-	return cases
+	return size
+}
+
+// CasesOf returns the entries of one switch's table, without its holes.
+func (code *Code) CasesOf(in *Instruction) []Case {
+	from := sort.Search(len(code.Cases), func(i int) bool { return code.Cases[i].Switch >= in.Offset })
+	to := sort.Search(len(code.Cases), func(i int) bool { return code.Cases[i].Switch > in.Offset })
+	return code.Cases[from:to]
 }
 
 func (code *Code) readHandlers() {

@@ -124,7 +124,7 @@ func (t *contextTracker) step(i int, variable *Variable) bool {
 	// A generator resumes in the context that it was suspended in, whichever
 	// switches lead back there.
 	if op.flow&switches != 0 && op.flow&resumes == 0 {
-		for _, entry := range t.Cases(in) {
+		for _, entry := range t.CasesOf(in) {
 			consistent = consistent && (t.isResumePoint(entry.Target) || t.flowTo(entry.Target, in.Offset))
 		}
 	}

@@ -140,3 +140,15 @@ func (f Field) Float(raw []byte) (value float64, isHole bool) {
 	bits := unsignedOf(raw)
 	return math.Float64frombits(bits), bits == holeBits
 }
+
+// BitsValueName names the value of a bit field; "" if it is a plain number or flag,
+// or its name is not known.
+func (c *Cache) BitsValueName(bits versions.BitField, value int64) string {
+	if bits.Name == "function_kind" {
+		return c.functionKindName(value)
+	}
+	if int(value) < len(bits.Values) {
+		return bits.Values[value]
+	}
+	return ""
+}

@@ -19,6 +19,8 @@ type Function struct {
 	// Start and End are its source range from the parameter list on, in UTF-16
 	// units; -1 if they are not known.
 	Start, End int32
+	// Parameters does not count the receiver; -1 if it is not known.
+	Parameters int32
 	// IsLazy says that it was never compiled, so that V8 needs its source to run it.
 	IsLazy bool
 	kind   int8 // -1 if not known
@@ -36,10 +38,9 @@ func (c *Cache) FunctionOf(v Value) int {
 func (f *Function) IsTopLevel() bool { return f.Object == 0 }
 
 // FunctionKind returns V8's name for a function's kind, such as "ArrowFunction"; "" if it is not known.
-func (c *Cache) FunctionKind(f *Function) string { return c.FunctionKindName(int64(f.kind)) }
+func (c *Cache) FunctionKind(f *Function) string { return c.functionKindName(int64(f.kind)) }
 
-// FunctionKindName names a number in a function_kind bit field.
-func (c *Cache) FunctionKindName(kind int64) string {
+func (c *Cache) functionKindName(kind int64) string {
 	if p := c.roots.profile; p != nil && kind >= 0 && kind < int64(len(p.FunctionKinds)) {
 		return p.FunctionKinds[kind]
 	}
@@ -70,14 +71,35 @@ func (c *Cache) indexFunctions() {
 			c.functionOf[f.Bytecode] = int32(i)
 		}
 	}
+	c.discountReceivers()
 	c.findParents()
+}
+
+// discountReceivers corrects the parameter counts of versions whose functions count
+// the receiver, as bytecode always does.
+func (c *Cache) discountReceivers() {
+	var code Code
+	for i := range c.Functions {
+		if c.disassemble(&c.Functions[i], &instructionSet{}, false, &code); code.Parameters > 0 {
+			break
+		}
+	}
+	if code.Parameters == 0 || int(code.Function.Parameters) != code.Parameters {
+		return
+	}
+	for i := range c.Functions {
+		c.Functions[i].Parameters = max(c.Functions[i].Parameters-1, -1)
+	}
 }
 
 func (c *Cache) offsetOf(object int32) int { return int(c.Tags[c.Objects[object].Tag].Offset) }
 
 // readFunction reads a SharedFunctionInfo, using part as scratch for the objects it points to.
 func (c *Cache) readFunction(s, part *Shape) Function {
-	f := Function{Object: s.object, Bytecode: -1, Parent: -1, Start: -1, End: -1, kind: -1}
+	f := Function{Object: s.object, Bytecode: -1, Parent: -1, Start: -1, End: -1, Parameters: -1, kind: -1}
+	if count, ok := s.number(fieldParameterCount); ok {
+		f.Parameters = int32(count)
+	}
 	for _, id := range []fieldID{fieldOtherFunctionData, fieldFunctionData} {
 		data := s.ref(id)
 		if c.TypeOf(data) == "BytecodeWrapper" {
@@ -182,4 +204,18 @@ func (c *Cache) breakParentCycles() {
 			c.Functions[at].Parent = -1
 		}
 	}
+}
+
+// FunctionName returns a function's own name or else its inferred one, as V8's
+// debugger would. The value may be a string that cannot be read.
+func (c *Cache) FunctionName(f *Function) (name Value, hasName bool) {
+	for _, name := range [...]Value{f.Name, f.InferredName} {
+		root, certainty := c.Root(name)
+		switch {
+		case name.Kind == RootRef && certainty != Unknown && root.Text == "" && !strings.HasSuffix(strings.TrimPrefix(root.Name, "empty_string"), "_string"):
+		case name.Kind == RootRef || name.Kind == ReadOnlyHeap || c.IsString(name):
+			return name, true
+		}
+	}
+	return Value{}, false
 }

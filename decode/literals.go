@@ -76,3 +76,17 @@ func (c *Cache) TemplateStrings(v Value) (Value, bool) {
 	s, ok := c.shapeOf(v, "TemplateObjectDescription")
 	return s.ref(fieldFirst), ok
 }
+
+// AppendClassKeys appends what leads to the names of a class's members: the property
+// tables of a ClassBoilerplate, or the entries of such a table.
+func (c *Cache) AppendClassKeys(values []Value, v Value) []Value {
+	switch c.TypeOf(v) {
+	case "ClassBoilerplate", "DescriptorArray", "NameDictionary":
+		for k := c.cursor(v.N); k.step(); {
+			if tag := c.Tags[k.tag]; tag.Slot > 0 {
+				values = append(values, tag.Value())
+			}
+		}
+	}
+	return values
+}

@@ -113,7 +113,7 @@ func decimal(digits string) (n int) {
 // IsJump reports whether the instruction has one target, in Instruction.Target.
 func (op *Opcode) IsJump() bool { return op.flow&jumps != 0 }
 
-// IsSwitch reports whether the instruction jumps through a table, given by Code.Cases.
+// IsSwitch reports whether the instruction jumps through a table, given by Code.CasesOf.
 func (op *Opcode) IsSwitch() bool { return op.flow&switches != 0 }
 
 // operand returns the index of the first operand with a role, or -1.
@@ -125,3 +125,6 @@ func (op *Opcode) operand(role OperandRole) int {
 	}
 	return -1
 }
+
+// UsesVariable reports whether the instruction loads or stores a context slot or module cell.
+func (op *Opcode) UsesVariable() bool { return op.context >= usesCurrentSlot }

@@ -19,8 +19,8 @@ type Program struct {
 
 // CodeSize counts the parts of a function's Code.
 type CodeSize struct {
-	Instructions, Constants, Handlers int32
-	HasProblem                        bool
+	Bytes, Undecoded, Instructions, Cases, Handlers int32
+	HasProblem                                      bool
 }
 
 // program is the outcome of one pass over all bytecode.
@@ -56,7 +56,10 @@ func (c *Cache) readProgram() *program {
 	for i := range c.Functions {
 		f := &c.Functions[i]
 		c.disassemble(f, &p.instructionSet, !p.refused[int32(i)], &code)
-		p.sizes[i] = CodeSize{int32(len(code.Instructions)), int32(len(code.Constants)), int32(len(code.Handlers)), code.Problem != ""}
+		p.sizes[i] = CodeSize{
+			int32(len(code.Bytes)), int32(len(code.Bytes) - code.Decoded), int32(len(code.Instructions)),
+			int32(len(code.Cases)), int32(len(code.Handlers)), code.Problem != "",
+		}
 		p.Instructions += len(code.Instructions)
 		if code.Problem == "" {
 			code.noteRuntimeCalls(calls)

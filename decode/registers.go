@@ -85,3 +85,6 @@ func (r Register) Append(text []byte) []byte {
 	}
 	return append(strconv.AppendInt(append(text, "<invalid "...), int64(r.Index), 10), '>')
 }
+
+// FirstRegister returns the operand that means r0.
+func (code *Code) FirstRegister() int32 { return code.set.firstRegister }

@@ -184,3 +184,8 @@ func (s *streamSearch) try(d *dialect) *stream {
 	s.budget -= s.spare.end + setUpCost
 	return s.spare
 }
+
+// SandboxShows reports whether Build.Sandbox can be relied on when it is false. Only
+// builds with pointer compression can have the sandbox, and its first versions
+// changed nothing in a cache.
+func (c *Cache) SandboxShows() bool { return !c.isCompressed() || !c.traits.InvisibleSandbox }

@@ -206,3 +206,16 @@ func (c *Cache) ForwardPartner(tag int) int {
 	}
 	return -1
 }
+
+// FillsWithReference reports whether a tag itself puts a reference in its slots,
+// rather than raw data, or nothing.
+func (c *Cache) FillsWithReference(tag int) bool {
+	switch rule := c.rule(tag); rule.kind {
+	case FixedRepeat, VariableRepeat:
+		return rule.inline || c.stream.RepeatPrevious
+	case RegisterPendingForwardRef, ClearedWeakReference, InitializeSelfIndirectPointer, RuntimeReference, NewMetaMap:
+		return true
+	default:
+		return rule.kind <= AttachedReference
+	}
+}

@@ -22,6 +22,7 @@ type Traits struct {
 	PositionEncoding    []string
 	ReversedParameters  bool
 	BackingStoreWords   bool
+	InvisibleSandbox    bool
 	FirstPositionOffset int
 	ContextHeader       int
 	FlagBase            int
@@ -76,6 +77,7 @@ func TraitsOf(v Version) Traits {
 		PositionEncoding:    trait("position_encoding", v, firstWord),
 		ReversedParameters:  trait("reversed_parameters", v, firstWord)[0] == "true",
 		BackingStoreWords:   trait("backing_store_words", v, firstWord)[0] == "true",
+		InvisibleSandbox:    trait("invisible_sandbox", v, firstWord)[0] == "true",
 		FirstPositionOffset: trait("first_position_offset", v, firstNumber)[0],
 		ContextHeader:       trait("context_header", v, firstNumber)[0],
 		FlagBase:            trait("flag_base", v, firstNumber)[0],

@@ -1,0 +1,70 @@
+// Command jscls is a language server and command line for V8 code caches.
+package main
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/jscls/jscls/internal/safetext"
+)
+
+// version is set by the release build.
+var version = "dev"
+
+// The exit codes.
+const (
+	exitWhole    = 0
+	exitFlawed   = 1 // damaged, partly decoded or mismatched
+	exitUnusable = 2 // wrong usage, unreadable or not a cache
+)
+
+// errFlawed ends a command that has printed all it could, and its problems.
+var errFlawed = errors.New("flawed")
+
+func main() { os.Exit(run()) }
+
+func run() int {
+	ignoreClosedPipe()
+	out := bufio.NewWriterSize(os.Stdout, 1<<16)
+	root := newRootCommand()
+	root.SetOut(out)
+	err := root.Execute()
+	if flushErr := out.Flush(); err == nil {
+		err = flushErr
+	}
+	switch {
+	case err == nil || isClosedPipe(err):
+		return exitWhole
+	case errors.Is(err, errFlawed):
+		return exitFlawed
+	}
+	for line := range strings.SplitSeq("jscls: "+strings.TrimSpace(err.Error()), "\n") {
+		fmt.Fprintln(os.Stderr, safetext.Line(strings.ReplaceAll(line, "\t", "  ")))
+	}
+	return exitUnusable
+}
+
+func newRootCommand() *cobra.Command {
+	root := serveCommand()
+	root.Use, root.Version = "jscls", version
+	root.Short = "Read V8 code caches: the .jsc files of bytenode and Electron apps"
+	root.Long = root.Short + `.
+
+With no command, jscls is a language server on standard input and output.
+It never runs a cache or a runtime, and never writes to your files.
+
+Exit codes: 0 whole; 1 damaged, partly decoded or mismatched (what could be
+read is still printed); 2 wrong usage, unreadable or not a cache.`
+	root.Example = `  jscls info app.jsc
+  jscls dump --view code --function main app.jsc
+  jscls ls app.asar
+  jscls check app.jsc --runtime /usr/bin/node`
+	root.SilenceErrors, root.SilenceUsage = true, true
+	root.AddCommand(infoCommand(), dumpCommand(), stringsCommand(), lsCommand(), checkCommand(), serveCommand())
+	return root
+}

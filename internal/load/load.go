@@ -1,0 +1,112 @@
+// Package load goes from a path to a decoded cache with its read-only names.
+package load
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/jscls/jscls/decode"
+	"github.com/jscls/jscls/internal/container"
+	"github.com/jscls/jscls/internal/readonly"
+)
+
+// Request says which cache to load.
+type Request struct {
+	Path    string
+	Entry   string // in a container; may be empty if it holds one cache
+	Runtime string
+}
+
+// Cache is a decoded cache, and where it came from.
+type Cache struct {
+	*decode.Cache
+	Request
+	Container string // the kind of file that held it; "" for a bare cache
+	// ContainerProblems are about the file around the cache.
+	ContainerProblems []string
+	Names             *readonly.Names
+	// RuntimeError says why the requested runtime could not be read.
+	RuntimeError error
+	ReadOnly     ReadOnlyCounts
+}
+
+// ReadOnlyCounts counts distinct read-only references. Named includes the inferred.
+type ReadOnlyCounts struct {
+	Total    int    `json:"total"`
+	Named    int    `json:"named"`
+	Inferred int    `json:"inferred"`
+	Source   string `json:"source"`
+}
+
+// Open loads a cache.
+func Open(ctx context.Context, request Request) (*Cache, error) {
+	file, err := container.Open(request.Path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	return FromFile(ctx, file, request)
+}
+
+// FromFile loads a cache from the opened file at request.Path.
+func FromFile(ctx context.Context, file *container.File, request Request) (*Cache, error) {
+	data, err := file.Read(request.Entry)
+	if err != nil {
+		return nil, err
+	}
+	decoded, err := decode.Decode(ctx, data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", request.Path, err)
+	}
+	c := &Cache{Cache: decoded, Request: request, Container: file.Kind, ContainerProblems: file.Problems}
+	c.nameReadOnly()
+	return c, nil
+}
+
+func (c *Cache) nameReadOnly() {
+	query := readonly.QueryFor(c.Cache)
+	query.CachePath, query.Runtime, query.Strings = c.Path, c.Runtime, c.internalizedStrings()
+	if c.Names, c.RuntimeError = readonly.Resolve(query); c.RuntimeError != nil {
+		query.Runtime = ""
+		if c.Names, _ = readonly.Resolve(query); c.Names == nil {
+			c.Names = &readonly.Names{}
+		}
+	}
+	c.ReadOnly = ReadOnlyCounts{Total: len(c.ReadOnlyRefs), Source: c.Names.Source}
+	objects := make([]decode.ReadOnlyObject, len(c.ReadOnlyRefs))
+	for i, ref := range c.ReadOnlyRefs {
+		object, ok := c.Names.Lookup(readonly.Ref(ref))
+		if !ok {
+			continue
+		}
+		objects[i] = decode.ReadOnlyObject{Certainty: decode.Known, Type: object.Type, Text: object.Text, Number: object.Number}
+		c.ReadOnly.Named++
+		if object.Inferred {
+			objects[i].Certainty = decode.Inferred
+			c.ReadOnly.Inferred++
+		}
+	}
+	c.Cache = c.WithReadOnly(objects)
+}
+
+// internalizedStrings lists strings that cannot also be in the read-only heap, since
+// V8 keeps one copy of each. Long ones are left out: the heap has none.
+func (c *Cache) internalizedStrings() (found []string) {
+	const longestName = 64
+	var buffer []byte
+	for i, object := range c.Objects {
+		v := decode.ObjectValue(i)
+		if c.TypeOf(v) != "OneByteString" || int(object.Tag)+1 >= len(c.Tags) {
+			continue
+		}
+		if root, _ := c.Root(c.Tags[object.Tag+1].Value()); !strings.Contains(root.Name, "internalized") {
+			continue
+		}
+		text := c.Text(buffer[:0], v, longestName)
+		if buffer = text.Bytes; !text.Cut && text.Certainty != decode.Unknown {
+			found = append(found, string(text.Bytes))
+		}
+	}
+	return found
+}
