@@ -1,0 +1,76 @@
+// Drives a real Helix in a private tmux server. Needs hx, tmux and jscls on PATH.
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { setTimeout as pause } from 'node:timers/promises';
+
+const sample = join(import.meta.dirname, '../../testdata/caches/node-24.12.0/sample.jsc');
+
+async function until(read, pattern) {
+  for (const deadline = Date.now() + 60_000; !pattern.test(read()) && Date.now() < deadline; ) await pause(50);
+  const text = read();
+  assert.match(text, pattern, `${pattern} is not in:\n${text}`);
+  return text.match(pattern);
+}
+
+function startHelix(t) {
+  const home = fs.mkdtempSync(join(tmpdir(), 'jscls-helix-'));
+  const [config, temporary, project] = ['config/helix', 'tmp', 'my café'].map((name) => join(home, name));
+  for (const folder of [config, temporary, project]) fs.mkdirSync(folder, { recursive: true });
+  const languages = fs.readFileSync(join(import.meta.dirname, 'languages.toml'), 'utf8');
+  fs.writeFileSync(join(config, 'languages.toml'), languages.replace('listingFiles = true', '$&, pageSize = 100'));
+  fs.copyFileSync(sample, join(project, 'app.jsc'));
+
+  const env = { ...process.env, LC_ALL: 'C.UTF-8', TMPDIR: temporary, XDG_CONFIG_HOME: join(home, 'config'), XDG_CACHE_HOME: join(home, 'cache') };
+  const tmux = (...args) => execFileSync('tmux', ['-S', join(home, 'socket'), '-f', '/dev/null', ...args], { env, encoding: 'utf8' });
+  tmux('new-session', '-d', '-x', '200', '-y', '50', '-c', project, 'hx', 'app.jsc', ';', 'set', 'remain-on-exit', 'on');
+  t.after(() => {
+    tmux('kill-server');
+    fs.rmSync(home, { recursive: true, force: true, maxRetries: 10 });
+  });
+
+  const screen = () => tmux('capture-pane', '-p');
+  return {
+    cache: join(project, 'app.jsc'),
+    screen,
+    keys: (...keys) => tmux('send-keys', ...keys),
+    listings: () => fs.readdirSync(temporary, { recursive: true }).map((name) => join(temporary, name)),
+    /** The status line gives the cursor's line number, and the gutter that line. */
+    cursorLine() {
+      const text = screen();
+      const number = /sel +(\d+):\d+/.exec(text)?.[1];
+      return new RegExp(`^\\W*${number}  .*`, 'm').exec(text)?.[0] ?? text;
+    },
+  };
+}
+
+test('Helix shows a cache as listing files, with hovers and jumps', async (t) => {
+  const { cache, screen, keys, listings, cursorLine } = startHelix(t);
+  await until(screen, /00000020 .*NewObject #0 SharedFunctionInfo/);
+
+  assert.ok(listings().some((path) => path.endsWith('.jscls')));
+  for (const path of listings()) {
+    const stat = fs.statSync(path);
+    assert.equal(stat.mode & (stat.isFile() ? 0o277 : 0o077), 0, `${path} must be private, and read-only if it is a page`);
+  }
+
+  keys('/Backref', 'Enter');
+  const [, target] = await until(cursorLine, /Backref.*?(#\d+)/);
+  keys('M-;', 'Space', 'k');
+  await until(screen, /HOVER/);
+  keys('g', 'd');
+  await until(cursorLine, new RegExp(`NewObject ${target} `));
+
+  keys('Space', 'S', 'parsePrice');
+  await until(screen, /function +parsePrice/);
+  keys('Enter');
+  await until(screen, /code(-\d+)?\.jscls.* sel /);
+  await until(cursorLine, /function parsePrice/);
+
+  keys(':quit-all', 'Enter');
+  await until(() => listings().join(), /^$/);
+  assert.deepEqual(fs.readFileSync(cache), fs.readFileSync(sample));
+});

@@ -1,0 +1,174 @@
+-- Drives a real Neovim, started as a user starts it, over its RPC interface. Needs jscls on PATH.
+--   nvim --clean --headless -l editors/nvim/test/run.lua
+local plugin = vim.fs.dirname(vim.fs.dirname(vim.fs.abspath(arg[0])))
+local testdata = vim.fs.normalize(plugin .. '/../../testdata')
+local folder = vim.fn.tempname() .. '/my café'
+vim.fn.mkdir(folder, 'p')
+
+local function copy(from, name)
+  assert(vim.uv.fs_copyfile(testdata .. '/' .. from, folder .. '/' .. name))
+  return folder .. '/' .. name
+end
+
+local nvim -- the channel to the editor under test
+
+local function lua(code, ...)
+  return vim.rpcrequest(nvim, 'nvim_exec_lua', code, { ... })
+end
+
+local function ex(command)
+  vim.rpcrequest(nvim, 'nvim_command', command)
+end
+
+local function get(expression)
+  return function()
+    return lua('return ' .. expression)
+  end
+end
+
+local line = get('vim.api.nvim_get_current_line()')
+local name = get('vim.api.nvim_buf_get_name(0)')
+local text = get([[table.concat(vim.api.nvim_buf_get_lines(0, 0, -1, false), '\n')]])
+local messages = get([[vim.fn.execute('messages')]])
+local floats = get([[vim.iter(vim.api.nvim_list_wins()):map(function(win)
+  return vim.api.nvim_win_get_config(win).relative ~= '' and vim.fn.getbufline(vim.fn.winbufnr(win), 1, '$') or nil
+end):flatten():join('\n')]])
+
+local function expect(read, pattern)
+  local matched = vim.wait(60000, function()
+    return tostring(read()):find(pattern) ~= nil
+  end, 20)
+  assert(matched, ('%q does not match %q\n%s'):format(tostring(read()):sub(1, 2000), pattern, messages()))
+end
+
+local function find(pattern)
+  assert(lua('return vim.fn.search(..., "c")', pattern) > 0, 'no ' .. pattern .. ' on this page')
+end
+
+local failed = false
+
+local function test(title, file, options, body)
+  nvim = vim.fn.jobstart({
+    vim.v.progpath, '--clean', '--embed', '--headless',
+    '--cmd', ('lua vim.opt.runtimepath:prepend(%q); vim.g.jscls = %s'):format(plugin, vim.inspect(options, { newline = ' ' })),
+    file,
+  }, { rpc = true, cwd = folder })
+  local ok, failure = xpcall(function()
+    expect(get('vim.v.vim_did_enter'), '1')
+    body()
+  end, debug.traceback)
+  vim.fn.jobstop(nvim)
+  failed = failed or not ok
+  io.stdout:write(ok and 'ok    ' or 'FAIL  ', title, '\n', ok and '' or failure .. '\n')
+end
+
+local sample = 'caches/node-24.12.0/sample.jsc'
+local cache = copy(sample, 'app.jsc')
+
+test('a cache opens as its stream, with colours, hovers and definitions', 'app.jsc', {}, function()
+  expect(text, '\n00000020 .-NewObject #0 SharedFunctionInfo')
+  find('NewObject #0')
+  expect(get('#(vim.lsp.semantic_tokens.get_at_pos() or {})'), '^[1-9]')
+  ex('normal K')
+  expect(floats, 'SharedFunctionInfo')
+  find([[^\x\{8} .*\zsBackref]])
+  local target = line():match('#%d+')
+  ex('normal gd')
+  expect(line, 'NewObject ' .. target .. ' ')
+  assert(name() == cache, name())
+end)
+
+test('an upper-case extension opens too', copy(sample, 'UPPER.JSC'), {}, function()
+  expect(text, 'NewObject #0 SharedFunctionInfo')
+end)
+
+test('jumps cross pages, and CTRL-O comes back', 'app.jsc', { page_size = 100 }, function()
+  ex('normal ]p')
+  expect(name, 'stream%-2%.jscls$')
+  ex('normal [p')
+  expect(name, '/app%.jsc$')
+  ex('Jscls search padStart')
+  ex('cfirst')
+  expect(line, 'padStart')
+  expect(name, 'stream%-%d+%.jscls$')
+  local far = name()
+  ex('Jscls offset 0x20')
+  expect(line, '^00000020')
+  ex([[execute "normal! \<C-O>"]])
+  assert(name() == far, name())
+  -- Every function points back to the one Script, which is on the first page.
+  ex('Jscls search script: ')
+  ex('clast')
+  assert(name() ~= cache, 'the last function should be on a later page')
+  find([[Backref\|HotObject]])
+  ex('normal gd')
+  expect(line, 'NewObject #%d+ Script')
+end)
+
+test('functions and strings are listed, and the views switch', 'app.jsc', {}, function()
+  ex('Jscls strings')
+  expect(text, '"INV%-"')
+  ex('cclose | Jscls functions')
+  find('parsePrice')
+  ex('.cc')
+  expect(line, 'function parsePrice')
+  expect(name, 'code%.jscls$')
+  ex('Jscls switch')
+  expect(line, '^%x+ .*SharedFunctionInfo')
+end)
+
+test('a source leads to its bytecode, and a wrong one is refused', 'app.jsc', {}, function()
+  ex('Jscls source ' .. copy('programs/classic.js', 'other.js'))
+  expect(messages, 'jscls: ')
+  ex('Jscls source ' .. copy('programs/sample.js', 'original.js'))
+  ex('edit original.js')
+  find('toFixed')
+  ex('Jscls bytecode')
+  expect(name, 'code%.jscls$')
+  expect(get([[vim.fn.getline(vim.fn.search('function \\w\\+(', 'bcnW'))]]), 'function banner')
+end)
+
+test('a container opens as an index of links', 'app.jsc', {}, function()
+  ex('Jscls open ' .. copy('containers/asar/app.asar', 'app.asar'))
+  find('out/main/index.jsc')
+  ex([[execute "normal \<CR>"]])
+  expect(text, 'NewObject #0 SharedFunctionInfo')
+  expect(name, 'app%.asar/')
+end)
+
+test('a page follows its file', copy(sample, 'changing.jsc'), {}, function()
+  expect(text, '13%.6%.233')
+  copy('caches/node-22.12.0/sample.jsc', 'changing.jsc')
+  expect(text, '12%.4%.254')
+end)
+
+local function assert_unwritable()
+  local before = vim.fn.readblob(cache)
+  local link = vim.fn.tempname()
+  assert(vim.uv.fs_symlink(cache, link))
+  local function try_writes()
+    for _, write in ipairs({ 'w', 'w!', 'wa!', 'w! app.jsc', '1w! app.jsc', 'w! >> app.jsc', 'w! ' .. link, 'saveas! app.jsc' }) do
+      pcall(ex, 'silent ' .. write)
+      assert(vim.fn.readblob(cache) == before, write .. ' changed the cache')
+    end
+  end
+  try_writes()
+  ex('setlocal modifiable buftype= | call setline(1, "changed")')
+  try_writes()
+end
+
+test('no write reaches the cache', 'app.jsc', {}, assert_unwritable)
+
+test('nor from another page', 'app.jsc', { page_size = 100 }, function()
+  ex('Jscls next')
+  expect(name, 'stream%-2%.jscls$')
+  ex('bwipeout #')
+  assert_unwritable()
+end)
+
+test('nor when the server is missing', 'app.jsc', { cmd = 'no-such-jscls' }, function()
+  expect(text, 'no%-such%-jscls is not on PATH')
+  assert_unwritable()
+end)
+
+os.exit(failed and 1 or 0, true)
