@@ -84,12 +84,15 @@ func newResolver(q Query) *resolver {
 
 // Family names the tables that serve the query.
 func (q Query) Family() string {
-	is32Bit := false
-	if q.SlotSize == 4 {
-		identity, _ := versions.Identify(q.VersionHash)
-		is32Bit = identity.Is32Bit
+	return table.FamilyName(q.V8, q.SlotSize, q.is32Bit())
+}
+
+func (q Query) is32Bit() bool {
+	if q.SlotSize != 4 {
+		return false
 	}
-	return table.FamilyName(q.V8, q.SlotSize, is32Bit)
+	identity, _ := versions.Identify(q.VersionHash)
+	return identity.Is32Bit
 }
 
 func (r *resolver) hint(format string, args ...any) {

@@ -133,7 +133,11 @@ func (r *resolver) layoutsOf(b snapshot.Blob) ([]candidate, error) {
 	}
 	var found []candidate
 	for _, header := range r.pageHeaders() {
-		found = append(found, r.fitting([]candidate{{layout: table.Names(heap.Place(header))}})...)
+		placements := []candidate{{layout: table.Names(heap.Place(header, false))}}
+		if r.is32Bit() {
+			placements = append(placements, candidate{layout: table.Names(heap.Place(header, true))})
+		}
+		found = append(found, r.fitting(placements)...)
 	}
 	return found, nil
 }
@@ -144,7 +148,7 @@ func (r *resolver) pageHeaders() []uint32 {
 	if header := r.family().PageHeader; header != 0 {
 		return []uint32{header}
 	}
-	const minFields, maxFields, pageBits = 96, 384, 256 << 10 / 8
+	const minFields, maxFields, pageBits = 32, 384, 256 << 10 / 8
 	var headers []uint32
 	for _, bitmap := range []int{0, pageBits / r.SlotSize} {
 		for fields := minFields; fields <= maxFields; fields += r.SlotSize {

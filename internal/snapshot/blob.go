@@ -20,8 +20,8 @@ const (
 	maxContexts      = 16
 	// Limits far above real use: a read-only heap is under 2 MiB, and a runtime
 	// has at most three snapshots.
-	maxSectionSize = 16 << 20
-	maxCandidates  = 64
+	maxSectionSize = 8 << 20
+	maxCandidates  = 16
 	// MaxFileSize is the largest runtime file that is searched.
 	MaxFileSize = 2 << 30
 )
@@ -178,8 +178,8 @@ func readSection(r io.ReaderAt, start, end int64) []byte {
 	}
 	if !hasMagic(data) {
 		var err error
-		data, err = io.ReadAll(io.LimitReader(flate.NewReader(bytes.NewReader(data[4:])), maxSectionSize))
-		if err != nil || !hasMagic(data) {
+		data, err = io.ReadAll(io.LimitReader(flate.NewReader(bytes.NewReader(data[4:])), maxSectionSize+1))
+		if err != nil || len(data) > maxSectionSize || !hasMagic(data) {
 			return nil
 		}
 	}

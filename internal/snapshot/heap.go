@@ -47,6 +47,9 @@ const pageSize = 256 << 10
 
 // Heap decodes the blob's read-only heap.
 func (b *Blob) Heap() (*Heap, error) {
+	if !hasMagic(b.section) {
+		return nil, ErrNoSnapshot
+	}
 	if b.HasChecksum {
 		return readImage(payload(b.section))
 	}
@@ -60,15 +63,19 @@ func (b *Blob) Heap() (*Heap, error) {
 }
 
 // Place lays an unplaced heap out as V8's allocator does, on pages whose
-// objects begin at header.
-func (h *Heap) Place(header uint32) *Heap {
+// objects begin at header. Some 32-bit builds align the value of a heap number.
+func (h *Heap) Place(header uint32, alignNumbers bool) *Heap {
 	placed := &Heap{SlotSize: h.SlotSize, Objects: make([]Object, len(h.Objects))}
-	var page, pageStart uint32
+	page, top := uint32(0), header
 	for i, o := range h.Objects {
-		if header+o.Offset-pageStart+o.Size > pageSize {
-			page, pageStart = page+1, o.Offset
+		if top+o.Size > pageSize {
+			page, top = page+1, header
 		}
-		o.Page, o.Offset = page, header+o.Offset-pageStart
+		if alignNumbers && o.Kind == HeapNumber && top%8 == 0 {
+			top += 4
+		}
+		o.Page, o.Offset = page, top
+		top += o.Size
 		placed.Objects[i] = o
 	}
 	return placed

@@ -20,6 +20,7 @@ const (
 // only, since maps, strings and numbers are all that is read.
 type streamObject struct {
 	offset, size int
+	filler       int // reserved with it, to align it
 	mapIndex     int
 	isRoot       bool
 }
@@ -38,6 +39,7 @@ type replay struct {
 	depth   int
 	// Streams with reservations refer back by chunk and offset.
 	chunkStarts []int
+	alignNext   bool
 }
 
 // readStream tries each tag numbering and slot size. A wrong one derails within
@@ -100,6 +102,9 @@ func (r *replay) deferred() {
 		return
 	}
 	// The object was allocated when it was first met; its body comes now.
+	if r.peek() == tagAlignmentPrefix {
+		r.byte()
+	}
 	if r.peek() != tagNewObject {
 		r.fail("not a deferred object")
 	}
@@ -130,6 +135,8 @@ func (r *replay) reference() int {
 			return r.existing(r.hot[tag%hotRingSize])
 		case tagNextChunk:
 			r.nextChunk()
+		case tagAlignmentPrefix:
+			r.alignNext = true
 		case tagWeakPrefix, tagNop:
 		case tagNoObject:
 			return noObject
@@ -165,6 +172,7 @@ func (r *replay) heat(index int) int {
 
 func (r *replay) backref() int {
 	index := r.uint30()
+	r.alignNext = false
 	if r.tags.reservations {
 		chunk, offset := index, r.uint30()
 		index = noObject
@@ -191,8 +199,13 @@ func (r *replay) allocate(slots int) int {
 	if r.err != nil {
 		return noObject
 	}
-	r.objects = append(r.objects, streamObject{offset: len(r.memory), size: slots * r.slot})
-	r.memory = append(r.memory, make([]byte, slots*r.slot)...)
+	o := streamObject{offset: len(r.memory), size: slots * r.slot}
+	if r.alignNext {
+		// Which side the filler goes moves only this object, which is never a string.
+		o.filler, r.alignNext = 4, false
+	}
+	r.objects = append(r.objects, o)
+	r.memory = append(r.memory, make([]byte, o.size+o.filler)...)
 	return len(r.objects) - 1
 }
 
@@ -205,6 +218,10 @@ func (r *replay) newObject() int {
 	var index, mapIndex int
 	if r.tags.mapFirst {
 		mapIndex = r.existing(r.reference())
+		if r.peek() == tagAlignmentPrefix {
+			r.byte()
+			r.alignNext = true
+		}
 		if r.peek() == tagNextChunk {
 			r.byte()
 			r.nextChunk()
@@ -320,7 +337,10 @@ func (r *replay) heap() *Heap {
 			r.fail("the %v at %d disagrees with its size", object.Kind, o.offset)
 			return nil
 		}
-		object.Offset, object.Size, object.IsRoot = uint32(o.offset), uint32(o.size), o.isRoot
+		object.Offset, object.Size, object.IsRoot = uint32(o.offset), uint32(o.size+o.filler), o.isRoot
+		if o.filler != 0 {
+			object.Kind = HeapObject
+		}
 		heap.Objects = append(heap.Objects, object)
 	}
 	return heap

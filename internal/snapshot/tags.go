@@ -16,6 +16,7 @@ const (
 	tagHotObject
 	tagNoObject // fills a slot with nothing that matters here
 	tagNextChunk
+	tagAlignmentPrefix
 	tagWeakPrefix
 	tagNop
 	tagSynchronize
@@ -45,6 +46,7 @@ var tagKinds = map[string]tagKind{
 	"ClearedWeakReference":      tagNoObject,
 	"RegisterPendingForwardRef": tagNoObject,
 	"NextChunk":                 tagNextChunk,
+	"AlignmentPrefix":           tagAlignmentPrefix,
 	"WeakPrefix":                tagWeakPrefix,
 	"Nop":                       tagNop,
 	"Synchronize":               tagSynchronize,

@@ -19,11 +19,12 @@ import (
 const dataDir = "internal/readonly/table/data"
 
 type generator struct {
-	label      string
-	pageHeader uint32
-	probe      bool
-	is32Bit    bool
-	families   map[string]*table.Family
+	label        string
+	pageHeader   uint32
+	probe        bool
+	is32Bit      bool
+	alignNumbers bool
+	families     map[string]*table.Family
 }
 
 func addCommand() *cobra.Command {
@@ -45,6 +46,7 @@ func addCommand() *cobra.Command {
 	cmd.Flags().StringVar(&g.label, "label", "", "what to call the build")
 	cmd.Flags().Uint32Var(&g.pageHeader, "page-header", 0, "where a page's objects begin, for the first build of a V8 before 11.6 unless it is a Node for Linux")
 	cmd.Flags().BoolVar(&g.is32Bit, "32-bit", false, "the build is a 32-bit one, which its snapshot does not tell from a compressed one")
+	cmd.Flags().BoolVar(&g.alignNumbers, "align-numbers", false, "the build aligns heap numbers, as the 32-bit V8 10.2 does and 11.3 does not")
 	cmd.Flags().BoolVar(&g.probe, "probe", false, "run a Node that has no read-only snapshot, and ask it where the names of older V8s lie")
 	return cmd
 }
@@ -113,7 +115,7 @@ func (g *generator) add(build string) error {
 					return fmt.Errorf("no --page-header, and measuring it failed: %w", err)
 				}
 			}
-			heap = heap.Place(family.PageHeader)
+			heap = heap.Place(family.PageHeader, g.alignNumbers)
 		}
 		if err := family.Add(table.Build{V8: b.Version, Magic: b.Magic, Checksum: b.Checksum, Contexts: b.Contexts, Label: label}, table.Names(heap)); err != nil {
 			return err

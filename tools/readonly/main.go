@@ -13,7 +13,7 @@ import (
 
 func main() {
 	root := &cobra.Command{Use: "go run ./tools/readonly", SilenceUsage: true}
-	root.AddCommand(addCommand(), listCommand())
+	root.AddCommand(addCommand(), listCommand(), measureCommand())
 	if root.Execute() != nil {
 		os.Exit(1)
 	}

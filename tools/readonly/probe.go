@@ -24,9 +24,9 @@ var (
 	shortAddress = regexp.MustCompile(`(?m)^0x([0-9a-f]+) <`)
 )
 
-// probe runs a Node and returns where V8 itself says that the strings lie,
-// for those on the first read-only page.
-func probe(node string, texts []string) (map[string]uint32, error) {
+// probe runs a Node and returns where V8 itself says that the strings lie in
+// their pages: all of them, or only those on the first read-only page.
+func probe(node string, texts []string, anyPage bool) (map[string]uint32, error) {
 	script := []byte("%DebugPrint(undefined);\n")
 	for _, text := range texts {
 		literal, err := json.Marshal(text)
@@ -57,7 +57,7 @@ func probe(node string, texts []string) (map[string]uint32, error) {
 		}
 		if i == 0 {
 			page = pointer / pageSize
-		} else if pointer/pageSize == page {
+		} else if anyPage || pointer/pageSize == page {
 			offsets[texts[i-1]] = uint32(pointer%pageSize - 1)
 		}
 	}
@@ -73,7 +73,7 @@ func measurePageHeader(node string, heap *snapshot.Heap) (uint32, error) {
 			replayed[o.Text] = o.Offset
 		}
 	}
-	offsets, err := probe(node, slices.Collect(maps.Keys(replayed)))
+	offsets, err := probe(node, slices.Collect(maps.Keys(replayed)), false)
 	if err != nil {
 		return 0, err
 	}
@@ -110,7 +110,7 @@ func (g *generator) addByProbe(node, label string) error {
 			}
 		}
 	}
-	offsets, err := probe(node, slices.Collect(maps.Keys(texts)))
+	offsets, err := probe(node, slices.Collect(maps.Keys(texts)), false)
 	if err != nil {
 		return err
 	}

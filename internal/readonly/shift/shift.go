@@ -21,6 +21,11 @@ const (
 	maxShift = 512 // bytes, either way
 	maxStep  = 256 // bytes, at one change
 	margin   = 1
+	// Between sparse references several changes of shift can hide, and those at
+	// either end then fit by chance. So with fewer than manyRefs or, in a heap
+	// with few ordinary names, a third of those, the outermost are no evidence,
+	// and fewer than fewRefs are none at all.
+	manyRefs, fewRefs, outermost = 100, 32, 4
 	// maxRefs bounds the work. V8 has fewer names than this.
 	maxRefs = 4096
 	// minRun is how many neighbouring references must be named with one shift.
@@ -38,12 +43,22 @@ type cost = int16
 // Infer names the references, which must be distinct and sorted, for which
 // only one answer fits. An entry's address is the table's, not the reference's.
 func Infer(layouts []table.Layout, refs []table.Address, slotSize int) map[table.Address]table.Entry {
+	if len(layouts) == 0 || len(refs) < minRun || len(refs) > maxRefs {
+		return nil
+	}
+	if names := inferNear(layouts, refs, slotSize); len(names) > 0 {
+		return names
+	}
+	return inferNear(anchored(layouts, refs), refs, slotSize)
+}
+
+func inferNear(layouts []table.Layout, refs []table.Address, slotSize int) map[table.Address]table.Entry {
+	if refs = evidence(layouts, refs); len(refs) < minRun {
+		return nil
+	}
 	var searches []*search
 	best := cost(impossible)
 	for _, l := range layouts {
-		if len(refs) == 0 || len(refs) > maxRefs {
-			continue
-		}
 		s := newSearch(l, refs, slotSize)
 		searches = append(searches, s)
 		best = min(best, s.cheapest)
@@ -55,6 +70,20 @@ func Infer(layouts []table.Layout, refs []table.Address, slotSize int) map[table
 		}
 	}
 	return namedRuns(refs, votes)
+}
+
+// evidence returns the references that the layouts can speak of.
+func evidence(layouts []table.Layout, refs []table.Address) []table.Address {
+	refs = slices.DeleteFunc(slices.Clone(refs), func(ref table.Address) bool {
+		return !slices.ContainsFunc(layouts, func(l table.Layout) bool { return l.Search(ref-maxShift) < l.Search(ref+maxShift+1) })
+	})
+	if len(refs) < minRun || len(refs) >= min(manyRefs, ordinaryNames(layouts[0])/3) {
+		return refs
+	}
+	if len(refs) < fewRefs {
+		return nil
+	}
+	return refs[outermost : len(refs)-outermost]
 }
 
 // oddness is 1 for what programs seldom hold, such as V8's own messages and
@@ -69,6 +98,13 @@ func oddness(text string) cost {
 		}
 	}
 	return 0
+}
+
+func ordinaryNames(l table.Layout) (n int) {
+	for _, e := range l {
+		n += int(1 - oddness(e.Text))
+	}
+	return n
 }
 
 // vote gathers what the explanations say of one reference.
@@ -93,6 +129,7 @@ func (v *vote) certain() bool { return v.cheapest && !v.contradictory && !v.left
 
 func namedRuns(refs []table.Address, votes []vote) map[table.Address]table.Entry {
 	names := map[table.Address]table.Entry{}
+	words := 0
 	for start := 0; start < len(refs); {
 		end, certain := start, 0
 		for ; end < len(refs) && votes[end].state == votes[start].state && (end == start || !votes[end].leftOut); end++ {
@@ -103,9 +140,16 @@ func namedRuns(refs []table.Address, votes []vote) map[table.Address]table.Entry
 		for i := start; i < end && certain >= minRun; i++ {
 			if votes[i].certain() {
 				names[refs[i]] = votes[i].entry
+				if !isLetter(votes[i].entry) {
+					words++
+				}
 			}
 		}
 		start = end
+	}
+	// The letters fit many shifts, so they alone do not show that the heaps are related.
+	if words < minRun {
+		return nil
 	}
 	return names
 }
@@ -132,7 +176,7 @@ func newSearch(l table.Layout, refs []table.Address, slot int) *search {
 		own, forward := s.row(s.own, i), s.row(s.forward, i)
 		for state := range own {
 			own[state] = 1
-			if s.isLetter(i, state) {
+			if s.inLetters(i, state) {
 				own[state] = impossible // a root, or the middle of a letter
 			}
 		}
@@ -157,7 +201,7 @@ func (s *search) target(i, state int) table.Address {
 	return s.refs[i] - maxShift + table.Address(state*s.slot)
 }
 
-func (s *search) isLetter(i, state int) bool {
+func (s *search) inLetters(i, state int) bool {
 	at := s.target(i, state)
 	return s.firstLetter <= at && at <= s.lastLetter
 }
@@ -171,7 +215,7 @@ func add(to, costs []cost) {
 // step carries costs across the gap between references i-1 and i, in either
 // direction: a state keeps its cost, or takes a near one's plus one.
 func (s *search) step(i int, from, to []cost) {
-	rigid := func(state int) bool { return s.isLetter(i-1, state) && s.isLetter(i, state) }
+	rigid := func(state int) bool { return s.inLetters(i-1, state) && s.inLetters(i, state) }
 	reach := maxStep / s.slot
 	window := s.padded
 	for j := range window {
@@ -225,12 +269,14 @@ func (s *search) vote(best cost, votes []vote) {
 	}
 }
 
+func isLetter(e table.Entry) bool { return utf8.RuneCountInString(e.Text) == 1 }
+
 // letterBlock returns the first and last address of the block of one-letter
 // strings, or an empty range.
 func letterBlock(l table.Layout) (first, last table.Address) {
 	start := 0
 	for i := 0; i <= len(l); i++ {
-		if i < len(l) && utf8.RuneCountInString(l[i].Text) == 1 {
+		if i < len(l) && isLetter(l[i]) {
 			continue
 		}
 		if i-start >= minLetters {
