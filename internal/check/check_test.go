@@ -145,7 +145,8 @@ func TestCacheOfAnotherSnapshot(t *testing.T) {
 		{"Node", normal, "node", "node", Accepted, "passes"},
 		{"Node without its snapshot", bare, "node", "node", Rejected, "--no-node-snapshot"},
 		{"run as Node", bare, "app/snapshot_blob.bin", "app/v8_context_snapshot.bin", CannotKnow, "ELECTRON_RUN_AS_NODE"},
-		{"renderer", normal, "app/snapshot_blob.bin", "app/v8_context_snapshot.bin", CannotKnow, "renderers"},
+		{"the app", normal, "app/snapshot_blob.bin", "app/v8_context_snapshot.bin", Accepted, "passes"},
+		{"renderer only", bare, "app/v8_context_snapshot.bin", "app/App.exe", CannotKnow, "renderers"},
 		{"main process", normal, "app/v8_context_snapshot.bin", "app/browser_v8_context_snapshot.bin", CannotKnow, "main process, if"},
 	} {
 		blobs := []snapshot.Blob{blobBehind(bare, test.bareFile, 1), blobBehind(normal, test.normalFile, 4)}

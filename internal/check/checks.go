@@ -192,9 +192,12 @@ func (j *judgement) readOnlyChecksum() {
 		j.add(name, Unknown, hex(own), "", "The runtime's V8 is too old to have one.", "")
 	case len(differing) == 0:
 		j.add(name, Pass, hex(own), hex(own), "", "")
+	case len(matching) > 0 && !slices.ContainsFunc(differing, func(s start) bool { return !s.runsAsNode }):
+		j.add(name, Pass, hex(own), hex(own), "", "")
+		j.Assumes = append(j.Assumes, "the app itself loads the cache, and not the app run as Node")
 	case len(matching) > 0:
 		j.add(name, Unknown, hex(own), hex(own),
-			fmt.Sprintf("The app has several snapshots, and the cache was made for the one of %s. Processes that start from another reject it, or crash.", matching[0].UsedBy),
+			fmt.Sprintf("The app has several snapshots, and the cache was made for the one used by %s. Processes that start from another reject it, or crash.", matching[0].UsedBy),
 			"Load the cache only in that kind of process, or compile it in the kind that loads it (bytenode's options electron, electronMain and electronRenderer).")
 		j.decides()
 	case spare != nil:

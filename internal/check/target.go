@@ -34,6 +34,8 @@ type start struct {
 	checksum uint32
 	// isSpare marks V8's bare snapshot beside the embedder's own, in one executable.
 	isSpare bool
+	// runsAsNode marks the snapshot that an app uses only when it is run as Node.
+	runsAsNode bool
 }
 
 // Runtime checks a cache against a Node executable, an Electron folder or a
@@ -122,6 +124,7 @@ func startOf(b snapshot.Blob, all []snapshot.Blob) start {
 	case s.isSpare:
 		s.UsedBy = "a process started without the built-in snapshot, as by node --no-node-snapshot"
 	case strings.HasPrefix(name, "snapshot_blob"):
+		s.runsAsNode = true
 		s.UsedBy = "Electron run as Node (ELECTRON_RUN_AS_NODE), unless the executable has a snapshot of its own"
 	case strings.HasPrefix(name, "browser_"):
 		s.UsedBy = "Electron's main process, if its fuse for this file is set"

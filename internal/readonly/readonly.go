@@ -75,6 +75,7 @@ type resolver struct {
 	Query
 	family func() *table.Family
 	names  *Names
+	own    map[string]bool // Strings, once they are needed
 }
 
 func newResolver(q Query) *resolver {

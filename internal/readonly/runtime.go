@@ -137,7 +137,9 @@ func (r *resolver) layoutsOf(b snapshot.Blob) ([]candidate, error) {
 		if r.is32Bit() {
 			placements = append(placements, candidate{layout: table.Names(heap.Place(header, true))})
 		}
-		found = append(found, r.fitting(placements)...)
+		if found = append(found, r.fitting(placements)...); len(r.Refs) == 0 {
+			break
+		}
 	}
 	return found, nil
 }

@@ -81,11 +81,13 @@ func (r *resolver) fitting(candidates []candidate) []candidate {
 }
 
 func (r *resolver) ownStrings() map[string]bool {
-	own := make(map[string]bool, len(r.Strings))
-	for _, s := range r.Strings {
-		own[s] = s != "" // numbers have no text either
+	if r.own == nil {
+		r.own = make(map[string]bool, len(r.Strings))
+		for _, s := range r.Strings {
+			r.own[s] = s != "" // numbers have no text either
+		}
 	}
-	return own
+	return r.own
 }
 
 // agreed returns the object at ref if all candidates have the same one.

@@ -9,7 +9,8 @@ import (
 
 const (
 	maxDepth    = 2000
-	maxHeapSize = 8 << 20
+	maxHeapSize = 2 << 20
+	maxObjects  = 1 << 14
 	hotRingSize = 8
 	noObject    = -1
 	// undefinedRoot ends the object cache. It has this index in every stream.
@@ -193,7 +194,7 @@ func (r *replay) nextChunk() {
 }
 
 func (r *replay) allocate(slots int) int {
-	if slots == 0 || slots > pageSize/r.slot || len(r.memory)+slots*r.slot > maxHeapSize {
+	if slots == 0 || slots > pageSize/r.slot || len(r.memory)+slots*r.slot > maxHeapSize || len(r.objects) == maxObjects {
 		r.fail("an object of %d slots does not fit the heap", slots)
 	}
 	if r.err != nil {
