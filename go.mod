@@ -21,3 +21,5 @@ require (
 	golang.org/x/term v0.49.0 // indirect
 	pgregory.net/rapid v1.3.0 // indirect
 )
+
+ignore node_modules

@@ -38,7 +38,7 @@ func (c *Cache) ownProfiles() []*versions.Profile {
 		profiles[i] = versions.Load(name)
 	}
 	likeness := func(p *versions.Profile) (score int) {
-		if c.isBuildOf(p) {
+		if c.hasHeaderOf(p) {
 			score += 4
 		}
 		if p.Compressed == c.isCompressed() {
@@ -65,8 +65,16 @@ func (c *Cache) neighbourProfiles(n int) []*versions.Profile {
 
 func (c *Cache) isCompressed() bool { return c.Build.SlotSize < c.Build.PointerSize }
 
-// isBuildOf reports whether the header is that of a build the profile was read from.
+// isBuildOf reports whether the header is that of a build the profile was read from,
+// and of no other profile's: a backport can add a root and leave the header alone.
 func (c *Cache) isBuildOf(p *versions.Profile) bool {
+	own, _ := c.profileNames()
+	return c.hasHeaderOf(p) && !slices.ContainsFunc(own, func(name string) bool {
+		return name != p.Name && c.hasHeaderOf(versions.Load(name))
+	})
+}
+
+func (c *Cache) hasHeaderOf(p *versions.Profile) bool {
 	return p.Compressed == c.isCompressed() && slices.ContainsFunc(p.Builds, func(b versions.Build) bool {
 		return b.Version == c.Build.Version && b.Magic == c.Header.Magic
 	})

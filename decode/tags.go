@@ -198,6 +198,12 @@ func (c *Cache) Ring(tag int) (ring [ringSize]int) {
 	return ring
 }
 
+// RingIndex returns the entry of the ring that a HotObject tag names.
+func (c *Cache) RingIndex(tag int) int { return int(c.rule(tag).index) % ringSize }
+
+// DeferredBody returns the tag with which the older stream fills in a deferred object, or -1.
+func (c *Cache) DeferredBody(object int) int { return int(c.stream.bodies[int32(object)].first) - 1 }
+
 // ForwardPartner leads from a pending forward reference to the tag that resolves
 // it, and back. It returns -1 if there is none.
 func (c *Cache) ForwardPartner(tag int) int {

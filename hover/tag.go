@@ -86,8 +86,7 @@ func resolution(c *decode.Cache, tag int, describe Describer) string {
 }
 
 func hotObject(c *decode.Cache, tag int, target string, describe Describer, at func(int) string) string {
-	operands := c.AppendOperands(nil, tag)
-	chosen, ring := int(operands[len(operands)-1].Value), c.Ring(tag)
+	chosen, ring := c.RingIndex(tag), c.Ring(tag)
 	var b strings.Builder
 	if ring[chosen] >= 0 {
 		fmt.Fprintf(&b, "Resolves to %s, put there by the %s.\n\n", target, at(ring[chosen]))

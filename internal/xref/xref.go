@@ -19,10 +19,13 @@ type Index struct {
 	c            *decode.Cache
 	tags         func() grouped[int32]
 	instructions func() grouped[Site]
-	variables    func() map[variable][]Site
+	variables    func() grouped[variableUse]
 }
 
-type variable struct{ scope, slot int32 }
+type variableUse struct {
+	scope, slot int32
+	Site
+}
 
 // New returns the index of a cache.
 func New(c *decode.Cache) *Index {
@@ -39,7 +42,29 @@ func (x *Index) Tags(v decode.Value) []int32 { return x.tags().of(x.key(v)) }
 func (x *Index) Instructions(v decode.Value) []Site { return x.instructions().of(x.key(v)) }
 
 // Variable returns the instructions that load or store a slot of a scope.
-func (x *Index) Variable(scope, slot int32) []Site { return x.variables()[variable{scope, slot}] }
+func (x *Index) Variable(scope, slot int32) (sites []Site) {
+	for _, use := range x.variables().of(scope) {
+		if use.slot == slot {
+			sites = append(sites, use.Site)
+		}
+	}
+	return sites
+}
+
+// Scope returns the instructions that load or store any slot of a scope.
+func (x *Index) Scope(scope int32) (sites []Site) {
+	for _, use := range x.variables().of(scope) {
+		sites = append(sites, use.Site)
+	}
+	return sites
+}
+
+// Prepare builds all indexes now.
+func (x *Index) Prepare() {
+	x.tags()
+	x.instructions()
+	x.variables()
+}
 
 // tableKeys is room for the indices of roots, or of attached objects.
 const tableKeys = 1 << 13
@@ -160,8 +185,8 @@ func (x *Index) appendContents(values []decode.Value, v decode.Value) []decode.V
 	return x.c.AppendClassKeys(values, v)
 }
 
-func (x *Index) indexVariables() map[variable][]Site {
-	sites := map[variable][]Site{}
+func (x *Index) indexVariables() grouped[variableUse] {
+	var uses []variableUse
 	var code decode.Code
 	var variables []decode.Variable
 	for function := range x.c.Functions {
@@ -169,12 +194,11 @@ func (x *Index) indexVariables() map[variable][]Site {
 		variables = code.Variables(variables)
 		for i, v := range variables {
 			if v.Name.Kind != decode.NoValue {
-				key := variable{v.Scope, v.Slot}
-				sites[key] = append(sites[key], Site{int32(function), int32(i)})
+				uses = append(uses, variableUse{v.Scope, v.Slot, Site{int32(function), int32(i)}})
 			}
 		}
 	}
-	return sites
+	return group(len(x.c.Objects), len(uses), func(i int) int32 { return uses[i].scope }, func(i int) variableUse { return uses[i] })
 }
 
 // String is a string that a cache holds or refers to.

@@ -1,0 +1,59 @@
+package explore
+
+import (
+	"github.com/jscls/jscls/decode"
+	"github.com/jscls/jscls/internal/check"
+	"github.com/jscls/jscls/internal/listing"
+	"github.com/jscls/jscls/internal/safetext"
+)
+
+// Diagnostic is a finding on a whole row of the stream view.
+type Diagnostic struct {
+	Location
+	IsError bool
+	Message string
+}
+
+// Diagnostics returns what is wrong with the cache and, if a runtime is configured
+// or was found, what V8's checks would make of it there.
+func (d *Document) Diagnostics() (found []Diagnostic) {
+	r, release := d.renderer()
+	defer release()
+	add := func(offset int, isError bool, message string) {
+		line := r.OffsetLine(max(offset, 0))
+		location, text := d.lineStart(listing.StreamView, line), r.Line(listing.StreamView, line).Text
+		location.End = (&columns{text: text}).of(int32(len(text)))
+		found = append(found, Diagnostic{location, isError, safetext.Line(message)})
+	}
+	for _, problem := range d.ContainerProblems {
+		add(0, true, problem)
+	}
+	for _, problem := range d.Problems() {
+		add(problem.Offset, problem.Severity == decode.Damage, problem.Message)
+	}
+	if d.RuntimeError != nil {
+		add(0, false, "the runtime cannot be used: "+d.RuntimeError.Error())
+	}
+	if d.Names.RuntimePath == "" {
+		return found
+	}
+	result, err := check.Runtime(d.Cache.Cache, d.Names.RuntimePath)
+	if err != nil {
+		add(0, false, "the runtime cannot be used: "+err.Error())
+		return found
+	}
+	for _, c := range result.Checks {
+		if c.Status == check.Fail && c.Name == result.Reason {
+			add(c.Offset, true, "rejected by "+result.Target+": "+c.Message+" "+result.Advice)
+		} else if c.Status == check.Fail {
+			add(c.Offset, true, c.Message)
+		}
+	}
+	sourceHash, _ := d.Header.Field("source_hash")
+	for _, warning := range result.Warnings {
+		if warning.Kind != check.Damaged {
+			add(sourceHash.Offset, false, warning.Message)
+		}
+	}
+	return found
+}

@@ -1,0 +1,101 @@
+package explore
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/jscls/jscls/internal/container"
+	"github.com/jscls/jscls/internal/listing"
+	"github.com/jscls/jscls/internal/safetext"
+)
+
+// Sheet is the text of one page: of a cache, a container's index, or a message.
+// It is not safe for concurrent use.
+type Sheet struct {
+	Rows int
+	row  func(n int) *listing.Line
+}
+
+// Sheet returns a page's sheet.
+func (d *Document) Sheet(page Page) Sheet {
+	pages, r := d.pages(page.View), d.listing.Renderer()
+	if page.Number >= pages.Count() {
+		return MessageSheet(fmt.Sprintf("the %v view now ends at page %d", page.View, pages.Count()))
+	}
+	return Sheet{pages.Rows(page.Number), func(n int) *listing.Line { return r.Row(pages, page.Number, n) }}
+}
+
+// MessageSheet stands in for a page that cannot be shown.
+func MessageSheet(message string) Sheet {
+	var line listing.Line
+	line.Put(listing.Doubtful, listing.Subject{}, "; "+safetext.Line(message))
+	return Sheet{1, func(int) *listing.Line { return &line }}
+}
+
+// IndexSheet lists a container's entries as links.
+func IndexSheet(file *container.File) Sheet {
+	heading := []string{fmt.Sprintf("; %s; caches inside: %d", file.Kind, len(file.Entries))}
+	for _, note := range file.Notes {
+		heading = append(heading, "; "+note)
+	}
+	for _, problem := range file.Problems {
+		heading = append(heading, "; damaged: "+problem)
+	}
+	heading = append(heading, "")
+	var line listing.Line
+	return Sheet{len(heading) + len(file.Entries), func(n int) *listing.Line {
+		line.Reset()
+		if n < len(heading) {
+			line.Put(listing.Comment, listing.Subject{}, safetext.Line(heading[n]))
+			return &line
+		}
+		entry, subject := file.Entries[n-len(heading)], listing.Subject{Kind: listing.AboutEntry, A: int32(n - len(heading))}
+		line.Put(listing.Label, subject, safetext.Line(entry.Name))
+		line.Plain("   ")
+		line.Put(listing.Comment, listing.Subject{}, fmt.Sprintf("; %d bytes", entry.Size))
+		return &line
+	}}
+}
+
+// each visits the rows from first to end that exist, until ctx ends.
+func (s Sheet) each(ctx context.Context, first, end int, visit func(row int, line *listing.Line)) error {
+	const rowsBetweenChecks = 1024
+	for row := max(first, 0); row < min(end, s.Rows); row++ {
+		if row%rowsBetweenChecks == 0 && ctx.Err() != nil {
+			return ctx.Err()
+		}
+		visit(row, s.row(row))
+	}
+	return nil
+}
+
+// Text returns the whole sheet.
+func (s Sheet) Text(ctx context.Context) ([]byte, error) {
+	const usualLineLength = 110
+	text := make([]byte, 0, s.Rows*usualLineLength)
+	err := s.each(ctx, 0, s.Rows, func(_ int, line *listing.Line) { text = append(append(text, line.Text...), '\n') })
+	return text, err
+}
+
+// Spans visits the spans in rows first to end.
+func (s Sheet) Spans(ctx context.Context, first, end int, visit func(Range, listing.Span)) error {
+	return s.each(ctx, first, end, func(row int, line *listing.Line) {
+		c := columns{text: line.Text}
+		for _, span := range line.Spans {
+			visit(Range{row, c.of(span.Start), c.of(span.End)}, span)
+		}
+	})
+}
+
+// EntryAt returns the container's entry that is linked at a position.
+func (s Sheet) EntryAt(position Position) (int, bool) {
+	if position.Row >= s.Rows {
+		return 0, false
+	}
+	for _, span := range s.row(position.Row).Spans {
+		if span.Subject.Kind == listing.AboutEntry {
+			return int(span.Subject.A), true
+		}
+	}
+	return 0, false
+}

@@ -1,0 +1,231 @@
+// Package server is the language server: thin LSP handlers over immutable
+// snapshots of opened caches. docs/lsp.md describes what it offers.
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"runtime/debug"
+	"sync"
+	"sync/atomic"
+
+	"go.lsp.dev/jsonrpc2"
+	"go.lsp.dev/protocol"
+	"go.uber.org/zap"
+)
+
+// Options configure a server.
+type Options struct {
+	Version string      // reported to the client
+	Runtime string      // the runtime setting, until the client gives one
+	Logger  *zap.Logger // nil to log nothing
+}
+
+// ErrNoShutdown is returned by Serve if the client sent exit without shutdown, for
+// which the protocol asks for exit code 1.
+var ErrNoShutdown = errors.New("the client exited without a shutdown request")
+
+// The phases of a connection.
+const (
+	awaitingInitialize = iota
+	running
+	shutDown
+)
+
+type server struct {
+	Options
+	ctx    context.Context // ends with the connection
+	exit   context.CancelCauseFunc
+	conn   jsonrpc2.Conn
+	stream *tolerantStream
+	phase  atomic.Int32
+
+	client   atomic.Pointer[clientAbilities]
+	settings atomic.Pointer[settings]
+	store    *store
+	watcher  *watcher
+	listings listingFiles
+	progress sync.Map // progress token to the function that cancels its request
+	// heavy limits how many requests for whole pages run at once, and so their memory.
+	heavy chan struct{}
+}
+
+// errExit ends the connection at the client's wish, or because the client is gone.
+var errExit = errors.New("exit")
+
+// Serve speaks LSP on a connection until the client exits or goes away, or ctx ends.
+func Serve(ctx context.Context, connection io.ReadWriteCloser, options Options) error {
+	if options.Logger == nil {
+		options.Logger = zap.NewNop()
+	}
+	const heavyRequests = 3
+	s := &server{Options: options, stream: newTolerantStream(connection), heavy: make(chan struct{}, heavyRequests)}
+	s.ctx, s.exit = context.WithCancelCause(ctx)
+	defer s.exit(nil)
+	s.client.Store(&clientAbilities{})
+	s.settings.Store(&settings{PageSize: defaultPageSize, Runtime: options.Runtime})
+	s.store, s.watcher = newStore(s), newWatcher(s.Logger, s.fileChanged)
+	defer s.watcher.close()
+	defer s.listings.removeAll()
+
+	s.conn = jsonrpc2.NewConn(s.stream, jsonrpc2.WithCodec(codec{}))
+	s.conn.Go(context.WithoutCancel(ctx), ignoreBadNotifications(protocol.CancelHandler(s.handle)))
+	select {
+	case <-s.conn.Done():
+		return nil
+	case <-s.ctx.Done():
+	}
+	s.stream.awaitReplies()
+	if errors.Is(context.Cause(s.ctx), ErrNoShutdown) {
+		return ErrNoShutdown
+	}
+	return nil
+}
+
+// ignoreBadNotifications keeps the connection open, which an error from a notification would close.
+func ignoreBadNotifications(next jsonrpc2.Handler) jsonrpc2.Handler {
+	return func(ctx context.Context, request *jsonrpc2.Request) (any, error) {
+		result, err := next(ctx, request)
+		if !request.IsCall() {
+			return nil, nil
+		}
+		return result, err
+	}
+}
+
+// handler takes a request's parameters as JSON.
+type handler func(s *server, ctx context.Context, params []byte) (any, error)
+
+// typed makes a handler of a method that takes parsed parameters.
+func typed[P any](method func(*server, context.Context, *P) (any, error)) handler {
+	return func(s *server, ctx context.Context, raw []byte) (any, error) {
+		var params P
+		if err := protocol.Unmarshal(raw, &params); err != nil {
+			return nil, invalidParams("%v", err)
+		}
+		return method(s, ctx, &params)
+	}
+}
+
+func invalidParams(format string, args ...any) error {
+	return jsonrpc2.Errorf(jsonrpc2.InvalidParams, format, args...)
+}
+
+// Requests run concurrently, so that none waits for another.
+var requests = map[string]handler{
+	"workspace/textDocumentContent":     typed((*server).content),
+	"workspace/symbol":                  typed((*server).workspaceSymbols),
+	"workspace/executeCommand":          typed((*server).executeCommand),
+	"textDocument/hover":                typed((*server).hover),
+	"textDocument/definition":           typed((*server).definition),
+	"textDocument/references":           typed((*server).references),
+	"textDocument/documentHighlight":    typed((*server).highlights),
+	"textDocument/semanticTokens/full":  typed((*server).allTokens),
+	"textDocument/semanticTokens/range": typed((*server).tokensInRange),
+	"textDocument/foldingRange":         typed((*server).folds),
+	"textDocument/documentSymbol":       typed((*server).outline),
+	"textDocument/documentLink":         typed((*server).links),
+	"textDocument/inlayHint":            typed((*server).hints),
+}
+
+// Notifications run in the order in which they come.
+var notifications = map[string]handler{
+	"workspace/didChangeConfiguration": typed((*server).didChangeConfiguration),
+	"textDocument/didOpen":             typed((*server).didOpen),
+	"window/workDoneProgress/cancel":   typed((*server).cancelProgress),
+}
+
+func (s *server) handle(ctx context.Context, request *jsonrpc2.Request) (any, error) {
+	// The request's bytes are only lent, and a cancelled handler may outlive the loan.
+	request = request.Clone()
+	method, params, phase := request.Method(), request.Params(), s.phase.Load()
+	switch {
+	case method == "exit" && phase == shutDown:
+		s.exit(errExit)
+	case method == "exit":
+		s.exit(ErrNoShutdown)
+	case !request.IsCall():
+		if notify, ok := notifications[method]; ok && phase == running {
+			if _, err := s.guarded(ctx, method, notify, params); err != nil {
+				s.Logger.Warn("notification ignored", zap.String("method", method), zap.Error(err))
+			}
+		}
+	case method == "initialize" && phase == awaitingInitialize:
+		return s.guarded(ctx, method, typed((*server).initialize), params)
+	case phase == awaitingInitialize:
+		return nil, jsonrpc2.NewError(jsonrpc2.ServerNotInitialized, "initialize must come first")
+	case phase == shutDown || method == "initialize":
+		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidRequest, "%s is not allowed now", method)
+	case method == "shutdown":
+		s.phase.Store(shutDown)
+	case requests[method] == nil:
+		return nil, jsonrpc2.Errorf(jsonrpc2.MethodNotFound, "no method %s", method)
+	default:
+		jsonrpc2.Async(ctx)
+		return s.answer(ctx, method, params)
+	}
+	return nil, nil
+}
+
+// codeRequestFailed is LSP's code for a valid request that could not be carried out.
+const codeRequestFailed jsonrpc2.Code = -32803
+
+// guarded turns a panic, and any plain error, into one request's failure.
+func (s *server) guarded(ctx context.Context, method string, run handler, params []byte) (result any, err error) {
+	defer s.recovering(method, &err)
+	result, err = run(s, ctx, params)
+	if _, hasCode := errors.AsType[*jsonrpc2.Error](err); err == nil || hasCode {
+		return result, err
+	}
+	if errors.Is(err, context.Canceled) {
+		return nil, protocol.ErrRequestCancelled
+	}
+	return nil, jsonrpc2.NewError(codeRequestFailed, plainMessage(err))
+}
+
+// recovering is deferred by all work on a cache. It stores the failure if err is not nil.
+func (s *server) recovering(work string, err *error) {
+	if cause := recover(); cause != nil {
+		s.Logger.Error("panic", zap.String("in", work), zap.Any("cause", cause), zap.ByteString("stack", debug.Stack()))
+		if err != nil {
+			*err = jsonrpc2.NewError(jsonrpc2.InternalError, fmt.Sprintf("internal error in %s: %v", work, cause))
+		}
+	}
+}
+
+// background runs work that no request waits for.
+func (s *server) background(work string, run func()) {
+	go func() {
+		defer s.recovering(work, nil)
+		run()
+	}()
+}
+
+// call sends a request whose answer does not matter.
+func (s *server) call(method string, params any) {
+	s.background(method, func() {
+		if _, err := s.conn.Call(s.ctx, method, params, nil); err != nil {
+			s.Logger.Debug("the client refused a request", zap.String("method", method), zap.Error(err))
+		}
+	})
+}
+
+func (s *server) notify(method string, params any) {
+	if err := s.conn.Notify(s.ctx, method, params); err != nil {
+		s.Logger.Debug("a notification was not sent", zap.String("method", method), zap.Error(err))
+	}
+}
+
+// codec reads and writes the protocol package's types.
+type codec struct{}
+
+func (codec) Marshal(v any) ([]byte, error) {
+	if raw, ok := v.(jsonrpc2.RawMessage); ok {
+		return raw, nil
+	}
+	return protocol.Marshal(v)
+}
+
+func (codec) Unmarshal(data []byte, v any) error { return protocol.Unmarshal(data, v) }
