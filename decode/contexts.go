@@ -65,7 +65,8 @@ const maxContextSteps = 200
 func (code *Code) Variables(variables []Variable) []Variable {
 	variables = slices.Grow(variables[:0], len(code.Instructions))[:len(code.Instructions)]
 	clear(variables)
-	if code.Problem != "" || len(code.Instructions) == 0 {
+	// An unknown V8 may number a context's slots in another way, and nothing would show it.
+	if code.Problem != "" || len(code.Instructions) == 0 || code.c.Program().Opcodes != Known {
 		return variables
 	}
 	t := contextTracker{Code: code, atLabel: make([]*contextState, len(code.Labels))}

@@ -22,8 +22,9 @@ type Function struct {
 	// Parameters does not count the receiver; -1 if it is not known.
 	Parameters int32
 	// IsLazy says that it was never compiled, so that V8 needs its source to run it.
-	IsLazy bool
-	kind   int8 // -1 if not known
+	IsLazy   bool
+	kind     int8 // -1 if not known
+	topLevel bool
 }
 
 // FunctionOf returns the function that a SharedFunctionInfo or BytecodeArray belongs to, or -1.
@@ -34,8 +35,8 @@ func (c *Cache) FunctionOf(v Value) int {
 	return -1
 }
 
-// IsTopLevel reports whether a function is the script, module or wrapper that the cache was made of.
-func (f *Function) IsTopLevel() bool { return f.Object == 0 }
+// IsTopLevel reports whether a function is the script or module itself.
+func (f *Function) IsTopLevel() bool { return f.topLevel }
 
 // FunctionKind returns V8's name for a function's kind, such as "ArrowFunction"; "" if it is not known.
 func (c *Cache) FunctionKind(f *Function) string { return c.functionKindName(int64(f.kind)) }
@@ -55,11 +56,18 @@ func (c *Cache) indexFunctions() {
 			c.Functions = append(c.Functions, c.readFunction(&s, &part))
 		}
 	}
-	slices.SortFunc(c.Functions, func(a, b Function) int {
-		// The top level leads whatever its range, and unknown ranges come last.
-		return cmp.Or(cmp.Compare(min(a.Object, 1), min(b.Object, 1)),
-			cmp.Compare(uint32(a.Start), uint32(b.Start)), cmp.Compare(b.End, a.End), cmp.Compare(a.Object, b.Object))
-	})
+	// The stream begins with the top level, unless the source was compiled as a function.
+	if len(c.Functions) > 0 {
+		top := max(slices.IndexFunc(c.Functions, func(f Function) bool { return f.topLevel }), 0)
+		c.Functions[0], c.Functions[top] = c.Functions[top], c.Functions[0]
+		for i := range c.Functions {
+			c.Functions[i].topLevel = i == 0
+		}
+		// Unknown ranges come last.
+		slices.SortFunc(c.Functions[1:], func(a, b Function) int {
+			return cmp.Or(cmp.Compare(uint32(a.Start), uint32(b.Start)), cmp.Compare(b.End, a.End), cmp.Compare(a.Object, b.Object))
+		})
+	}
 	c.functionOf = make(map[int32]int32, 2*len(c.Functions))
 	for i := range c.Functions {
 		f := &c.Functions[i]
@@ -131,14 +139,17 @@ func (c *Cache) readFunction(s, part *Shape) Function {
 	if _, kind, ok := s.bits(fieldFlags, "function_kind"); ok {
 		f.kind = int8(kind)
 	}
+	_, topLevel, _ := s.bits(fieldFlags, "is_top_level")
+	f.topLevel = topLevel != 0
 	return f
 }
 
 func (f *Function) readRange(s *Shape) {
 	start, hasStart := s.number(fieldStart)
 	end, hasEnd := s.number(fieldEnd)
-	if hasStart && hasEnd && 0 <= start && start <= end && end <= math.MaxInt32 {
-		f.Start, f.End = int32(start), int32(end)
+	if hasStart && hasEnd && 0 <= end && start <= end && end <= math.MaxInt32 {
+		// A source compiled as a function has its parameters before its start.
+		f.Start, f.End = int32(max(start, 0)), int32(end)
 	}
 }
 

@@ -293,7 +293,8 @@ func (s *Shape) holds(field *versions.Field, at uint32) bool {
 	case field.Kind == versions.SmiField:
 		return value.Kind == Smi
 	case field.Kind == versions.SelfPointerField || value.Kind == SelfRef:
-		return field.Kind == versions.SelfPointerField && value.Kind == SelfRef
+		// The first versions with the sandbox wrote the handle as a zero.
+		return field.Kind == versions.SelfPointerField && (value.Kind == SelfRef || value == Value{Kind: Smi})
 	case value.Kind == ObjectRef:
 		target := s.c.typeOf(value.N).name
 		return field.Targets == nil || target == "" || slices.Contains(field.Targets, target)

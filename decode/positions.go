@@ -40,8 +40,6 @@ func (code *Code) readPositions(table []byte, encoding string) (positions []Sour
 		// Zigzag keeps a sign in the lowest bit, and a negative distance marks an expression.
 		distance, isStatement := int64(first>>1), first&1 == 0
 		switch encoding {
-		case "breakable":
-			distance >>= 1
 		case "flags":
 			distance, isStatement = int64(first>>2), first&1 != 0
 		case "absolute":
@@ -52,7 +50,7 @@ func (code *Code) readPositions(table []byte, encoding string) (positions []Sour
 		}
 		offset, packed = offset+distance, packed+second
 		const positionMask = 1<<30 - 1
-		position := packed>>1&positionMask - 1
+		position := packed>>code.c.traits.PositionShift&positionMask - 1
 		if offset == functionEntry {
 			continue
 		}

@@ -71,6 +71,12 @@ func (c *Cache) hasSandboxTags() bool {
 		if c.TagKind(tag) == InitializeSelfIndirectPointer || c.TagName(tag) == "IndirectPointerPrefix" {
 			return true
 		}
+		// At first the handle was a zero of its own, which V8 would otherwise
+		// have written together with the raw data after it.
+		if tag > 0 && c.isCompressed() && c.Tags[tag].Slot == 2 && c.TagKind(tag) == FixedRawData && c.TagKind(tag-1) == FixedRawData &&
+			c.Tags[tag].Owner == c.Tags[tag-1].Owner {
+			return true
+		}
 	}
 	return false
 }

@@ -203,7 +203,9 @@ func (f *layoutFile) build(typeName string, lines []fieldLine, v variant) (*Layo
 
 // layoutDependsOn reports whether a wrong reading of a field's bits would show as a misfit.
 func layoutDependsOn(lines []fieldLine, name string) bool {
-	return slices.ContainsFunc(lines, func(line fieldLine) bool { return strings.HasPrefix(line.when, name+".") })
+	return slices.ContainsFunc(lines, func(line fieldLine) bool {
+		return strings.HasPrefix(line.when, name+".") || strings.HasPrefix(line.count, name+".")
+	})
 }
 
 // lookUp finds FIELD or FIELD.BITS among the fields so far.

@@ -24,6 +24,7 @@ type Traits struct {
 	BackingStoreWords   bool
 	InvisibleSandbox    bool
 	FirstPositionOffset int
+	PositionShift       int
 	ContextHeader       int
 	FlagBase            int
 	NoFeedback          string
@@ -79,6 +80,7 @@ func TraitsOf(v Version) Traits {
 		BackingStoreWords:   trait("backing_store_words", v, firstWord)[0] == "true",
 		InvisibleSandbox:    trait("invisible_sandbox", v, firstWord)[0] == "true",
 		FirstPositionOffset: trait("first_position_offset", v, firstNumber)[0],
+		PositionShift:       trait("position_shift", v, firstNumber)[0],
 		ContextHeader:       trait("context_header", v, firstNumber)[0],
 		FlagBase:            trait("flag_base", v, firstNumber)[0],
 		NoFeedback:          trait("no_feedback", v, firstWord)[0],
