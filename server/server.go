@@ -71,7 +71,7 @@ func Serve(ctx context.Context, connection io.ReadWriteCloser, options Options) 
 	defer s.listings.removeAll()
 
 	s.conn = jsonrpc2.NewConn(s.stream, jsonrpc2.WithCodec(codec{}))
-	s.conn.Go(context.WithoutCancel(ctx), ignoreBadNotifications(protocol.CancelHandler(s.handle)))
+	s.conn.Go(context.WithoutCancel(ctx), s.shield(protocol.CancelHandler(s.handle)))
 	select {
 	case <-s.conn.Done():
 		return nil
@@ -84,10 +84,15 @@ func Serve(ctx context.Context, connection io.ReadWriteCloser, options Options) 
 	return nil
 }
 
-// ignoreBadNotifications keeps the connection open, which an error from a notification would close.
-func ignoreBadNotifications(next jsonrpc2.Handler) jsonrpc2.Handler {
-	return func(ctx context.Context, request *jsonrpc2.Request) (any, error) {
-		result, err := next(ctx, request)
+type releaseKey struct{}
+
+// shield stands between the handlers and two habits of jsonrpc2: it closes the
+// connection if a notification fails, and it recycles a request's context, so that
+// nothing may be derived from one.
+func (s *server) shield(next jsonrpc2.Handler) jsonrpc2.Handler {
+	return func(pooled context.Context, request *jsonrpc2.Request) (any, error) {
+		release := func() { jsonrpc2.Async(pooled) }
+		result, err := next(context.WithValue(s.ctx, releaseKey{}, release), request)
 		if !request.IsCall() {
 			return nil, nil
 		}
@@ -163,7 +168,7 @@ func (s *server) handle(ctx context.Context, request *jsonrpc2.Request) (any, er
 	case requests[method] == nil:
 		return nil, jsonrpc2.Errorf(jsonrpc2.MethodNotFound, "no method %s", method)
 	default:
-		jsonrpc2.Async(ctx)
+		ctx.Value(releaseKey{}).(func())()
 		return s.answer(ctx, method, params)
 	}
 	return nil, nil
