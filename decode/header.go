@@ -80,21 +80,27 @@ func (c *Cache) identify() error {
 	}
 	c.traits = versions.TraitsOf(c.Build.Version)
 
-	c.Header = c.readHeader(c.traits.Headers[0])
+	c.Header = c.readHeader(c.traits.Headers[0], c.Build.PointerSize)
 	if c.traits.Checked && c.Build.Identified {
 		return nil
 	}
-	for _, layout := range c.traits.Headers {
-		if header := c.readHeader(layout); header.Size+header.PayloadLength == len(c.Data) {
-			c.Header = header
-			break
+	pointerSizes := []int{c.Build.PointerSize}
+	if !c.Build.Identified {
+		pointerSizes = append(pointerSizes, 4)
+	}
+	for _, pointerSize := range pointerSizes {
+		for _, layout := range c.traits.Headers {
+			if header := c.readHeader(layout, pointerSize); header.Size+header.PayloadLength == len(c.Data) {
+				c.Header, c.Build.PointerSize = header, pointerSize
+				return nil
+			}
 		}
 	}
 	return nil
 }
 
 // readHeader reads the fields that the file has room for.
-func (c *Cache) readHeader(layout []versions.HeaderField) Header {
+func (c *Cache) readHeader(layout []versions.HeaderField, pointerSize int) Header {
 	var h Header
 	add := func(name string, size int) {
 		if h.Size+size <= len(c.Data) {
@@ -103,7 +109,7 @@ func (c *Cache) readHeader(layout []versions.HeaderField) Header {
 		h.Size += size
 	}
 	align := func() {
-		if h.Size%c.Build.PointerSize != 0 {
+		if h.Size%pointerSize != 0 {
 			add("padding", 4)
 		}
 	}

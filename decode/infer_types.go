@@ -2,6 +2,7 @@ package decode
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/jscls/jscls/versions"
 )
@@ -15,30 +16,85 @@ func (c *Cache) inferTypes(byMap samples) {
 		return
 	}
 	candidates := map[uint16][]string{c.Objects[0].mapRoot: {"SharedFunctionInfo"}}
-	misfits := map[uint16][]string{}
-	for progress := true; progress; {
-		progress = false
+	type trial struct {
+		root uint16
+		name string
+	}
+	tried := map[trial]*objectType{}
+	// Ties are broken only when nothing surer is left to find.
+	for breakTies := false; ; {
+		progress := false
 		for root := range uint16(len(byMap)) {
 			if c.types[root] != nil || len(candidates[root]) == 0 {
 				continue
 			}
 			var fitting []*objectType
 			for _, name := range candidates[root] {
-				if slices.Contains(misfits[root], name) {
-					continue
+				key := trial{root, name}
+				if _, done := tried[key]; !done {
+					tried[key] = c.tryType(name, byMap[root])
 				}
-				if t := c.tryType(name, byMap[root]); t != nil {
+				if t := tried[key]; t != nil && c.isAllowed(t.name, byMap[root][0]) {
 					fitting = append(fitting, t)
-				} else {
-					misfits[root] = append(misfits[root], name)
 				}
 			}
-			if t := c.onlyType(fitting, root, byMap[root]); t != nil {
-				c.types[root], progress = t, true
+			if len(fitting) > 1 && breakTies {
+				fitting = c.nearestInRootOrder(fitting, int(root))
+			}
+			if len(fitting) == 1 {
+				c.types[root], progress = fitting[0], true
 				c.narrowCandidates(candidates, byMap[root])
 			}
 		}
+		if !progress && breakTies {
+			return
+		}
+		breakTies = !progress
 	}
+}
+
+// nearestInRootOrder picks among types with one layout by where the nearest profile
+// has their maps, counted from the closest map that is already typed. It picks none
+// unless one is near and all others are clearly further off.
+func (c *Cache) nearestInRootOrder(fitting []*objectType, mapRoot int) []*objectType {
+	const near, clearlyFurther = 12, 6
+	abs := func(n int) int { return max(n, -n) }
+	roots := c.neighbourProfiles(1)[0].Roots
+	distance := func(typeName string, from int) (least, at int) {
+		least = maxRoots
+		for i, root := range roots {
+			if abs(i-from) < least && versions.TypeOfMap(root.Name) == typeName {
+				least, at = abs(i-from), i
+			}
+		}
+		return least, at
+	}
+	// A tuple fits anything of its size, so it is the answer only in versions that lack the others.
+	exists := func(t *objectType) bool {
+		least, _ := distance(t.name, 0)
+		return least < maxRoots && !strings.HasPrefix(t.name, "Tuple")
+	}
+	if slices.ContainsFunc(fitting, exists) {
+		if fitting = slices.DeleteFunc(fitting, func(t *objectType) bool { return !exists(t) }); len(fitting) == 1 {
+			return fitting
+		}
+	}
+	anchor := int(c.Objects[0].mapRoot)
+	for other, t := range c.types {
+		if t != nil && abs(other-mapRoot) < abs(anchor-mapRoot) {
+			anchor = other
+		}
+	}
+	_, anchorThere := distance(c.types[anchor].name, anchor)
+	offBy := func(t *objectType) int {
+		least, _ := distance(t.name, anchorThere+mapRoot-anchor)
+		return least
+	}
+	slices.SortFunc(fitting, func(a, b *objectType) int { return offBy(a) - offBy(b) })
+	if offBy(fitting[0]) > near || offBy(fitting[1]) < 2*offBy(fitting[0])+clearlyFurther {
+		return nil
+	}
+	return fitting[:1]
 }
 
 func (c *Cache) tryType(name string, objects []int32) *objectType {
@@ -55,38 +111,30 @@ func (c *Cache) tryType(name string, objects []int32) *objectType {
 	return t
 }
 
-// isPlausible tells apart types that the same bytes would fit: V8 zeroes the
-// padding of strings and BigInts, and a pointer into the cache is of a type that
-// the field allows.
+// isPlausible tells apart types that the same bytes would fit: V8 zeroes the padding
+// of a string, and keeps the empty one among the roots, and some fields are never Smis.
 func (c *Cache) isPlausible(object int32, l *layout) bool {
 	var s Shape
 	c.shapeInto(&s, object, l)
-	switch l.Type {
-	case "OneByteString", "TwoByteString":
+	if l.Type == "TemplateObjectDescription" || l.Type == "WeakCell" {
+		return s.ref(fieldFirst).Kind == ObjectRef
+	}
+	if l.Type == "OneByteString" || l.Type == "TwoByteString" {
 		size := c.Objects[object].Slots * uint32(c.Build.SlotSize)
 		padding, _ := s.bytes(s.starts[s.placed], int(size-s.starts[s.placed]))
 		length, _ := s.number(fieldLength)
 		return length > 0 && (unsignedOf(padding) == 0 || c.Header.hasReservations())
-	case "BigInt":
-		bitfield, _ := s.number(fieldFlags)
-		return bitfield > 1 || c.Build.SlotSize == 4
 	}
 	return true
 }
 
-// onlyType returns the one type that fits a map's objects, if there is just one.
-func (c *Cache) onlyType(fitting []*objectType, root uint16, objects []int32) *objectType {
-	trusted := c.Space(int(objects[0])) == "trusted"
-	fitting = slices.DeleteFunc(fitting, func(t *objectType) bool {
-		taken := slices.ContainsFunc(c.types, func(other *objectType) bool { return other != nil && other.name == t.name })
-		return slices.Contains(twinsOutsideTrustedSpace, t.name) && trusted ||
-			slices.Contains(twinsInTrustedSpace, t.name) && !trusted ||
-			taken && !slices.Contains(typesWithSeveralMaps, t.name)
-	})
-	if len(fitting) != 1 {
-		return nil
+// isAllowed rules out a type by the space that its objects are in, or because another map has it.
+func (c *Cache) isAllowed(name string, object int32) bool {
+	wrongSpace := twinsInTrustedSpace
+	if c.Space(int(object)) == "trusted" {
+		wrongSpace = twinsOutsideTrustedSpace
 	}
-	return fitting[0]
+	return !slices.Contains(wrongSpace, name) && (!c.hasType(name) || slices.Contains(typesWithSeveralMaps, name))
 }
 
 var (

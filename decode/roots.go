@@ -1,6 +1,7 @@
 package decode
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/jscls/jscls/versions"
@@ -49,29 +50,42 @@ func (c *Cache) hasType(name string) bool {
 // rootWitnesses is how many of the nearest profiles have a say in an unknown build's roots.
 const rootWitnesses = 6
 
+// rootVote is what the witnesses say of one root.
+type rootVote struct {
+	root               versions.Root
+	older, newer, near bool // who spoke, and whether known maps are close on both sides
+	disputed           bool
+}
+
 // inferRoots names the roots that lie between two maps whose types were inferred,
 // where the nearest profiles have those maps the same distance apart and agree on
-// what lies between them.
+// what lies between them. In a long stretch, such as the strings, a root may have
+// come and another gone, so there an older and a newer version must both say so.
 func (c *Cache) inferRoots() {
-	witnesses := slices.Concat(c.ownProfiles(), c.neighbourProfiles(rootWitnesses))
-	entries := make([]versions.Root, len(c.types))
-	disputed := make([]bool, len(entries))
-	for _, p := range witnesses {
+	const shortStretch = 32
+	votes := make([]rootVote, len(c.types))
+	for _, p := range slices.Concat(c.ownProfiles(), c.neighbourProfiles(rootWitnesses)) {
 		typeNames := make([]string, len(p.Roots))
 		for i, root := range p.Roots {
 			typeNames[i] = versions.TypeOfMap(root.Name)
 		}
-		c.eachAlignedRoot(typeNames, func(root, inProfile int) {
-			named := p.Roots[inProfile]
-			if entries[root].Name == "" {
-				entries[root] = named
+		order := cmp.Or(p.Version.Major-c.Build.Version.Major, p.Version.Minor-c.Build.Version.Minor)
+		c.eachAlignedStretch(typeNames, func(first, last, shift int) {
+			for root := first; root <= last; root++ {
+				vote, named := &votes[root], p.Roots[root+shift]
+				if vote.root.Name == "" {
+					vote.root = named
+				}
+				vote.disputed = vote.disputed || !sameRoot(vote.root, named)
+				vote.older, vote.newer = vote.older || order <= 0, vote.newer || order >= 0
+				vote.near = vote.near || last-first <= shortStretch || root == last
 			}
-			disputed[root] = disputed[root] || !sameRoot(entries[root], named)
 		})
 	}
-	for root := range entries {
-		if disputed[root] {
-			entries[root] = versions.Root{}
+	entries := make([]versions.Root, len(votes))
+	for root, vote := range votes {
+		if !vote.disputed && (vote.near && vote.root.Text == "" || vote.older && vote.newer) {
+			entries[root] = vote.root
 		}
 	}
 	c.roots, c.Build.Roots = rootTable{entries: entries}, Inferred
@@ -86,9 +100,9 @@ func sameRoot(a, b versions.Root) bool {
 	return typeName != "" && typeName == versions.TypeOfMap(b.Name)
 }
 
-// eachAlignedRoot visits the roots from one inferred map to the next, where a profile
+// eachAlignedStretch visits the roots from one inferred map to the next, where a profile
 // whose maps have the given types has both at the same distance.
-func (c *Cache) eachAlignedRoot(typeNames []string, visit func(root, inProfile int)) {
+func (c *Cache) eachAlignedStretch(typeNames []string, visit func(first, last, shift int)) {
 	previous, previousShifts := -1, []int{0}
 	for mapRoot, t := range c.types {
 		if t == nil {
@@ -105,9 +119,7 @@ func (c *Cache) eachAlignedRoot(typeNames []string, visit func(root, inProfile i
 			}
 		}
 		if len(common) == 1 {
-			for between := max(previous, 0); between <= root; between++ {
-				visit(between, between+common[0])
-			}
+			visit(max(previous, 0), root, common[0])
 			shifts = common
 		}
 		previous, previousShifts = root, shifts

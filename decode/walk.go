@@ -162,6 +162,8 @@ func (w *walker) prepare(at int, rule *tagRule) bool {
 		w.stop(at, "%s stands outside any object", name)
 	case w.repeat != 0 && kind > AttachedReference && kind != RuntimeReference && kind != Prefix:
 		w.stop(at, "a repeat is followed by %s, which is no reference", name)
+	case w.repeat != 0 && w.strict && kind != RootArray && kind != RootArrayConstant && kind != HotObject:
+		w.stop(at, "a repeat is followed by %s, and V8 repeats only roots", name)
 	case rule.skips:
 		w.skip(at)
 	}

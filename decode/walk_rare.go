@@ -62,8 +62,13 @@ func (w *walker) beginRepeat(at int, rule *tagRule, written uint32) {
 	}
 	switch {
 	case rule.inline:
+		root := w.take(at, 1)[0]
+		// The roots with these indices are maps, which are never repeated.
+		if kind := w.rules[root].kind; w.strict && (kind == RootArrayConstant || kind == HotObject) {
+			w.stop(at, "a repeat is followed by a tag, not by a root's index")
+		}
 		w.repeat = count
-		w.reference(at, pack(RootRef, uint32(w.take(at, 1)[0])))
+		w.reference(at, pack(RootRef, uint32(root)))
 	case w.RepeatPrevious:
 		w.repeat = count
 		w.reference(at, w.tags[len(w.tags)-1].target)

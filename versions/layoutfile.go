@@ -84,6 +84,9 @@ func parseFieldLine(words []string) fieldLine {
 }
 
 func (f *layoutFile) typeOfMap(root string) string {
+	if !strings.HasSuffix(root, "_map") {
+		return ""
+	}
 	for _, m := range f.maps {
 		if matches, _ := path.Match(m.pattern, root); matches {
 			return m.typeName

@@ -46,7 +46,9 @@ func text(c *load.Cache, v decode.Value) string { return string(c.Text(nil, v, m
 
 func TestCodeEqualsPrintBytecode(t *testing.T) {
 	eachFixture(t, func(t *testing.T, fixture oracle.Fixture, c *load.Cache) {
-		if c.ReadOnly.Named != c.ReadOnly.Total || c.ReadOnly.Inferred > 0 {
+		// Without a checksum in the header, a single reference can fit two builds.
+		_, hasChecksum := c.Header.Field("read_only_checksum")
+		if c.ReadOnly.Named != c.ReadOnly.Total && (hasChecksum || c.ReadOnly.Total > 1) || c.ReadOnly.Inferred > 0 {
 			t.Errorf("read-only references: %+v", c.ReadOnly)
 		}
 		byBytes := map[string][]oracle.Function{}
@@ -88,10 +90,10 @@ func TestCodeEqualsPrintBytecode(t *testing.T) {
 
 func compareFunction(c *load.Cache, r *listing.Renderer, function int, want oracle.Function, printsHandlers bool) string {
 	f, code := &c.Functions[function], r.Code(function)
-	// V8 prints an inferred name that an eagerly compiled function does not keep. The
-	// decoder's tests compare the names that are kept with the serializer's trace.
+	// V8 prints an inferred name that an eagerly compiled function does not keep, and
+	// leaves out a two-byte one. The decoder's tests compare the names that are kept with the serializer's trace.
 	name, _ := c.FunctionName(f)
-	if got := text(c, name); got != want.Name && got != "" {
+	if got := text(c, name); got != want.Name && got != "" && (want.Name != "" || c.TypeOf(name) != "TwoByteString") {
 		return fmt.Sprintf("its name is %q, and V8's %q", got, want.Name)
 	}
 	if code.Parameters != want.Parameters || int(f.Parameters)+1 != want.Parameters || code.Registers != want.Registers {
@@ -142,7 +144,7 @@ func compareConstants(c *load.Cache, got []decode.Value, want []oracle.Object) s
 		number, isNumber := c.Number(v)
 		agrees := true
 		switch w := want[i]; {
-		case w.Kind == "":
+		case w.Kind == "" || v.Kind == decode.ReadOnlyHeap && c.Cache.ReadOnly(v).Certainty == decode.Unknown:
 		case w.Kind == "String" || c.IsString(v):
 			agrees = w.Kind == "String" && c.IsString(v) && w.Matches(text(c, v))
 		case w.Kind == "Smi" || v.Kind == decode.Smi:
