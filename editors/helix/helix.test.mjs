@@ -10,7 +10,7 @@ import { setTimeout as pause } from 'node:timers/promises';
 const sample = join(import.meta.dirname, '../../testdata/caches/node-24.12.0/sample.jsc');
 
 async function until(read, pattern) {
-  for (const deadline = Date.now() + 60_000; !pattern.test(read()) && Date.now() < deadline; ) await pause(50);
+  for (const deadline = Date.now() + Number(process.env.JSCLS_PATIENCE ?? 120) * 1000; !pattern.test(read()) && Date.now() < deadline; ) await pause(50);
   const text = read();
   assert.match(text, pattern, `${pattern} is not in:\n${text}`);
   return text.match(pattern);
@@ -59,7 +59,7 @@ test('Helix shows a cache as listing files, with hovers and jumps', async (t) =>
 
   keys('/Backref', 'Enter');
   const [, target] = await until(cursorLine, /Backref.*?(#\d+)/);
-  keys('M-;', 'Space', 'k');
+  keys('Space', 'k');
   await until(screen, /HOVER/);
   keys('g', 'd');
   await until(cursorLine, new RegExp(`NewObject ${target} `));

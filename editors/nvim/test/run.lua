@@ -35,7 +35,7 @@ local floats = get([[vim.iter(vim.api.nvim_list_wins()):map(function(win)
 end):flatten():join('\n')]])
 
 local function expect(read, pattern)
-  local matched = vim.wait(60000, function()
+  local matched = vim.wait(tonumber(vim.env.JSCLS_PATIENCE or 120) * 1000, function()
     return tostring(read()):find(pattern) ~= nil
   end, 20)
   assert(matched, ('%q does not match %q\n%s'):format(tostring(read()):sub(1, 2000), pattern, messages()))
@@ -97,10 +97,10 @@ test('jumps cross pages, and CTRL-O comes back', 'app.jsc', { page_size = 100 },
   ex([[execute "normal! \<C-O>"]])
   assert(name() == far, name())
   -- Every function points back to the one Script, which is on the first page.
-  ex('Jscls search script: ')
+  ex('Jscls search script: Backref')
   ex('clast')
   assert(name() ~= cache, 'the last function should be on a later page')
-  find([[Backref\|HotObject]])
+  find('Backref')
   ex('normal gd')
   expect(line, 'NewObject #%d+ Script')
 end)

@@ -14,11 +14,6 @@ export async function reveal({ uri, range: { start } }: Location): Promise<void>
   await vscode.window.showTextDocument(page, { selection, viewColumn: visible?.viewColumn });
 }
 
-async function revealOr(location: Location | null, excuse: string): Promise<void> {
-  if (location) await reveal(location);
-  else void vscode.window.showInformationMessage(excuse);
-}
-
 function cursor(): [vscode.Uri, Position] {
   const editor = vscode.window.activeTextEditor;
   if (!editor) throw new Error('Put the cursor in an editor first.');
@@ -27,8 +22,11 @@ function cursor(): [vscode.Uri, Position] {
 }
 
 export function navigationCommands(server: Server, active: ActivePage) {
-  const turn = (page: 'next' | 'previous') => async () =>
-    revealOr(await server.call('page', active.require(), page), `There is no ${page} page.`);
+  const turn = (page: 'next' | 'previous') => async () => {
+    const location = await server.call('page', active.require(), page);
+    if (location) await reveal(location);
+    else vscode.window.setStatusBarMessage(`There is no ${page} page.`, 3000);
+  };
 
   return {
     reveal,
@@ -37,11 +35,11 @@ export function navigationCommands(server: Server, active: ActivePage) {
 
     async toggleView() {
       const location = active.focused ? await server.call('switchView', ...cursor()) : await server.call('view', active.require(), 'code');
-      await revealOr(location, 'This line has no counterpart in the other view.');
+      await reveal(location);
     },
 
     async goToBytecode() {
-      await revealOr(await server.call('fromSource', ...cursor()), 'No bytecode belongs to this place.');
+      await reveal(await server.call('fromSource', ...cursor()));
     },
 
     async goToOffset() {
@@ -52,7 +50,7 @@ export function navigationCommands(server: Server, active: ActivePage) {
         validateInput: (value) => (parseOffset(value) === undefined ? 'Enter up to eight hexadecimal digits.' : undefined),
       });
       const offset = parseOffset(text ?? '');
-      if (offset !== undefined) await revealOr(await server.call('locate', page, offset), 'That offset is past the end of the cache.');
+      if (offset !== undefined) await reveal(await server.call('locate', page, offset));
     },
 
     async searchCache() {

@@ -33,9 +33,9 @@ export interface Sizes {
 
 /** Each command takes a document's URI, then these arguments. */
 export interface Commands {
-  locate(offset: number): Location | null;
+  locate(offset: number): Location;
   view(view: View): Location;
-  switchView(position: Position): Location | null;
+  switchView(position: Position): Location;
   page(page: 'next' | 'previous'): Location | null;
   info(): Info;
   functions(): FunctionEntry[];
@@ -44,7 +44,7 @@ export interface Commands {
   search(text: string): { text: string; location: Location }[];
   setRuntime(path: string): null;
   setSource(path: string): null;
-  fromSource(position: Position): Location | null;
+  fromSource(position: Position): Location;
 }
 
 export const searchLimit = 1000;

@@ -65,12 +65,15 @@ export class Server {
     return this.client?.catch(() => undefined);
   }
 
-  private connect(): Promise<LanguageClient> {
+  private async connect(): Promise<LanguageClient> {
     this.client ??= this.start().catch((error: unknown) => {
       this.client = undefined;
       throw new Error(`Cannot start ${serverPath(this.context)} (see the setting jscls.server.path): ${messageOf(error)}`);
     });
-    return this.client;
+    const client = await this.client;
+    // The library stops restarting a server that keeps crashing. A new request is worth another try.
+    await client.start();
+    return client;
   }
 
   private async start(): Promise<LanguageClient> {

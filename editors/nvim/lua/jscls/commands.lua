@@ -4,12 +4,8 @@ local server = require('jscls.server')
 
 local M = {}
 
----@param location lsp.Location?
----@param excuse string
-local function jump(location, excuse)
-  if not location then
-    error(excuse, 0)
-  end
+---@param location lsp.Location
+local function jump(location)
   vim.lsp.util.show_document(location, 'utf-16', { focus = true })
 end
 
@@ -42,9 +38,7 @@ local function follow()
   local at = cursor()
   for _, link in ipairs(server.request('textDocument/documentLink', { textDocument = { uri = vim.uri_from_bufnr(0) } }) or {}) do
     if link.range.start.line == at.line and link.range['end'].character > at.character then
-      local uri, line = link.target:match('^([^#]*)#?L?(%d*)')
-      local start = { line = (tonumber(line) or 1) - 1, character = 0 }
-      return jump({ uri = uri, range = { start = start, ['end'] = start } }, '')
+      return jump({ uri = link.target })
     end
   end
   vim.lsp.buf.definition()
@@ -55,17 +49,17 @@ local commands = {
   open = page.open,
   follow = follow,
   switch = function()
-    jump(server.call('switchView', cursor()), 'this line has no counterpart in the other view')
+    jump(server.call('switchView', cursor()))
   end,
   next = function()
-    jump(server.call('page', 'next'), 'this is the last page')
+    jump(server.call('page', 'next') or error('this is the last page', 0))
   end,
   previous = function()
-    jump(server.call('page', 'previous'), 'this is the first page')
+    jump(server.call('page', 'previous') or error('this is the first page', 0))
   end,
   offset = function(hex)
     local digits = hex:match('^0[xX](%x+)$') or hex:match('^%x+$') or error('give the offset in hexadecimal', 0)
-    jump(server.call('locate', tonumber(digits, 16)), 'that offset is past the end')
+    jump(server.call('locate', tonumber(digits, 16)))
   end,
   search = function(text)
     list('Search: ' .. text, server.call('search', text), function(hit)
@@ -89,7 +83,7 @@ local commands = {
     server.call('setSource', absolute(path))
   end,
   bytecode = function()
-    jump(server.call('fromSource', cursor()), 'no bytecode belongs to this place')
+    jump(server.call('fromSource', cursor()))
   end,
 }
 

@@ -14,7 +14,10 @@ function M.fill(buf)
   local ok, result = pcall(server.request, 'workspace/textDocumentContent', { uri = vim.uri_from_bufnr(buf) })
   local text = ok and result.text or 'jscls: ' .. result
   vim.bo[buf].modifiable = true
-  vim.api.nvim_buf_set_lines(buf, 0, -1, false, vim.split((text:gsub('\n$', '')), '\n', { plain = true }))
+  -- Without :lockmarks the new lines would push aside the quickfix entries that point into this page.
+  vim.b[buf].jscls_lines = vim.split((text:gsub('\n$', '')), '\n', { plain = true })
+  vim.cmd(("lockmarks call nvim_buf_set_lines(%d, 0, -1, v:false, getbufvar(%d, 'jscls_lines'))"):format(buf, buf))
+  vim.b[buf].jscls_lines = nil
   vim.bo[buf].modifiable = false
   vim.bo[buf].modified = false
   return ok

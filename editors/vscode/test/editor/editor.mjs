@@ -150,7 +150,7 @@ export class Editor {
       await box.fill('', briefly);
       await box.fill(text, briefly);
       await until(() => this.textOf('.editor-group-container.active .find-widget .matchesCount'), /\d of \d/, briefly.timeout);
-      await this.keys.press('Escape');
+      await this.group.locator('.find-widget.visible .codicon-widget-close').click(briefly);
       await this.keys.press('ArrowLeft');
       await this.keys.press('ArrowRight');
       await until(this.line, new RegExp(text.replace(/[^\w ]/g, '\\$&')), briefly.timeout);

@@ -71,7 +71,8 @@ export async function launch({ prepare, name = 'my café', trust = false, viewpo
   const folder = join(home, name);
   fs.mkdirSync(folder);
   const workspace = prepare(folder);
-  const configure = (settings) => put(home, { 'user/User/settings.json': json({ ...quiet, ...settings }) });
+  put(home, { 'user/User/settings.json': json(quiet) });
+  const configure = (settings) => put(folder, { '.vscode/settings.json': json(settings) });
   configure({});
 
   const env = {

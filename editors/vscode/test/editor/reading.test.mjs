@@ -71,9 +71,7 @@ test('from the stream to a function, an opcode and the uses of a string', async 
   // The source reads this.lines once in each of the constructor and add, and twice in total.
   await editor.find('"lines"');
   await editor.keys.press('Shift+F12');
-  const references = () => editor.textOf('.peekview-widget .ref-tree .monaco-list-row');
-  await until(references, /app\.code\.jscls\s+4\b/);
-  await until(references, /app\.stream\.jscls/);
+  await until(() => editor.textOf('.peekview-widget .ref-tree .monaco-list-row'), /^(.*"lines"\n?){4}$/);
   await editor.keys.press('Escape');
 
   await editor.find('function banner(');
