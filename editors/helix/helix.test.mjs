@@ -60,7 +60,7 @@ test('Helix shows a cache as listing files, with hovers and jumps', async (t) =>
   keys('/Backref', 'Enter');
   const [, target] = await until(cursorLine, /Backref.*?(#\d+)/);
   keys('Space', 'k');
-  await until(screen, /HOVER/);
+  await until(screen, /Resolves to #1 BytecodeArray/);
   keys('g', 'd');
   await until(cursorLine, new RegExp(`NewObject ${target} `));
 

@@ -99,7 +99,7 @@ export class Editor {
       assert.equal(await this.input.inputValue(briefly), path);
       await this.keys.press('Enter');
       if (replace) {
-        await until(() => this.textOf('.quick-input-message'), /already exists/, briefly.timeout);
+        await until(() => this.textOf('.quick-input-title'), /already exists/, briefly.timeout);
         await this.keys.press('Enter');
       }
       await heading.waitFor({ state: 'hidden', ...briefly });

@@ -124,20 +124,24 @@ test('the command opens a file of any name, and a file that is no cache says why
   await until(editor.status, /^$/);
 });
 
-test('a page follows its file on disk, also after a restart of the server', async (editor) => {
+test('a page follows its file on disk, also after a restart or a crash of the server', async (editor) => {
   await editor.open('changing.jsc');
   put(editor.folder, { 'changing.jsc': 'caches/node-22.12.0/sample.jsc' });
   await until(editor.text, /V8 12\.4\.254/);
   await until(editor.status, /V8 12\.4\.254/);
 
-  const before = editor.serverIds();
-  assert.equal(before.length, 1);
-  await editor.command('Restart Server');
-  await until(editor.serverIds, new RegExp(`^(?!${before[0]}$)\\d+$`));
-  await editor.find('NewObject');
-  await editor.hover(/SharedFunctionInfo/);
-  put(editor.folder, { 'changing.jsc': sample });
-  await until(editor.text, /V8 13\.6\.233/);
+  for (const [end, next, version] of [
+    [() => editor.command('Restart Server'), sample, /V8 13\.6\.233/],
+    [(id) => process.kill(Number(id), 'SIGKILL'), 'caches/node-20.20.2/sample.jsc', /V8 11\.3\.244/],
+  ]) {
+    const [id] = await until(editor.serverIds, /^\d+$/);
+    await end(id);
+    await until(editor.serverIds, new RegExp(`^(?!${id}$)\\d+$`));
+    await editor.find('NewObject');
+    await editor.hover(/SharedFunctionInfo/);
+    put(editor.folder, { 'changing.jsc': next });
+    await until(editor.text, version);
+  }
 });
 
 test('two caches, one of them in upper case, survive a reload', async (editor) => {

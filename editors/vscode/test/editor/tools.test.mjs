@@ -19,7 +19,7 @@ const test = suite({
       'original.js': 'programs/sample.js',
       'other.js': 'programs/classic.js',
       'old.jsc': compile(price('old rate')),
-      'new.jsc': compile(`"use asm?"; var padding = 1;\n${price('new rate')}`),
+      'new.jsc': compile(`var padding = 1;\n${price('new rate')}`),
       'own.jsc': compile('"abc".padStart(4)'),
       'hostile.jsc': compile(`var o = { ${JSON.stringify(hostile)}() { return 1 } }`),
       'many.jsc': compile(many),
@@ -39,8 +39,8 @@ test('each list of the side view leads into the cache', async (editor) => {
   await until(editor.line, /^function next/);
 
   await editor.showLists('Strings');
-  await editor.rows('Strings').filter({ hasText: '"Café Zoë"' }).click();
-  await until(editor.line, /"Café Zoë"/);
+  await editor.rows('Strings').filter({ hasText: '"padStart"' }).click();
+  await until(editor.line, /"padStart"/);
 
   await editor.showLists('Bytes');
   await editor.rows('Bytes').filter({ hasText: /^\s*ScopeInfo/ }).click();
@@ -118,7 +118,8 @@ test('a comparison shows only real changes', async (editor) => {
   await until(changed('modified', '.line-insert'), /"new rate"/);
   // The new source has moved tax, without changing it.
   const [removed] = await until(changed('original', '.line-delete'), /[^]*"old rate"[^]*/);
-  assert.doesNotMatch(removed, /function tax|Mul/);
+  assert.doesNotMatch(removed, /function tax\(|Mul/);
+  await until(() => editor.colourOf(/^NormalFunction/), /rgb\(78, 201, 176\)/);
 });
 
 test('a click on the status item picks the runtime, which outlives a reload', async (editor) => {
@@ -155,7 +156,9 @@ test('a source beside the cache gives hints, and jumps both ways', async (editor
   await until(editor.line, /^function parsePrice/);
   await until(inlayHints(editor), /exec\(text\)/);
 
+  // The instruction's offset is what leads to the source.
   await editor.find('CreateRegExpLiteral');
+  await editor.keys.press('Home');
   await editor.keys.press('F12');
   await until(editor.activeTab, /^linked\.js$/);
   await until(editor.line, /const match = /);
