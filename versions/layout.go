@@ -72,7 +72,9 @@ func (c *Count) Of(value int64) int64 {
 	for _, step := range c.steps {
 		switch step.operator {
 		case '-':
-			value -= step.operand
+			if value -= step.operand; value < 0 {
+				return -1
+			}
 		case '/':
 			value /= step.operand
 		case '%':

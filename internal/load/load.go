@@ -55,11 +55,21 @@ func FromFile(ctx context.Context, file *container.File, request Request) (*Cach
 	if err != nil {
 		return nil, err
 	}
-	decoded, err := decode.Decode(ctx, data)
+	c, err := FromBytes(ctx, data, request)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", request.Path, err)
 	}
-	c := &Cache{Cache: decoded, Request: request, Container: file.Kind, ContainerProblems: file.Problems}
+	c.Container, c.ContainerProblems = file.Kind, file.Problems
+	return c, nil
+}
+
+// FromBytes loads a bare cache that was read from request.Path.
+func FromBytes(ctx context.Context, data []byte, request Request) (*Cache, error) {
+	decoded, err := decode.Decode(ctx, data)
+	if err != nil {
+		return nil, err
+	}
+	c := &Cache{Cache: decoded, Request: request}
 	c.nameReadOnly()
 	return c, nil
 }
