@@ -34,10 +34,11 @@ type Cache struct {
 	roots   rootTable
 	types   []*objectType // by Object.mapRoot
 	// functionOf leads from a SharedFunctionInfo or BytecodeArray to its function.
-	functionOf map[int32]int32
-	readOnly   []ReadOnlyObject // by ReadOnlyRefs' index
-	problems   problemList
-	lazy       *lazyParts
+	functionOf    map[int32]int32
+	functionKinds []string
+	readOnly      []ReadOnlyObject // by ReadOnlyRefs' index
+	problems      problemList
+	lazy          *lazyParts
 }
 
 // lazyParts is the work that showing the first page of the stream does not need.

@@ -60,8 +60,8 @@ func TestFixturesDecodeWhole(t *testing.T) {
 		if c.End != len(c.Data) || c.Build.SlotSize != fixture.Build.SlotSize {
 			t.Errorf("read %d of %d bytes with %d-byte slots; V8 has %d", c.End, len(c.Data), c.Build.SlotSize, fixture.Build.SlotSize)
 		}
-		if b, p := c.Build, c.Program(); b.Tags != Known || b.Roots != Known || p.Opcodes != Known || p.RuntimeNames != Known {
-			t.Errorf("tags %v, roots %v, opcodes %v, runtime %v", b.Tags, b.Roots, p.Opcodes, p.RuntimeNames)
+		if b, p := c.Build, c.Program(); b.Tags != Known || b.Roots != Known || b.Layouts != Known || p.Opcodes != Known || p.RuntimeNames != Known {
+			t.Errorf("tags %v, roots %v, layouts %v, opcodes %v, runtime %v", b.Tags, b.Roots, b.Layouts, p.Opcodes, p.RuntimeNames)
 		}
 	})
 }

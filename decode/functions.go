@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/jscls/jscls/versions"
 )
 
 // Function is a SharedFunctionInfo and what it leads to.
@@ -42,11 +44,30 @@ func (f *Function) IsTopLevel() bool { return f.topLevel }
 func (c *Cache) FunctionKind(f *Function) string { return c.functionKindName(int64(f.kind)) }
 
 func (c *Cache) functionKindName(kind int64) string {
-	if p := c.roots.profile; p != nil && kind >= 0 && kind < int64(len(p.FunctionKinds)) {
-		return p.FunctionKinds[kind]
+	if kind >= 0 && kind < int64(len(c.functionKinds)) {
+		return c.functionKinds[kind]
 	}
 	return ""
 }
+
+// chooseFunctionKinds allows for the fix that split the kinds of class initializers in
+// V8 14.6 and was ported back to older branches. It renumbers a kind, but that one
+// occurs only together with one beyond the old list.
+func (c *Cache) chooseFunctionKinds() {
+	if c.roots.profile == nil {
+		return
+	}
+	c.functionKinds = c.roots.profile.FunctionKinds
+	own := len(c.functionKinds)
+	if own == 0 || !slices.ContainsFunc(c.Functions, func(f Function) bool { return int(f.kind) >= own && int(f.kind) >= firstSplitKind }) {
+		return
+	}
+	if split := versions.Load("14.6").FunctionKinds; own <= firstSplitKind && slices.Equal(c.functionKinds[:own-1], split[:own-1]) {
+		c.functionKinds = split
+	}
+}
+
+const firstSplitKind = 26
 
 func (c *Cache) indexFunctions() {
 	var s, part Shape
@@ -79,6 +100,7 @@ func (c *Cache) indexFunctions() {
 			c.functionOf[f.Bytecode] = int32(i)
 		}
 	}
+	c.chooseFunctionKinds()
 	c.discountReceivers()
 	c.findParents()
 }
@@ -123,21 +145,25 @@ func (c *Cache) readFunction(s, part *Shape) Function {
 			f.readRange(part)
 		}
 	}
+	if _, kind, ok := s.bits(fieldFlags, "function_kind"); ok {
+		f.kind = int8(kind)
+	}
 	f.Name, f.Scope = s.ref(fieldName), s.ref(fieldScope)
 	if c.TypeOf(f.Name) == "ScopeInfo" {
 		f.Scope = f.Name
 		c.shapeInto(part, f.Scope.N, c.typeOf(f.Scope.N).layout)
 		f.readRange(part)
 		f.Name, f.InferredName = part.ref(fieldName), cmp.Or(f.InferredName, part.ref(fieldInferredName))
+		// The scope says the kind again, so a misread field does not pass for one.
+		if _, kind, ok := part.bits(fieldFlags, "function_kind"); ok && kind != int64(f.kind) {
+			f.kind = -1
+		}
 	}
 	// Before V8 had objects for uncompiled data, the function itself held all of this.
 	if _, start, ok := s.bits(fieldStart, "start_position"); ok {
 		end, _ := s.number(fieldEnd)
 		f.Start, f.End, f.InferredName = int32(start), int32(end), s.ref(fieldInferredName)
 		f.IsLazy = f.Bytecode < 0 && s.isWhole()
-	}
-	if _, kind, ok := s.bits(fieldFlags, "function_kind"); ok {
-		f.kind = int8(kind)
 	}
 	_, topLevel, _ := s.bits(fieldFlags, "is_top_level")
 	f.topLevel = topLevel != 0

@@ -93,15 +93,13 @@ func (c *Cache) target() versions.Target {
 
 // layoutChoice is the layout that fits most of a type's samples.
 type layoutChoice struct {
-	layout     *layout
-	fitting    int
-	isExpected bool
-	exists     bool // the type has layouts at all
+	layout  *layout // nil if the type has none
+	fitting int
 }
 
 func (c *Cache) chooseLayout(typeName string, objects []int32) (best layoutChoice) {
 	for definition := range versions.Layouts(typeName, c.target()) {
-		choice := layoutChoice{layout: prepare(definition), isExpected: !best.exists, exists: true}
+		choice := layoutChoice{layout: prepare(definition)}
 		for i, object := range objects {
 			if c.fits(object, choice.layout) {
 				choice.fitting++
@@ -109,7 +107,7 @@ func (c *Cache) chooseLayout(typeName string, objects []int32) (best layoutChoic
 				break
 			}
 		}
-		if !best.exists || choice.fitting > best.fitting {
+		if best.layout == nil || choice.fitting > best.fitting {
 			best = choice
 		}
 		// Where the expected layout is known to be right, a few misfits are damage.
@@ -146,10 +144,10 @@ func (c *Cache) applyProfile(p *versions.Profile, byMap samples) (wrong, total i
 		switch {
 		case 2*choice.fitting >= len(objects):
 			t.layout = choice.layout
-			if !c.hasCheckedLayouts() {
+			if !c.hasCheckedLayouts() || !choice.layout.Expected {
 				c.Build.Layouts = Inferred
 			}
-		case choice.exists && c.hasCheckedLayouts() && choice.isExpected:
+		case choice.layout != nil && c.hasCheckedLayouts() && choice.layout.Expected:
 			// Kept, so that its objects are reported as damaged.
 			t.layout = choice.layout
 			wrong++

@@ -18,6 +18,8 @@ type Target struct {
 type Layout struct {
 	Type   string
 	Fields []Field
+	// Expected is false if it takes a change to lie on the other side of the version.
+	Expected bool
 }
 
 // FieldKind says how a field's bytes are read.

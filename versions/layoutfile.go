@@ -130,7 +130,8 @@ func (v variant) has(line fieldLine) bool {
 	}
 	for _, build := range line.builds {
 		name, negated := strings.CutPrefix(build, "!")
-		if (name == "sandbox" && v.Sandbox || name == "slot8" && v.SlotSize == 8) == negated {
+		is := name == "sandbox" && v.Sandbox || name == "compressed" && v.SlotSize < v.PointerSize || name == "slot8" && v.SlotSize == 8
+		if is == negated {
 			return false
 		}
 	}
@@ -165,15 +166,17 @@ func (v variant) kindAndSize(kind string) (FieldKind, int) {
 	return map[byte]FieldKind{'u': UnsignedField, 'i': SignedField, 'f': FloatField}[kind[0]], bits / 8
 }
 
-// build fails if a count or condition needs something that the variant lacks.
+// build fails if a count or condition needs something that the variant lacks, or if
+// the variant has one field in its old place and in its new one.
 func (f *layoutFile) build(typeName string, lines []fieldLine, v variant) (*Layout, bool) {
-	layout := &Layout{Type: typeName}
+	layout := &Layout{Type: typeName, Expected: !slices.ContainsFunc(v.flipped, func(change int) bool { return change != optionalChange })}
 	for _, line := range lines {
 		if !v.has(line) {
 			continue
 		}
 		field := Field{Names: strings.Split(line.names, ","), Targets: f.targets(line.targets)}
-		ok := true
+		_, _, twice := layout.lookUp(field.Names[len(field.Names)-1])
+		ok := !twice || line.names == "padding" || line.when != ""
 		if line.names == "require" {
 			field.Kind = Requirement
 			field.Require, ok = layout.parseTest(line.kind)

@@ -151,14 +151,20 @@ func TestHostileStringsStayText(t *testing.T) {
 	}
 }
 
-// lookAhead matches what a line says of bytes that come after its own.
-var lookAhead = regexp.MustCompile(`(#\d+) .*|(RegisterPendingForwardRef).*|( → code view)$`)
+// withoutLookAhead drops what a line says of bytes that come after its own.
+func withoutLookAhead(line string) string {
+	if at := strings.IndexByte(line, '#'); at >= 0 {
+		line = line[:len(line)-len(strings.TrimLeft(line[at+1:], "0123456789"))]
+	}
+	line, _, _ = strings.Cut(line, "RegisterPendingForwardRef ")
+	return strings.TrimSuffix(line, " → code view")
+}
 
 func streamLines(d *Document) (lines []string) {
 	r := d.listing.Renderer()
 	for n := range d.listing.Lines(listing.StreamView) {
 		if line := string(r.Line(listing.StreamView, n).Text); line != "" && line[0] != ';' {
-			lines = append(lines, lookAhead.ReplaceAllString(line, "$1$2"))
+			lines = append(lines, withoutLookAhead(line))
 		}
 	}
 	return lines

@@ -34,7 +34,7 @@ func TestJumpsBetweenSourceAndBytecode(t *testing.T) {
 	text := string(must(os.ReadFile(programPath("sample"))))
 	lines := strings.Split(text, "\n")
 	line := slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, "padStart") })
-	want := source.Position{Line: line, Column: strings.Index(lines[line], "padStart")}
+	want := source.Position{Line: line, Column: strings.Index(lines[line], ".padStart")}
 	for name, variant := range map[string]string{"as it is": text, "CRLF": strings.ReplaceAll(text, "\n", "\r\n"), "BOM": "\ufeff" + text} {
 		for _, fixture := range []string{"node-16.20.2/sample", "node-24.12.0/sample-function", "node-26.10.0/sample"} {
 			d := withSource(t, fixture, variant)
