@@ -61,8 +61,8 @@ func Serve(ctx context.Context, connection io.ReadWriteCloser, options Options) 
 		options.Logger = zap.NewNop()
 	}
 	const heavyRequests = 3
-	s := &server{Options: options, stream: newTolerantStream(connection), heavy: make(chan struct{}, heavyRequests)}
-	s.ctx, s.exit = context.WithCancelCause(ctx)
+	s := &server{Options: options, stream: newTolerantStream(connection, options.Logger), heavy: make(chan struct{}, heavyRequests)}
+	s.ctx, s.exit = context.WithCancelCause(context.WithValue(ctx, ownMessage{}, true))
 	defer s.exit(nil)
 	s.client.Store(&clientAbilities{})
 	s.settings.Store(&settings{PageSize: defaultPageSize, Runtime: options.Runtime})

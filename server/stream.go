@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"go.lsp.dev/jsonrpc2"
+	"go.uber.org/zap"
 )
 
 // tolerantStream answers a malformed message with an error and reads on, and holds
@@ -18,13 +19,14 @@ import (
 type tolerantStream struct {
 	jsonrpc2.Stream
 	in         *bufio.Reader
+	log        *zap.Logger
 	mu         sync.Mutex
 	unanswered int
-	answered   chan struct{} // signalled whenever none is left
+	answered   chan struct{} // closed and replaced whenever none is left
 }
 
-func newTolerantStream(connection io.ReadWriteCloser) *tolerantStream {
-	return &tolerantStream{Stream: jsonrpc2.NewHeaderStream(connection), in: bufio.NewReader(connection), answered: make(chan struct{}, 1)}
+func newTolerantStream(connection io.ReadWriteCloser, log *zap.Logger) *tolerantStream {
+	return &tolerantStream{Stream: jsonrpc2.NewHeaderStream(connection), in: bufio.NewReader(connection), log: log, answered: make(chan struct{})}
 }
 
 // readFrame looks for the length anywhere in a line, since after a message with a
@@ -71,35 +73,36 @@ func (s *tolerantStream) Read(ctx context.Context) (jsonrpc2.Message, int64, err
 	}
 }
 
+// ownMessage marks the context of the server's requests and notifications. The types in
+// which jsonrpc2 hands over messages are private, so nothing else tells them from replies.
+type ownMessage struct{}
+
 func (s *tolerantStream) Write(ctx context.Context, message jsonrpc2.Message) (int64, error) {
-	if _, isResponse := message.(*jsonrpc2.Response); isResponse {
+	if ctx.Value(ownMessage{}) == nil {
 		defer s.count(-1)
 	}
 	// The reply to a cancelled request must still be written.
 	return s.Stream.Write(context.WithoutCancel(ctx), message)
 }
 
-func (s *tolerantStream) count(change int) (unanswered int) {
+func (s *tolerantStream) count(change int) (unanswered int, answered <-chan struct{}) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.unanswered += change; s.unanswered <= 0 && change != 0 {
-		select {
-		case s.answered <- struct{}{}:
-		default:
-		}
+	if s.unanswered += change; s.unanswered == 0 && change != 0 {
+		close(s.answered)
+		s.answered = make(chan struct{})
 	}
-	return s.unanswered
+	return s.unanswered, s.answered
 }
 
 // awaitReplies gives up after a while, since the client may be gone.
 func (s *tolerantStream) awaitReplies() {
 	const patience = 5 * time.Second
-	deadline := time.After(patience)
-	for s.count(0) > 0 {
+	if unanswered, answered := s.count(0); unanswered > 0 {
 		select {
-		case <-s.answered:
-		case <-deadline:
-			return
+		case <-answered:
+		case <-time.After(patience):
+			s.log.Error("ending with requests unanswered")
 		}
 	}
 }

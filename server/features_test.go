@@ -1,0 +1,154 @@
+package server
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"go.lsp.dev/uri"
+
+	"github.com/jscls/jscls/internal/lsptest"
+)
+
+func TestBackrefsLeadAcrossPages(t *testing.T) {
+	s := start(t, object{"pageSize": 100})
+	crossings := 0
+	for at := s.goTo("page", sampleURI, 1); at.URI != ""; at = s.goTo("page", at.URI, "next") {
+		for row, line := range s.page(at.URI) {
+			before, after, found := strings.Cut(line, "Backref → ")
+			if !found {
+				continue
+			}
+			to := s.definition(lsptest.At(at.URI, row, columnsOf(before)))
+			if want := "NewObject " + strings.Fields(after)[0] + " "; !strings.Contains(s.row(to), want) {
+				t.Fatalf("%q leads to %q", line, s.row(to))
+			}
+			var uses []location
+			s.call("textDocument/references", to.params(), &uses)
+			if !slices.ContainsFunc(uses, func(use location) bool { return use.URI == at.URI && int(use.Range.Start.Line) == row }) {
+				t.Fatalf("the references of %q lack %q", s.row(to), line)
+			}
+			if to.URI != at.URI {
+				crossings++
+			}
+		}
+	}
+	if crossings == 0 {
+		t.Error("no back reference led to another page")
+	}
+}
+
+func TestLocateFindsTheLineOfAnOffset(t *testing.T) {
+	s := start(t, object{"pageSize": 100})
+	const firstTag = 32
+	if row := s.row(s.goTo("locate", sampleURI, firstTag+1)); !strings.HasPrefix(row, "00000020") || !strings.Contains(row, "NewObject") {
+		t.Errorf("the first tag's operand is on %q", row)
+	}
+	last := len(must(os.ReadFile(samplePath))) - 1
+	if at := s.goTo("locate", sampleURI, last); at.URI == sampleURI || !strings.HasPrefix(s.row(at), fmt.Sprintf("%08x", last)) {
+		t.Errorf("the last byte is at %v", at)
+	}
+}
+
+func TestTokensLieInsideTheirLines(t *testing.T) {
+	s := start(t, nil)
+	stream := fileURI(testdata("caches/node-24.12.0/features.jsc"))
+	for _, u := range []string{stream, s.goTo("view", stream, "code").URI} {
+		rows := s.page(u)
+		var all, some struct{ Data []int }
+		s.call("textDocument/semanticTokens/full", lsptest.At(u, 0, 0), &all)
+		s.call("textDocument/semanticTokens/range", lsptest.Rows(u, 0, 40), &some)
+		if len(some.Data) == 0 || len(some.Data) >= len(all.Data) || !slices.Equal(some.Data, all.Data[:len(some.Data)]) {
+			t.Errorf("the tokens of the first rows are not the first of all tokens")
+		}
+		row, column := 0, 0
+		for token := range slices.Chunk(all.Data, 5) {
+			if token[0] > 0 {
+				row, column = row+token[0], 0
+			}
+			if column += token[1]; token[2] == 0 || column+token[2] > columnsOf(rows[row]) || token[3] >= len(tokenTypes) {
+				t.Fatalf("the token %v at column %d lies outside %q", token, column, rows[row])
+			}
+		}
+	}
+}
+
+func TestWorkspaceSymbolsFindFunctionsAndStrings(t *testing.T) {
+	s := start(t, nil)
+	s.page(sampleURI)
+	for query, want := range map[string]string{"parseprice": "function parsePrice(", "3 eur": `OneByteString "3 EUR"`} {
+		var symbols []struct{ Location location }
+		s.call("workspace/symbol", object{"query": query}, &symbols)
+		if len(symbols) == 0 || !strings.Contains(s.row(symbols[0].Location), want) {
+			t.Errorf("%q finds %v", query, symbols)
+		}
+	}
+}
+
+func TestPositionsPastTheEndHaveNoAnswer(t *testing.T) {
+	s := start(t, nil)
+	pastTheLastPage := strings.Replace(s.goTo("view", sampleURI, "code").URI, ".code.", ".code-999999999.", 1)
+	for _, at := range []object{lsptest.At(sampleURI, 1<<32-1, 1<<32-1), lsptest.At(pastTheLastPage, 5, 30)} {
+		for _, method := range []string{"hover", "definition", "references", "documentHighlight"} {
+			var answer any
+			if s.call("textDocument/"+method, at, &answer); answer != nil && fmt.Sprint(answer) != "[]" {
+				t.Errorf("%s at %v gives %v", method, at, answer)
+			}
+		}
+	}
+}
+
+func TestContainerOpensAsAnIndexOfLinks(t *testing.T) {
+	s := start(t, nil)
+	index := fileURI(testdata("containers/asar/app.asar"))
+	inside := s.definition(s.find(index, "out/main/index.jsc"))
+	if bare := s.page(fileURI(testdata("containers/asar/bare-3399339c.jsc"))); !slices.Equal(s.page(inside.URI), bare) {
+		t.Error("the entry's page is not the bare cache's")
+	}
+	var links []struct{ Target string }
+	if s.call("textDocument/documentLink", lsptest.At(index, 0, 0), &links); len(links) != 4 || links[3].Target != inside.URI {
+		t.Errorf("the links are %v", links)
+	}
+	s.requireCode(s.Call("workspace/executeCommand", commandOf("functions", index), nil), requestFailed)
+}
+
+func TestChosenSource(t *testing.T) {
+	s := start(t, nil)
+	err := s.Call("workspace/executeCommand", commandOf("setSource", sampleURI, testdata("programs/classic.js")), nil)
+	if s.requireCode(err, requestFailed); !strings.Contains(err.Error(), "is not the source of this cache") {
+		t.Errorf("the refusal is %v", err)
+	}
+	source := testdata("programs/sample.js")
+	s.call("workspace/executeCommand", commandOf("setSource", sampleURI, source), nil)
+	lines := strings.Split(string(must(os.ReadFile(source))), "\n")
+	line := slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, ".padStart") })
+	at := s.goTo("fromSource", fileURI(source), object{"line": line, "character": strings.Index(lines[line], ".padStart")})
+	if !strings.Contains(s.row(at), `"padStart"`) {
+		t.Errorf("the source leads to %q", s.row(at))
+	}
+}
+
+func TestListingFilesArePrivateAndRemoved(t *testing.T) {
+	s := start(t, object{"listingFiles": true})
+	s.Notify("textDocument/didOpen", object{"textDocument": object{"uri": sampleURI, "text": "\ufffd"}})
+	var shown struct{ URI string }
+	s.await("window/showDocument", ".jscls", &shown)
+	path := uri.URI(shown.URI).FsPath()
+	if text := string(must(os.ReadFile(path))); text != strings.Join(s.page(sampleURI), "\n")+"\n" {
+		t.Errorf("the file has %.200q", text)
+	}
+	if file, folder := must(os.Stat(path)).Mode().Perm(), must(os.Stat(filepath.Dir(path))).Mode().Perm(); file != 0o400 || folder != 0o700 {
+		t.Errorf("the file's mode is %v, and its folder's %v", file, folder)
+	}
+	if text := s.hover(s.find(shown.URI, "NewObject")); !strings.Contains(text, "SharedFunctionInfo") {
+		t.Errorf("a hover in the file says %q", text)
+	}
+	must(0, s.input.Close())
+	<-s.ended
+	if _, err := os.Stat(filepath.Dir(filepath.Dir(path))); !os.IsNotExist(err) {
+		t.Errorf("the listings are still there: %v", err)
+	}
+}
