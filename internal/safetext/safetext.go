@@ -115,7 +115,7 @@ func Block(language string, lines []string) string {
 	var block strings.Builder
 	block.WriteString("```" + language + "\n")
 	for _, line := range lines {
-		block.WriteString(strings.ReplaceAll(Line(strings.ReplaceAll(line, "\t", "    ")), "```", "`\\x60`") + "\n")
+		block.WriteString(strings.ReplaceAll(Line(strings.ReplaceAll(line, "\t", "    ")), "```", "``\\x60") + "\n")
 	}
 	return block.String() + "```"
 }
