@@ -96,7 +96,7 @@ func TestHostileCaches(t *testing.T) {
 		"a million nested objects": {
 			f.cache(bytes.Repeat(f.array("fixed_array", 1), million)), "nest deeper than the limit"},
 		"a repeat of 2^30": {
-			f.cache(f.array("fixed_array", 1<<27-2, []byte{0x0c}, f.integer(1<<30-19), []byte{4})), "a repeat of 1073741823 slots is beyond the limit"},
+			f.cache(loading(f.array("fixed_array", 1<<26, []byte{0x0c}, f.integer(1<<30-19), []byte{4}))), "a repeat of 1073741823 slots is beyond the limit"},
 		"a function inside itself": {f.cache(loading(f.backref(0))), ""},
 		"two functions inside each other": {
 			f.cache(f.function(done, f.root("empty_trusted_fixed_array"), f.array("fixed_array", 1, loading(loading(f.backref(3)))))), "created inside itself"},
@@ -114,7 +114,7 @@ func TestHostileCaches(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			var before, after runtime.MemStats
 			runtime.ReadMemStats(&before)
-			d, printed := exercise(t, c.data, 5003)
+			d, printed := exercise(t, c.data, 20_011)
 			runtime.ReadMemStats(&after)
 			if allocated := after.TotalAlloc - before.TotalAlloc; allocated > uint64(600*len(c.data)+64<<20) || printed > 100*len(c.data)+2<<20 {
 				t.Errorf("%d bytes made it allocate %d and print %d", len(c.data), allocated, printed)
@@ -147,5 +147,34 @@ func TestDamageInOneFunctionHidesNoOther(t *testing.T) {
 	}
 	if after(d) != after(whole) {
 		t.Error("the functions after the damaged one read differently")
+	}
+}
+
+// V8 writes these tags only in snapshots, but its reader takes them in a cache too.
+func TestRareTagsAreReadWithTheirOperands(t *testing.T) {
+	var f forge
+	one, undefined := f.integer(1), f.root("undefined_value")
+	for name, tag := range map[string][]byte{
+		"StartupObjectCache":            slices.Concat([]byte{0x06}, one),
+		"SharedHeapObjectCache":         slices.Concat([]byte{0x09}, one),
+		"Nop":                           slices.Concat([]byte{0x0a}, undefined),
+		"OffHeapBackingStore":           slices.Concat([]byte{0x0d, 2, 0, 0, 0, 'a', 'b'}, undefined),
+		"OffHeapResizableBackingStore":  slices.Concat([]byte{0x0e, 1, 0, 0, 0, 9, 0, 0, 0, 'a'}, undefined),
+		"ApiReference":                  slices.Concat([]byte{0x12}, one),
+		"ExternalReference":             slices.Concat([]byte{0x13}, one),
+		"SandboxedApiReference":         slices.Concat([]byte{0x14}, one, one),
+		"SandboxedExternalReference":    slices.Concat([]byte{0x15}, one, one),
+		"SandboxedRawExternalReference": slices.Concat([]byte{0x16}, make([]byte, 8), one),
+		"ClearedWeakReference":          {0x17},
+		"NewContextlessMetaMap":         slices.Concat([]byte{0x1b}, f.raw(make([]byte, 16)), bytes.Repeat(undefined, 6)),
+		"JSDispatchEntry":               slices.Concat([]byte{0x20}, one),
+	} {
+		pool := f.array("trusted_fixed_array", 2, tag, f.string([]byte("after")))
+		d, _ := exercise(t, f.cache(f.function(opcode("Return"), pool, f.root("empty_string"))), 1)
+		find(t, d, listing.StreamView, name, name)
+		find(t, d, listing.StreamView, `elements[1]: NewObject`, "NewObject")
+		if problem, stopped := d.StreamEnd(); stopped {
+			t.Errorf("%s: %v", name, problem)
+		}
 	}
 }

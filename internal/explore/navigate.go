@@ -109,6 +109,12 @@ func (d *Document) tagDefinition(tag int) (target, bool) {
 	return d.tagTarget(tag), d.index.Home(value) >= 0
 }
 
+// More places than these are of no use in an editor, which would stall on them.
+const (
+	mostReferences = 100_000
+	mostHighlights = 10_000
+)
+
 // References returns the uses of what is at a position, in all pages.
 func (d *Document) References(ctx context.Context, page Page, position Position, withDeclaration bool) ([]Location, error) {
 	return d.uses(ctx, page, position, withDeclaration, false)
@@ -130,7 +136,11 @@ func (d *Document) uses(ctx context.Context, page Page, position Position, withD
 	u.collect(d.widen(r, s))
 	first, end := d.pages(page.View).Span(page.Number)
 	var locations []Location
+	most := map[bool]int{false: mostReferences, true: mostHighlights}[onPage]
 	for i, t := range u.targets {
+		if len(locations) == most {
+			break
+		}
 		if i%1024 == 0 && ctx.Err() != nil {
 			return nil, ctx.Err()
 		}

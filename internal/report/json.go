@@ -1,6 +1,8 @@
 package report
 
 import (
+	"bytes"
+	"cmp"
 	"encoding/hex"
 	"io"
 
@@ -72,25 +74,23 @@ func (w *jsonWriter) tag(tag int) tagJSON {
 	return out
 }
 
+// functionJSON is followed by the lists "instructions", "constants" and "handlers".
 type functionJSON struct {
-	Name           safetext.JSON     `json:"name"`
-	NameInferred   bool              `json:"nameInferred,omitempty"`
-	NameUnresolved bool              `json:"nameUnresolved,omitempty"`
-	Object         int32             `json:"object"`
-	Offset         uint32            `json:"offset"`
-	Kind           string            `json:"kind,omitempty"`
-	Parent         *int32            `json:"parent"`
-	Start          int32             `json:"start"`
-	End            int32             `json:"end"`
-	Parameters     int32             `json:"parameters"`
-	Registers      int               `json:"registers"`
-	Compiled       bool              `json:"compiled"`
-	Inferred       bool              `json:"inferred,omitempty"`
-	Problem        string            `json:"problem,omitempty"`
-	Bytecode       string            `json:"bytecode"`
-	Instructions   []instructionJSON `json:"instructions"`
-	Constants      []value           `json:"constants"`
-	Handlers       []handlerJSON     `json:"handlers"`
+	Name           safetext.JSON `json:"name"`
+	NameInferred   bool          `json:"nameInferred,omitempty"`
+	NameUnresolved bool          `json:"nameUnresolved,omitempty"`
+	Object         int32         `json:"object"`
+	Offset         uint32        `json:"offset"`
+	Kind           string        `json:"kind,omitempty"`
+	Parent         *int32        `json:"parent"`
+	Start          int32         `json:"start"`
+	End            int32         `json:"end"`
+	Parameters     int32         `json:"parameters"`
+	Registers      int           `json:"registers"`
+	Compiled       bool          `json:"compiled"`
+	Inferred       bool          `json:"inferred,omitempty"`
+	Problem        string        `json:"problem,omitempty"`
+	Bytecode       string        `json:"bytecode"`
 }
 
 type instructionJSON struct {
@@ -115,19 +115,48 @@ type handlerJSON struct {
 	Context    int32 `json:"context"`
 }
 
-// Functions writes one JSON object for each of the given functions.
+// Functions writes one JSON object for each of the given functions. Its lists are written
+// item by item, since a forged function can be as large as the file.
 func Functions(w io.Writer, l *listing.Listing, functions []int) error {
-	out := newJSONWriter(w, l)
-	for _, function := range functions {
-		if err := out.Encode(out.function(function)); err != nil {
-			return err
+	var pending bytes.Buffer
+	out := newJSONWriter(&pending, l)
+	var failure error
+	add := func(item any, ending string) {
+		failure = cmp.Or(failure, out.Encode(item))
+		pending.Truncate(max(pending.Len()-len(ending), 0))
+	}
+	flushBeyond := func(size int) {
+		if pending.Len() > size && failure == nil {
+			_, failure = pending.WriteTo(w)
 		}
 	}
-	return nil
+	list := func(name string, count int, item func(i int) any) {
+		pending.WriteString(`,"` + name + `":[`)
+		for i := 0; i < count && failure == nil; i++ {
+			if i > 0 {
+				pending.WriteByte(',')
+			}
+			add(item(i), "\n")
+			flushBeyond(1 << 16)
+		}
+		pending.WriteByte(']')
+	}
+	for _, function := range functions {
+		code := out.r.Code(function)
+		add(out.function(function, code), "}\n")
+		list("instructions", len(code.Instructions), func(i int) any { return out.instruction(function, code, i) })
+		list("constants", len(code.Constants), func(i int) any { return out.constant(code.Constants[i]) })
+		list("handlers", len(code.Handlers), func(i int) any { return handlerJSON(code.Handlers[i]) })
+		pending.WriteString("}\n")
+		if flushBeyond(0); failure != nil {
+			break
+		}
+	}
+	return failure
 }
 
-func (w *jsonWriter) function(function int) functionJSON {
-	c, f, code := w.c, &w.c.Functions[function], w.r.Code(function)
+func (w *jsonWriter) function(function int, code *decode.Code) functionJSON {
+	c, f := w.c, &w.c.Functions[function]
 	name, isResolved := w.functionName(function)
 	out := functionJSON{
 		Name: name.Bytes, NameInferred: name.Certainty == decode.Inferred, NameUnresolved: !isResolved,
@@ -135,25 +164,19 @@ func (w *jsonWriter) function(function int) functionJSON {
 		Start: f.Start, End: f.End, Parameters: f.Parameters, Registers: code.Registers,
 		Compiled: f.Bytecode >= 0, Inferred: f.Bytecode >= 0 && c.Program().Opcodes == decode.Inferred,
 		Problem: code.Problem, Bytecode: hex.EncodeToString(code.Bytes),
-		Instructions: []instructionJSON{}, Constants: []value{}, Handlers: []handlerJSON{},
 	}
 	if f.Parent >= 0 {
 		out.Parent = &c.Functions[f.Parent].Object
 	}
-	for i := range code.Instructions {
-		out.Instructions = append(out.Instructions, w.instruction(function, code, i))
-	}
-	for _, constant := range code.Constants {
-		described := w.value(constant)
-		if described.Kind == "object" {
-			described.Text = w.r.Literal(constant)
-		}
-		out.Constants = append(out.Constants, described)
-	}
-	for _, handler := range code.Handlers {
-		out.Handlers = append(out.Handlers, handlerJSON(handler))
-	}
 	return out
+}
+
+func (w *jsonWriter) constant(constant decode.Value) value {
+	described := w.value(constant)
+	if described.Kind == "object" {
+		described.Text = w.r.Literal(constant)
+	}
+	return described
 }
 
 func (w *jsonWriter) instruction(function int, code *decode.Code, i int) instructionJSON {
