@@ -1,11 +1,14 @@
 package server
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"runtime"
 	"strings"
 	"testing"
+
+	"go.lsp.dev/uri"
 )
 
 func TestFileThatChangesWhileOpen(t *testing.T) {
@@ -28,6 +31,22 @@ func TestFileThatChangesWhileOpen(t *testing.T) {
 		s.await("workspace/textDocumentContent/refresh", u, nil)
 		s.hover(s.find(u, step.text))
 		s.await("textDocument/publishDiagnostics", step.diagnostic, nil)
+	}
+}
+
+func TestUnchangedFileIsLoadedOnce(t *testing.T) {
+	loads := map[*snapshot]bool{}
+	withRequest(t, "test/open", typed(func(s *server, ctx context.Context, u *uri.URI) (any, error) {
+		l, err := s.open(ctx, *u)
+		loads[l.snapshot] = true
+		return nil, err
+	}))
+	s, other := start(t, nil), fileURI(testdata("caches/node-18.20.5/sample.jsc"))
+	for _, u := range []string{sampleURI, sampleURI, other, s.goTo("view", sampleURI, "code").URI, other} {
+		s.call("test/open", u, nil)
+	}
+	if len(loads) != 2 {
+		t.Errorf("two files were loaded %d times", len(loads))
 	}
 }
 

@@ -111,7 +111,8 @@ func (s *store) join(ref pageRef, info os.FileInfo) *loading {
 	}
 	var l *loading
 	if i := slices.IndexFunc(s.recent, func(l *loading) bool { return l.cacheRef == ref.cacheRef }); i >= 0 {
-		l, s.recent = s.recent[i], slices.Delete(s.recent, i, i+1)
+		l = s.recent[i]
+		s.recent = slices.Delete(s.recent, i, i+1)
 	}
 	if l == nil || l.recipe != wanted || !explore.Unchanged(l.info, info) {
 		ctx, cancel := context.WithCancel(s.server.ctx)

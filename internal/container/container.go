@@ -76,7 +76,7 @@ func (f *File) Read(entry string) ([]byte, error) {
 		return e.read()
 	}
 	if entry == "" {
-		return nil, fmt.Errorf("the %s holds %d caches; pick one entry: %s", f.Kind, len(f.Entries), f.choices())
+		return nil, fmt.Errorf("the %s holds %d caches; pick one with --entry: %s", f.Kind, len(f.Entries), f.choices())
 	}
 	return nil, fmt.Errorf("no entry is named %s; the choices are: %s", quote(entry), f.choices())
 }
