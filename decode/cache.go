@@ -33,8 +33,8 @@ type Cache struct {
 	stream  *stream
 	roots   rootTable
 	types   []*objectType // by Object.mapRoot
-	// functionOf leads from a SharedFunctionInfo or BytecodeArray to its function.
-	functionOf    map[int32]int32
+	// functionOf leads from a SharedFunctionInfo or BytecodeArray to its function, plus one.
+	functionOf    []int32
 	functionKinds []string
 	readOnly      []ReadOnlyObject // by ReadOnlyRefs' index
 	problems      problemList

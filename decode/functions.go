@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jscls/jscls/internal/parallel"
 	"github.com/jscls/jscls/versions"
 )
 
@@ -31,10 +32,10 @@ type Function struct {
 
 // FunctionOf returns the function that a SharedFunctionInfo or BytecodeArray belongs to, or -1.
 func (c *Cache) FunctionOf(v Value) int {
-	if function, ok := c.functionOf[v.N]; ok && v.Kind == ObjectRef {
-		return int(function)
+	if v.Kind != ObjectRef {
+		return -1
 	}
-	return -1
+	return int(c.functionOf[v.N]) - 1
 }
 
 // IsTopLevel reports whether a function is the script or module itself.
@@ -70,39 +71,66 @@ func (c *Cache) chooseFunctionKinds() {
 const firstSplitKind = 26
 
 func (c *Cache) indexFunctions() {
-	var s, part Shape
-	for i := range c.Objects {
-		if t := c.typeOf(int32(i)); t.name == "SharedFunctionInfo" {
-			c.shapeInto(&s, int32(i), t.layout)
-			c.Functions = append(c.Functions, c.readFunction(&s, &part))
+	roles := c.objectRoles()
+	var objects, holders []int32
+	for object, role := range roles {
+		if role == functionRole {
+			objects = append(objects, int32(object))
 		}
 	}
-	// The stream begins with the top level, unless the source was compiled as a function.
-	if len(c.Functions) > 0 {
-		top := max(slices.IndexFunc(c.Functions, func(f Function) bool { return f.topLevel }), 0)
-		c.Functions[0], c.Functions[top] = c.Functions[top], c.Functions[0]
-		for i := range c.Functions {
-			c.Functions[i].topLevel = i == 0
+	inStream := make([]Function, len(objects))
+	parallel.Halves(len(objects), func(first, end int) {
+		var s, part Shape
+		for i := first; i < end; i++ {
+			c.shapeInto(&s, objects[i], c.typeOf(objects[i]).layout)
+			inStream[i] = c.readFunction(&s, &part)
 		}
-		// Unknown ranges come last.
-		slices.SortFunc(c.Functions[1:], func(a, b Function) int {
-			return cmp.Or(cmp.Compare(uint32(a.Start), uint32(b.Start)), cmp.Compare(b.End, a.End), cmp.Compare(a.Object, b.Object))
-		})
-	}
-	c.functionOf = make(map[int32]int32, 2*len(c.Functions))
+	})
+	parallel.Both(func() { c.Functions = inSourceOrder(inStream) }, func() { holders = c.findHolders(roles) })
+	c.functionOf = make([]int32, len(c.Objects))
 	for i := range c.Functions {
 		f := &c.Functions[i]
-		c.functionOf[f.Object] = int32(i)
-		if _, taken := c.functionOf[f.Bytecode]; taken {
+		c.functionOf[f.Object] = int32(i + 1)
+		if f.Bytecode >= 0 && c.functionOf[f.Bytecode] != 0 {
 			c.problems.add(c.offsetOf(f.Object), Damage, "function #%d has the bytecode of another function", f.Object)
 			f.Bytecode = -1
 		} else if f.Bytecode >= 0 {
-			c.functionOf[f.Bytecode] = int32(i)
+			c.functionOf[f.Bytecode] = int32(i + 1)
 		}
 	}
 	c.chooseFunctionKinds()
 	c.discountReceivers()
-	c.findParents()
+	c.findParents(roles, holders)
+}
+
+// inSourceOrder puts the top level first, and unknown ranges last. The stream begins
+// with the top level, unless the source was compiled as a function.
+func inSourceOrder(functions []Function) []Function {
+	if len(functions) == 0 {
+		return nil
+	}
+	type place struct {
+		span  uint64
+		index int
+	}
+	places := make([]place, len(functions))
+	for i := range functions {
+		places[i] = place{uint64(uint32(functions[i].Start))<<32 | uint64(math.MaxInt32-int64(functions[i].End)), i}
+	}
+	top := max(slices.IndexFunc(functions, func(f Function) bool { return f.topLevel }), 0)
+	places[0], places[top] = places[top], places[0]
+	slices.SortFunc(places[1:], func(a, b place) int {
+		if a.span == b.span {
+			return a.index - b.index
+		}
+		return cmp.Compare(a.span, b.span)
+	})
+	sorted := make([]Function, len(functions))
+	for i, p := range places {
+		sorted[i] = functions[p.index]
+		sorted[i].topLevel = i == 0
+	}
+	return sorted
 }
 
 // discountReceivers corrects the parameter counts of versions whose functions count
@@ -176,70 +204,6 @@ func (f *Function) readRange(s *Shape) {
 	if hasStart && hasEnd && 0 <= end && start <= end && end <= math.MaxInt32 {
 		// A source compiled as a function has its parameters before its start.
 		f.Start, f.End = int32(max(start, 0)), int32(end)
-	}
-}
-
-// findParents goes by constant pools, since the source range of a class's field
-// initializer also covers the class's methods. Ranges serve for a function that no
-// bytecode creates.
-func (c *Cache) findParents() {
-	var s Shape
-	visited := map[int32]bool{}
-	for i := range c.Functions {
-		if bytecode := c.Functions[i].Bytecode; bytecode >= 0 {
-			c.shapeInto(&s, bytecode, c.typeOf(bytecode).layout)
-			c.adoptFunctionsIn(s.ref(fieldConstantPool), int32(i), visited, true)
-		}
-	}
-	var enclosing []int32
-	for i := range c.Functions {
-		f := &c.Functions[i]
-		for len(enclosing) > 0 && c.Functions[enclosing[len(enclosing)-1]].End < f.End {
-			enclosing = enclosing[:len(enclosing)-1]
-		}
-		if f.Parent < 0 && f.Start >= 0 && len(enclosing) > 0 {
-			f.Parent = enclosing[len(enclosing)-1]
-		}
-		if !strings.Contains(c.FunctionKind(f), "Initializer") {
-			enclosing = append(enclosing, int32(i))
-		}
-	}
-	c.breakParentCycles()
-}
-
-// adoptFunctionsIn also looks one array deeper, where declarations are listed.
-func (c *Cache) adoptFunctionsIn(array Value, parent int32, visited map[int32]bool, descend bool) {
-	if array.Kind != ObjectRef || visited[array.N] {
-		return
-	}
-	visited[array.N] = true
-	for k := c.cursor(array.N); k.step(); {
-		switch value := c.Tags[k.tag].Value(); c.TypeOf(value) {
-		case "SharedFunctionInfo":
-			if child := &c.Functions[c.functionOf[value.N]]; child.Parent < 0 && value.N != array.N && !child.IsTopLevel() {
-				child.Parent = parent
-			}
-		case "FixedArray":
-			if descend && value.N != array.N {
-				c.adoptFunctionsIn(value, parent, visited, false)
-			}
-		}
-	}
-}
-
-// breakParentCycles makes the functions a forest, whatever the file claims.
-func (c *Cache) breakParentCycles() {
-	walkedFrom := make([]int32, len(c.Functions))
-	for i := range c.Functions {
-		at, mark := int32(i), int32(i+1)
-		for at >= 0 && walkedFrom[at] == 0 {
-			walkedFrom[at] = mark
-			at = c.Functions[at].Parent
-		}
-		if at >= 0 && walkedFrom[at] == mark {
-			c.problems.add(c.offsetOf(c.Functions[at].Object), Damage, "function #%d is created inside itself", c.Functions[at].Object)
-			c.Functions[at].Parent = -1
-		}
 	}
 }
 

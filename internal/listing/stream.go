@@ -3,9 +3,9 @@ package listing
 import (
 	"fmt"
 	"sort"
-	"sync"
 
 	"github.com/jscls/jscls/decode"
+	"github.com/jscls/jscls/internal/parallel"
 )
 
 // The stream view is the header, a blank line, the summary, a link to the code
@@ -30,18 +30,14 @@ func rawRange(c *decode.Cache, tag int) (from, to int) {
 func (l *Listing) numberTags() []int32 {
 	c := l.Cache
 	lines := make([]int32, len(c.Tags)+1)
-	countFields := func(first, end int) {
+	parallel.Halves(len(c.Tags), func(first, end int) {
 		shapes := shapeCache{c: c}
 		for tag := first; tag < end; tag++ {
 			if kind := c.TagKind(tag); kind == decode.FixedRawData || kind == decode.VariableRawData {
 				lines[tag+1] = int32(shapes.of(c.Tags[tag].Owner).CountFields(rawRange(c, tag)))
 			}
 		}
-	}
-	var halves sync.WaitGroup
-	halves.Go(func() { countFields(0, len(c.Tags)/2) })
-	countFields(len(c.Tags)/2, len(c.Tags))
-	halves.Wait()
+	})
 	lines[0] = int32(l.firstTagLine())
 	for tag := range c.Tags {
 		lines[tag+1] += lines[tag] + 1
