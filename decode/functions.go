@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/jscls/jscls/internal/parallel"
-	"github.com/jscls/jscls/versions"
 )
 
 // Function is a SharedFunctionInfo and what it leads to.
@@ -51,24 +50,15 @@ func (c *Cache) functionKindName(kind int64) string {
 	return ""
 }
 
-// chooseFunctionKinds allows for the fix that split the kinds of class initializers in
-// V8 14.6 and was ported back to older branches. It renumbers a kind, but that one
-// occurs only together with one beyond the old list.
 func (c *Cache) chooseFunctionKinds() {
-	if c.roots.profile == nil {
-		return
+	highest := 0
+	for i := range c.Functions {
+		highest = max(highest, int(c.Functions[i].kind))
 	}
-	c.functionKinds = c.roots.profile.FunctionKinds
-	own := len(c.functionKinds)
-	if own == 0 || !slices.ContainsFunc(c.Functions, func(f Function) bool { return int(f.kind) >= own && int(f.kind) >= firstSplitKind }) {
-		return
-	}
-	if split := versions.Load("14.6").FunctionKinds; own <= firstSplitKind && slices.Equal(c.functionKinds[:own-1], split[:own-1]) {
-		c.functionKinds = split
+	if p := c.roots.profile; p != nil {
+		c.functionKinds = p.FunctionKindsFor(highest)
 	}
 }
-
-const firstSplitKind = 26
 
 func (c *Cache) indexFunctions() {
 	roles := c.objectRoles()

@@ -1,6 +1,9 @@
 package versions
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 // Version is a V8 version, such as 13.6.233.17.
 type Version struct{ Major, Minor, Build, Patch int }
@@ -80,4 +83,19 @@ type OperandType struct {
 	Name     string
 	Size     int  // bytes, without a Wide or ExtraWide prefix
 	Scalable bool // a prefix widens it
+}
+
+// FunctionKindsFor names the kinds in a cache whose highest one is given. The fix that
+// split the kinds of class initializers in V8 14.6 was ported back to older branches. It
+// renumbers one kind, which then occurs only together with one beyond the old list.
+func (p *Profile) FunctionKindsFor(highest int) []string {
+	const firstAdded = 26
+	own := p.FunctionKinds
+	if highest < firstAdded || len(own) == 0 || len(own) > firstAdded {
+		return own
+	}
+	if split := Load("14.6").FunctionKinds; slices.Equal(own[:len(own)-1], split[:len(own)-1]) {
+		return split
+	}
+	return own
 }
