@@ -14,7 +14,7 @@ const (
 	anAsar        finding = "an asar archive"
 	tooShort      finding = "under 4 bytes long"
 	tooManyLayers finding = "more than the limit of 4 layers of compression"
-	unknownData   finding = "data of an unknown kind; a cache's third and fourth bytes are de c0"
+	unknownData   finding = "data of an unknown kind; a cache's third and fourth bytes are de c0 (Cocos2d games also name their encrypted scripts .jsc)"
 	randomData    finding = "data that looks encrypted or compressed; Cocos2d and Cocos Creator write such .jsc files (XXTEA), and some apps encrypt their caches"
 )
 
