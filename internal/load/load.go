@@ -76,7 +76,7 @@ func FromBytes(ctx context.Context, data []byte, request Request) (*Cache, error
 
 func (c *Cache) nameReadOnly() {
 	query := readonly.QueryFor(c.Cache)
-	query.CachePath, query.Runtime, query.Strings = c.Path, c.Runtime, c.internalizedStrings()
+	query.CachePath, query.Runtime, query.Strings = c.Path, c.Runtime, c.internalizedStrings
 	if c.Names, c.RuntimeError = readonly.Resolve(query); c.RuntimeError != nil {
 		query.Runtime = ""
 		if c.Names, _ = readonly.Resolve(query); c.Names == nil {

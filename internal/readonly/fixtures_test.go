@@ -138,13 +138,15 @@ func TestUnknownChecksumGivesOnlyInferredNames(t *testing.T) {
 	if len(guessed.objects) == 0 || !strings.HasPrefix(guessed.Source, "inferred") {
 		t.Fatalf("%d names from %q", len(guessed.objects), guessed.Source)
 	}
+	var held []string
 	for ref, o := range guessed.objects {
 		if want := known.objects[ref]; !o.Inferred || o.Text != want.Text {
 			t.Errorf("%v is %+v, want %q, inferred", ref, o, want.Text)
 		}
-		// A string that the cache holds cannot be in the read-only heap too.
-		q.Strings = append(q.Strings, o.Text)
+		held = append(held, o.Text)
 	}
+	// A string that the cache holds cannot be in the read-only heap too.
+	q.Strings = func() []string { return held }
 	if n := len(resolve(t, q).objects); n != 0 {
 		t.Errorf("%d names that the cache itself holds", n)
 	}

@@ -24,9 +24,9 @@ type Query struct {
 	HasChecksum                            bool
 	SlotSize                               int
 	Refs                                   []Ref // distinct
-	// Strings are internalized strings that the cache holds itself, and which
+	// Strings gives internalized strings that the cache holds itself, and which
 	// therefore are not in the read-only heap. It may be nil.
-	Strings            []string
+	Strings            func() []string
 	CachePath, Runtime string
 }
 

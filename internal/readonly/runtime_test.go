@@ -44,9 +44,11 @@ func localCache(t *testing.T) (Query, string, []byte) {
 	c := decodeFile(t, path)
 	q := QueryFor(c)
 	// The names that the cache does not spell out are the read-only ones.
-	q.Strings = slices.DeleteFunc(slices.Clone(builtinNames), func(name string) bool {
-		return len(name) == 1 || !strings.Contains(string(c.Data), name)
-	})
+	q.Strings = func() []string {
+		return slices.DeleteFunc(slices.Clone(builtinNames), func(name string) bool {
+			return len(name) == 1 || !strings.Contains(string(c.Data), name)
+		})
+	}
 	return q, node, data
 }
 

@@ -81,9 +81,9 @@ func (r *resolver) fitting(candidates []candidate) []candidate {
 }
 
 func (r *resolver) ownStrings() map[string]bool {
-	if r.own == nil {
-		r.own = make(map[string]bool, len(r.Strings))
-		for _, s := range r.Strings {
+	if r.own == nil && r.Strings != nil {
+		r.own = map[string]bool{}
+		for _, s := range r.Strings() {
 			r.own[s] = s != "" // numbers have no text either
 		}
 	}

@@ -143,6 +143,7 @@ test('a click on the status item picks the runtime, which outlives a reload', as
 test('a configured runtime that would reject the cache marks the header', async (editor, t) => {
   t.after(() => editor.configure({}));
   await editor.open('app.jsc');
+  await editor.find('magic');
   editor.configure({ 'jscls.runtime': editorNode });
   await editor.group.locator('.squiggly-error, .squiggly-warning').first().waitFor();
   await editor.find('version_hash');
