@@ -129,7 +129,7 @@ func (code *Code) InstructionAt(offset int32) int {
 func (code *Code) readInstructions() {
 	tableEntries := 0
 	var last *Opcode
-	code.Instructions = slices.Grow(code.Instructions, len(code.Bytes)/2+1)
+	code.Instructions = slices.Grow(code.Instructions, len(code.Bytes)/3+1)
 	for code.Decoded < len(code.Bytes) {
 		code.Instructions = append(code.Instructions, Instruction{Offset: int32(code.Decoded), Target: -1, Scale: 1})
 		in := &code.Instructions[len(code.Instructions)-1]

@@ -1,6 +1,7 @@
 package decode
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -9,39 +10,52 @@ import (
 
 // catalog is what is known of V8's versions. Tests hide one minor in it, to meet
 // that version as a stranger.
-type catalog struct{ hidden string }
+type catalog struct {
+	hidden      string
+	own, others []string // profiles' names
+}
 
 func minorOf(profileName string) string {
 	minor, _, _ := strings.Cut(profileName, "-")
 	return minor
 }
 
-// profileNames returns the profiles of the build's own minor, and the others by nearness.
-func (c *Cache) profileNames() (own, others []string) {
+// sortProfiles finds the profiles of the build's own minor, and orders the others by nearness.
+func (c *Cache) sortProfiles() {
+	c.catalog.own, c.catalog.others = nil, nil
 	for _, name := range versions.Nearest(c.Build.Version) {
 		switch minor := minorOf(name); {
 		case minor == c.catalog.hidden:
 		case c.Build.Identified && minor == c.Build.Version.MinorString():
-			own = append(own, name)
+			c.catalog.own = append(c.catalog.own, name)
 		default:
-			others = append(others, name)
+			c.catalog.others = append(c.catalog.others, name)
 		}
 	}
-	return own, others
 }
 
-// ownProfiles loads the profiles of the build's minor, the likeliest first.
-func (c *Cache) ownProfiles() []*versions.Profile {
-	own, _ := c.profileNames()
-	profiles := make([]*versions.Profile, len(own))
-	for i, name := range own {
-		profiles[i] = versions.Load(name)
+// ownProfiles yields the profiles of the build's minor, the likeliest first. Those for
+// the other slot size are loaded only if they are reached.
+func (c *Cache) ownProfiles() iter.Seq[*versions.Profile] {
+	return func(yield func(*versions.Profile) bool) {
+		for _, compressed := range []bool{c.isCompressed(), !c.isCompressed()} {
+			for _, p := range c.loadOwn(compressed) {
+				if !yield(p) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (c *Cache) loadOwn(compressed bool) (profiles []*versions.Profile) {
+	for _, name := range c.catalog.own {
+		if strings.Contains(name, "-compressed") == compressed {
+			profiles = append(profiles, versions.Load(name))
+		}
 	}
 	likeness := func(p *versions.Profile) (score int) {
 		if c.hasHeaderOf(p) {
-			score += 4
-		}
-		if p.Compressed == c.isCompressed() {
 			score += 2
 		}
 		if slices.ContainsFunc(p.Builds, func(b versions.Build) bool { return b.Version == c.Build.Version }) {
@@ -55,9 +69,8 @@ func (c *Cache) ownProfiles() []*versions.Profile {
 
 // neighbourProfiles loads the n nearest profiles of other minors.
 func (c *Cache) neighbourProfiles(n int) []*versions.Profile {
-	_, others := c.profileNames()
 	var profiles []*versions.Profile
-	for _, name := range others[:min(n, len(others))] {
+	for _, name := range c.catalog.others[:min(n, len(c.catalog.others))] {
 		profiles = append(profiles, versions.Load(name))
 	}
 	return profiles
@@ -68,9 +81,8 @@ func (c *Cache) isCompressed() bool { return c.Build.SlotSize < c.Build.PointerS
 // isBuildOf reports whether the header is that of a build the profile was read from,
 // and of no other profile's: a backport can add a root and leave the header alone.
 func (c *Cache) isBuildOf(p *versions.Profile) bool {
-	own, _ := c.profileNames()
-	return c.hasHeaderOf(p) && !slices.ContainsFunc(own, func(name string) bool {
-		return name != p.Name && c.hasHeaderOf(versions.Load(name))
+	return c.hasHeaderOf(p) && !slices.ContainsFunc(c.loadOwn(p.Compressed), func(other *versions.Profile) bool {
+		return other != p && c.hasHeaderOf(other)
 	})
 }
 

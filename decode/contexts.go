@@ -238,7 +238,7 @@ func (t *contextTracker) outerScope(scope *Scope, depth int32) *Scope {
 }
 
 func (s *Scope) variable(slot int32) Variable {
-	if s == nil {
+	if s == nil || uint32(slot) >= uint32(len(s.slots)) {
 		return Variable{}
 	}
 	return Variable{s.Object, slot, s.slots[slot]}

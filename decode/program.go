@@ -113,20 +113,20 @@ const opcodeWitnesses = 12
 func (c *Cache) chooseInstructionSet(p *program) {
 	sample := c.sampleFunctions(p)
 	own := c.ownProfiles()
-	for _, profile := range own {
+	for profile := range own {
 		set, fitting := c.fitInstructionSet(profile, sample)
 		if fitting == len(sample) || c.isBuildOf(profile) {
 			p.use(profile, set, Known)
 			return
 		}
 	}
-	for _, profile := range own {
+	for profile := range own {
 		if set, fitting := c.fitInstructionSet(profile, sample); 10*fitting >= 9*len(sample) || fitting > 1 && fitting == len(sample)-1 {
 			p.use(profile, set, Known)
 			return
 		}
 	}
-	for _, profile := range slices.Concat(own, c.neighbourProfiles(opcodeWitnesses)) {
+	for _, profile := range append(slices.Collect(own), c.neighbourProfiles(opcodeWitnesses)...) {
 		if set, fitting := c.fitInstructionSet(profile, sample); fitting == len(sample) {
 			p.use(profile, set, Inferred)
 			return

@@ -25,7 +25,7 @@ func (c *Cache) Root(v Value) (versions.Root, Certainty) {
 // bears it out, and otherwise infers what it can.
 func (c *Cache) chooseRoots() {
 	byMap := c.sampleObjects()
-	for _, p := range c.ownProfiles() {
+	for p := range c.ownProfiles() {
 		wrong, total := c.applyProfile(p, byMap)
 		// The Script's map comes after all the strings among the roots, so if it is
 		// in its place, then so are they.
@@ -64,7 +64,7 @@ type rootVote struct {
 func (c *Cache) inferRoots() {
 	const shortStretch = 32
 	votes := make([]rootVote, len(c.types))
-	for _, p := range slices.Concat(c.ownProfiles(), c.neighbourProfiles(rootWitnesses)) {
+	for _, p := range append(slices.Collect(c.ownProfiles()), c.neighbourProfiles(rootWitnesses)...) {
 		typeNames := make([]string, len(p.Roots))
 		for i, root := range p.Roots {
 			typeNames[i] = versions.TypeOfMap(root.Name)

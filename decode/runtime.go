@@ -45,8 +45,8 @@ func (c *Cache) nameRuntimeCalls(p *program, calls map[runtimeCall]bool) {
 		return true
 	}
 	own := c.ownProfiles()
-	p.intrinsics = slices.Contains(own, p.profile)
-	for _, profile := range own {
+	p.intrinsics = slices.Contains(c.catalog.own, p.Profile)
+	for profile := range own {
 		if c.isBuildOf(profile) || explainsAll(profile) {
 			p.RuntimeNames = Known
 			if profile.Derived {

@@ -8,7 +8,7 @@ type Scope struct {
 	Type   string // "FUNCTION", "BLOCK", ...; "" if it is not known
 	outer  Value
 	// slots has the names of the variables in the scope's context, by slot.
-	slots  map[int32]Value
+	slots  []Value
 	module map[int32]Value // by cell index
 }
 
@@ -38,31 +38,35 @@ func (c *Cache) readScope(v Value) *Scope {
 	if !ok || !s.isWhole() {
 		return nil
 	}
-	scope := &Scope{Object: v.N, Type: c.ScopeType(v), outer: s.ref(fieldOuterScope), slots: map[int32]Value{}}
-	header := int32(c.traits.ContextHeader)
+	header := int64(c.traits.ContextHeader)
 	if _, extension, ok := s.bits(fieldFlags, "has_context_extension_slot"); ok {
-		header += int32(extension)
+		header += extension
 	}
-	names, _ := s.appendValues(nil, fieldLocalNames, math.MaxInt)
-	for i, name := range names {
-		scope.slots[header+int32(i)] = name
+	// The layout has a slot for each local, so the count is no larger than the object.
+	count, _ := s.number(fieldLocalCount)
+	scope := &Scope{Object: v.N, Type: c.ScopeType(v), outer: s.ref(fieldOuterScope), slots: make([]Value, header+count+1)}
+	set := func(slot int64, name Value) {
+		if header <= slot && slot < int64(len(scope.slots)) {
+			scope.slots[slot] = name
+		}
 	}
+	names, _ := s.appendValues(nil, fieldLocalNames, int(count))
+	copy(scope.slots[header:], names)
 	// V8 gives each scope its own table; one that others share is not read over and over.
 	if table := s.ref(fieldLocalNameTable); c.TypeOf(table) == "NameToIndexHashTable" {
-		count, _ := s.number(fieldLocalCount)
 		const mostSlotsPerEntry = 8
 		hashed := c.Shape(int(table.N))
 		entries, _ := hashed.appendValues(nil, fieldContent, mostSlotsPerEntry*int(count))
 		for ; len(entries) >= 2; entries = entries[2:] {
 			if index := entries[1]; index.Kind == Smi {
-				scope.slots[header+index.N] = entries[0]
+				set(header+int64(index.N), entries[0])
 			}
 		}
 	}
 	const inContext = 2
 	if _, allocation, _ := s.bits(fieldFlags, "function_variable"); allocation == inContext {
 		slot, _ := s.number(fieldFunctionSlot)
-		scope.slots[int32(slot)] = s.ref(fieldName)
+		set(slot, s.ref(fieldName))
 	}
 	if variables, _ := s.appendValues(nil, fieldModuleVariables, math.MaxInt); len(variables) > 0 {
 		scope.module = map[int32]Value{}

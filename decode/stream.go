@@ -14,13 +14,13 @@ func (c *Cache) readStream(ctx context.Context) error {
 	h := &c.Header
 	end := min(h.Size+h.PayloadLength, len(c.Data))
 	search := streamSearch{Cache: c, ctx: ctx, payload: c.Data[:end], budget: searchEffort*end + baseSearchEffort}
-	own, _ := c.profileNames()
+	c.sortProfiles()
 
 	var s *stream
 	if h.Size > len(c.Data) {
 		c.Build.Tags, s = Known, c.cutHeader(sets[0])
 	} else {
-		s, c.Build.Tags = search.run(sets, len(own) > 0)
+		s, c.Build.Tags = search.run(sets, len(c.catalog.own) > 0)
 	}
 	if err := ctx.Err(); err != nil {
 		return err
@@ -35,6 +35,7 @@ func (c *Cache) readStream(ctx context.Context) error {
 	if !c.Build.Identified {
 		c.Build.Version = s.Since
 		c.traits = versions.TraitsOf(s.Since)
+		c.sortProfiles()
 	}
 	return nil
 }

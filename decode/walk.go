@@ -3,6 +3,7 @@ package decode
 import (
 	"context"
 	"fmt"
+	"slices"
 )
 
 // Limits on a stream, far above what V8 writes: it defers objects at a depth of
@@ -327,6 +328,7 @@ func (w *walker) openObject(at int, slots uint32) bool {
 	}
 	if len(w.objects) == cap(w.objects) {
 		w.objects = grow(w.objects, w.pos, len(w.data))
+		w.backrefs = slices.Grow(w.backrefs, cap(w.objects)-len(w.backrefs))
 	}
 	w.objects = append(w.objects, Object{Tag: int32(len(w.tags) - 1), Slots: slots, Depth: uint16(len(w.stack))})
 	if w.object >= 0 {

@@ -1,8 +1,8 @@
 package server
 
 import (
+	"bytes"
 	"context"
-	"math"
 	"time"
 
 	"go.lsp.dev/jsonrpc2"
@@ -20,30 +20,28 @@ func (s *server) content(ctx context.Context, params *protocol.TextDocumentConte
 	}
 	s.watcher.add(params.URI, l.ref)
 	return s.heavily(ctx, func() (any, error) {
-		text, err := l.sheet(l.ref.Page).Text(ctx)
+		text, err := l.sheet(l.ref.Page).AppendLines(ctx, `{"text":"`, appendAsJSON)
 		if err != nil {
 			return nil, err
 		}
 		s.afterReading(params.URI, l)
-		return textResult(text), nil
+		return jsonrpc2.RawMessage(append(text, `"}`...)), nil
 	})
 }
 
-// textResult wraps a page in JSON. A page is valid UTF-8 with no control characters
-// but line breaks, which makes this several times faster than a general encoder.
-func textResult(text []byte) jsonrpc2.RawMessage {
-	out := append(make([]byte, 0, len(text)+len(text)/16+16), `{"text":"`...)
-	copied := 0
-	for i, b := range text {
-		if b != '\n' && b != '"' && b != '\\' {
-			continue
-		}
-		if b == '\n' {
-			b = 'n'
-		}
-		out, copied = append(append(out, text[copied:i]...), '\\', b), i+1
+// appendAsJSON adds a line to a JSON string. Lines are valid UTF-8 with no control
+// characters, which makes this several times faster than a general encoder.
+func appendAsJSON(out, line []byte) []byte {
+	if bytes.IndexByte(line, '"') < 0 && bytes.IndexByte(line, '\\') < 0 {
+		return append(append(out, line...), `\n`...)
 	}
-	return append(append(out, text[copied:]...), `"}`...)
+	for _, b := range line {
+		if b == '"' || b == '\\' {
+			out = append(out, '\\')
+		}
+		out = append(out, b)
+	}
+	return append(out, `\n`...)
 }
 
 // afterReading does the work that a page's first showing need not wait for.
@@ -118,67 +116,24 @@ func (s *server) fileChanged(path string) {
 	}
 }
 
-// tokenTypes has, for each listing.Style, a standard type that default themes colour.
-var tokenTypes = [...]string{
-	listing.Comment: "comment", listing.Keyword: "keyword", listing.Number: "number", listing.String: "string",
-	listing.Type: "type", listing.Property: "property", listing.FunctionName: "function", listing.Constant: "enumMember",
-	listing.Register: "variable", listing.Parameter: "parameter", listing.Label: "macro", listing.Doubtful: "regexp",
-}
-
-func (s *server) allTokens(ctx context.Context, params *protocol.SemanticTokensParams) (any, error) {
-	l, err := s.open(ctx, params.TextDocument.URI)
-	if err != nil {
-		return nil, err
-	}
-	return s.heavily(ctx, func() (any, error) { return l.tokens(ctx, 0, math.MaxInt) })
-}
-
-func (s *server) tokensInRange(ctx context.Context, params *protocol.SemanticTokensRangeParams) (any, error) {
-	l, err := s.open(ctx, params.TextDocument.URI)
-	if err != nil {
-		return nil, err
-	}
-	first, end := rowsOf(params.Range)
-	return l.tokens(ctx, first, end)
-}
-
-func rowsOf(r protocol.Range) (first, end int) {
-	return int(r.Start.Line), int(r.End.Line) + int(min(r.End.Character, 1))
-}
-
-func (l *linker) tokens(ctx context.Context, first, end int) (any, error) {
-	data := []uint32{}
-	var previous explore.Range
-	err := l.sheet(l.ref.Page).Spans(ctx, first, end, func(at explore.Range, span listing.Span) {
-		if at.Row != previous.Row {
-			previous.Start = 0
-		}
-		data = append(data, uint32(at.Row-previous.Row), uint32(at.Start-previous.Start), uint32(at.End-at.Start), uint32(span.Style), 0)
-		previous = at
-	})
-	return &protocol.SemanticTokens{Data: data}, err
-}
-
 func (s *server) links(ctx context.Context, params *protocol.DocumentLinkParams) (any, error) {
 	l, err := s.open(ctx, params.TextDocument.URI)
 	// A link's target must exist, and writing every listing file for that would be waste.
 	if err != nil || s.settings.Load().ListingFiles {
 		return nil, err
 	}
-	return s.heavily(ctx, func() (any, error) {
-		links := []protocol.DocumentLink{}
-		err := l.sheet(l.ref.Page).Spans(ctx, 0, math.MaxInt, func(at explore.Range, span listing.Span) {
-			switch subject := span.Subject; subject.Kind {
-			case listing.AboutView:
-				target := l.pageURI(explore.Page{View: listing.View(subject.A), Number: int(subject.B)})
-				links = append(links, protocol.DocumentLink{Range: toRange(at), Target: &target})
-			case listing.AboutEntry:
-				target := s.uriOf(l.entryRef(int(subject.A)), l.snapshot)
-				links = append(links, protocol.DocumentLink{Range: toRange(at), Target: &target})
-			}
-		})
-		return links, err
+	links := []protocol.DocumentLink{}
+	err = l.sheet(l.ref.Page).Links(ctx, func(at explore.Range, span listing.Span) {
+		switch subject := span.Subject; subject.Kind {
+		case listing.AboutView:
+			target := l.pageURI(explore.Page{View: listing.View(subject.A), Number: int(subject.B)})
+			links = append(links, protocol.DocumentLink{Range: toRange(at), Target: &target})
+		case listing.AboutEntry:
+			target := s.uriOf(l.entryRef(int(subject.A)), l.snapshot)
+			links = append(links, protocol.DocumentLink{Range: toRange(at), Target: &target})
+		}
 	})
+	return links, err
 }
 
 func (l *linker) entryRef(index int) pageRef {

@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"io"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -25,6 +26,8 @@ func cacheCommand(command *cobra.Command, flags *cacheFlags, show func(io.Writer
 	command.Flags().StringVar(&flags.runtime, "runtime", "", "the Node executable, Electron folder or snapshot file to read names from (never run)")
 	command.Flags().BoolVar(&flags.json, "json", false, "print JSON")
 	command.RunE = func(command *cobra.Command, args []string) error {
+		// A small cache is then done before the first collection, which would add a tenth to its time.
+		debug.SetGCPercent(200)
 		c, err := load.Open(command.Context(), load.Request{Path: args[0], Entry: flags.entry, Runtime: flags.runtime})
 		if err != nil {
 			return err

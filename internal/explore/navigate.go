@@ -6,6 +6,7 @@ import (
 
 	"github.com/jscls/jscls/decode"
 	"github.com/jscls/jscls/internal/listing"
+	"github.com/jscls/jscls/internal/parallel"
 	"github.com/jscls/jscls/internal/xref"
 )
 
@@ -135,23 +136,29 @@ func (d *Document) uses(ctx context.Context, page Page, position Position, withD
 	u := useList{Document: d, r: r, view: page.View, withDeclaration: withDeclaration, sameView: onPage}
 	u.collect(d.widen(r, s))
 	first, end := d.pages(page.View).Span(page.Number)
-	var locations []Location
-	most := map[bool]int{false: mostReferences, true: mostHighlights}[onPage]
-	for i, t := range u.targets {
-		if len(locations) == most {
-			break
-		}
-		if i%1024 == 0 && ctx.Err() != nil {
-			return nil, ctx.Err()
-		}
+	shown := u.targets[:0]
+	for _, t := range u.targets {
 		if page.View == listing.PlainView && t.view == listing.CodeView {
 			t.view = listing.PlainView
 		}
 		if !onPage || t.view == page.View && first <= t.line && t.line < end {
-			locations = append(locations, d.locate(r, t))
+			shown = append(shown, t)
 		}
 	}
-	return locations, nil
+	most := map[bool]int{false: mostReferences, true: mostHighlights}[onPage]
+	return d.locateAll(ctx, shown[:min(len(shown), most)])
+}
+
+func (d *Document) locateAll(ctx context.Context, targets []target) ([]Location, error) {
+	locations := make([]Location, len(targets))
+	parallel.Halves(len(targets), func(first, end int) {
+		r, release := d.renderer()
+		defer release()
+		for i := first; i < end && ctx.Err() == nil; i++ {
+			locations[i] = d.locate(r, targets[i])
+		}
+	})
+	return locations, ctx.Err()
 }
 
 type useList struct {

@@ -52,9 +52,12 @@ type symbol struct {
 	value    decode.Value
 }
 
-func (d *Document) collectSymbols() (symbols []symbol) {
+// collectSymbols puts the shortest first, so that a search can stop when it has enough.
+func (d *Document) collectSymbols() []symbol {
 	const searchedChars = 400
 	var buffer []byte
+	found := d.index.Strings()
+	symbols := make([]symbol, 0, len(d.Functions)+len(found))
 	add := func(function int, v decode.Value) {
 		if buffer = d.Text(buffer[:0], v, searchedChars).Bytes; len(buffer) > 0 {
 			symbols = append(symbols, symbol{strings.ToLower(string(buffer)), function, v})
@@ -64,25 +67,27 @@ func (d *Document) collectSymbols() (symbols []symbol) {
 		name, _ := d.FunctionName(&d.Functions[i])
 		add(i, name)
 	}
-	for _, found := range d.index.Strings() {
-		add(-1, found.Value)
+	for _, text := range found {
+		add(-1, text.Value)
 	}
+	slices.SortFunc(symbols, func(a, b symbol) int {
+		return cmp.Or(len(a.lower)-len(b.lower), cmp.Compare(uint(a.function), uint(b.function)), int(a.value.N-b.value.N))
+	})
 	return symbols
 }
 
 // Symbols finds functions and strings whose names hold the query, shortest first.
 func (d *Document) Symbols(query string) (matches []Match) {
 	query = strings.ToLower(query)
-	var found []symbol
-	for _, s := range d.symbols() {
-		if strings.Contains(s.lower, query) && (query != "" || len(found) < MostMatches) {
-			found = append(found, s)
-		}
-	}
-	slices.SortStableFunc(found, func(a, b symbol) int { return cmp.Compare(len(a.lower), len(b.lower)) })
 	r, release := d.renderer()
 	defer release()
-	for _, s := range found[:min(len(found), MostMatches)] {
+	for _, s := range d.symbols() {
+		if len(matches) == MostMatches {
+			break
+		}
+		if !strings.Contains(s.lower, query) {
+			continue
+		}
 		if s.function >= 0 {
 			matches = append(matches, Match{r.Name(s.function), true, d.lineStart(listing.CodeView, d.listing.FunctionLine(s.function))})
 		} else {

@@ -1,8 +1,10 @@
 package explore
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"math"
 
 	"github.com/jscls/jscls/internal/container"
 	"github.com/jscls/jscls/internal/listing"
@@ -14,6 +16,8 @@ import (
 type Sheet struct {
 	Rows int
 	row  func(n int) *listing.Line
+	// linkRows is how many rows at its top can have links; so can its last.
+	linkRows int
 }
 
 // Sheet returns a page's sheet.
@@ -22,14 +26,14 @@ func (d *Document) Sheet(page Page) Sheet {
 	if page.Number >= pages.Count() {
 		return MessageSheet(fmt.Sprintf("the %v view now ends at page %d", page.View, pages.Count()))
 	}
-	return Sheet{pages.Rows(page.Number), func(n int) *listing.Line { return r.Row(pages, page.Number, n) }}
+	return Sheet{pages.Rows(page.Number), func(n int) *listing.Line { return r.Row(pages, page.Number, n) }, 1 + d.listing.HeadLines(page.View)}
 }
 
 // MessageSheet stands in for a page that cannot be shown.
 func MessageSheet(message string) Sheet {
 	var line listing.Line
 	line.Put(listing.Doubtful, listing.Subject{}, "; "+safetext.Line(message))
-	return Sheet{1, func(int) *listing.Line { return &line }}
+	return Sheet{1, func(int) *listing.Line { return &line }, 0}
 }
 
 // IndexSheet lists a container's entries as links.
@@ -54,7 +58,7 @@ func IndexSheet(file *container.File) Sheet {
 		line.Plain("   ")
 		line.Put(listing.Comment, listing.Subject{}, fmt.Sprintf("; %d bytes", entry.Size))
 		return &line
-	}}
+	}, math.MaxInt}
 }
 
 // each visits the rows from first to end that exist, until ctx ends.
@@ -71,10 +75,20 @@ func (s Sheet) each(ctx context.Context, first, end int, visit func(row int, lin
 
 // Text returns the whole sheet.
 func (s Sheet) Text(ctx context.Context) ([]byte, error) {
-	const usualLineLength = 110
-	text := make([]byte, 0, s.Rows*usualLineLength)
-	err := s.each(ctx, 0, s.Rows, func(_ int, line *listing.Line) { text = append(append(text, line.Text...), '\n') })
+	return s.AppendLines(ctx, "", func(text, line []byte) []byte { return append(append(text, line...), '\n') })
+}
+
+// AppendLines builds a text from a start and the sheet's lines, in the form that add gives them.
+func (s Sheet) AppendLines(ctx context.Context, start string, add func(text, line []byte) []byte) ([]byte, error) {
+	const longUsualLine = 128
+	text := append(make([]byte, 0, min(s.Rows, 1<<20)*longUsualLine), start...)
+	err := s.each(ctx, 0, s.Rows, func(_ int, line *listing.Line) { text = add(text, line.Text) })
 	return text, err
+}
+
+// Links visits the spans of the rows that can link to a page or an entry.
+func (s Sheet) Links(ctx context.Context, visit func(Range, listing.Span)) error {
+	return cmp.Or(s.Spans(ctx, 0, s.linkRows, visit), s.Spans(ctx, max(s.Rows-1, s.linkRows), s.Rows, visit))
 }
 
 // Spans visits the spans in rows first to end.

@@ -48,28 +48,6 @@ func (l *Listing) FunctionOnLine(line int) int {
 	return sort.Search(len(lines), func(i int) bool { return int(lines[i]) > line }) - 1
 }
 
-// Code returns a function's disassembly. It is valid until another function is rendered.
-func (r *Renderer) Code(function int) *decode.Code {
-	if function != r.function {
-		r.function = function
-		r.c.Disassemble(function, &r.code)
-		r.variables = r.variables[:0]
-	}
-	return &r.code
-}
-
-// Variable returns what an instruction of a function loads or stores.
-func (r *Renderer) Variable(function, instruction int) decode.Variable {
-	code := r.Code(function)
-	if !code.Opcode(&code.Instructions[instruction]).UsesVariable() {
-		return decode.Variable{}
-	}
-	if len(r.variables) == 0 {
-		r.variables = code.Variables(r.variables)
-	}
-	return r.variables[instruction]
-}
-
 func (r *Renderer) codeLine(n int) {
 	if n < firstFunctionLine {
 		r.codeHeading(n)

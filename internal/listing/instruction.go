@@ -130,7 +130,7 @@ const casesShown = 6
 
 // instructionComment says what the operands lead to.
 func (r *Renderer) instructionComment(i, start int) {
-	l, code := &r.line, &r.code
+	l, code := &r.line, r.code
 	in := &code.Instructions[i]
 	op, begun := code.Opcode(in), false
 	next := func() {

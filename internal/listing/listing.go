@@ -44,6 +44,7 @@ type Listing struct {
 	tagLines func() []int32
 	// functionLines is the same for functions in the code view.
 	functionLines func() []int32
+	kept          sync.Map // function to a func() *keptCode
 }
 
 // New makes the listing of a cache. The summary's text must be safe to show.
@@ -62,6 +63,14 @@ func (l *Listing) Lines(view View) int {
 	return int(l.functionLines()[len(l.Cache.Functions)])
 }
 
+// HeadLines returns how many lines of a view come before its first tag or function.
+func (l *Listing) HeadLines(view View) int {
+	if view == StreamView {
+		return l.firstTagLine()
+	}
+	return firstFunctionLine
+}
+
 // Renderer makes lines. It remembers the object or function that it is in, so
 // neighbouring lines are cheap. It is not safe for concurrent use.
 type Renderer struct {
@@ -76,8 +85,9 @@ type Renderer struct {
 	text     []byte
 
 	function  int
-	code      decode.Code
-	variables []decode.Variable
+	code      *decode.Code
+	variables []decode.Variable // nil until they are needed
+	own       keptCode          // memory for the functions that the listing does not keep
 }
 
 // Renderer returns a new renderer.

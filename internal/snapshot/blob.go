@@ -11,6 +11,7 @@ import (
 	"io"
 	"regexp"
 	"strconv"
+	"sync"
 
 	"github.com/jscls/jscls/versions"
 )
@@ -39,7 +40,9 @@ type Blob struct {
 	section     []byte // the read-only snapshot, with its own header
 }
 
-var versionText = regexp.MustCompile(`^(\d{1,2})\.(\d{1,2})\.(\d{1,4})\.(\d{1,4})([ -~]*)\x00+$`)
+var versionText = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(\d{1,2})\.(\d{1,2})\.(\d{1,4})\.(\d{1,4})([ -~]*)\x00+$`)
+})
 
 // Scan finds the snapshots in a file. Executables are searched by content, so
 // ELF, PE and Mach-O need no code of their own.
@@ -100,7 +103,7 @@ func versionFields(data []byte) []int {
 		}
 		// The checksum before the field may itself look like text.
 		for at := start; at < end && at+versionFieldSize <= len(data); at++ {
-			if data[at]-'0' < 10 && versionText.Match(data[at:at+versionFieldSize]) {
+			if data[at]-'0' < 10 && versionText().Match(data[at:at+versionFieldSize]) {
 				found = append(found, at)
 			}
 		}
@@ -119,7 +122,7 @@ func parseHeader(data []byte, field, checksumWords int) (Blob, bool) {
 	if contexts == 0 || contexts > maxContexts || binary.LittleEndian.Uint32(data[start+4:]) > 1 {
 		return Blob{}, false
 	}
-	m := versionText.FindSubmatch(data[field : field+versionFieldSize])
+	m := versionText().FindSubmatch(data[field : field+versionFieldSize])
 	var n [4]int
 	for i := range n {
 		n[i], _ = strconv.Atoi(string(m[i+1])) // the pattern admits only digits

@@ -13,7 +13,12 @@ import (
 
 // form is a text that a tool may have made of a file before compiling it. Every
 // form keeps the file's lines and columns.
-type form struct{ prefix, body, suffix string }
+type form struct {
+	prefix, suffix string
+	length         int // of the whole, in UTF-16 units
+	// body is made only for a form whose length fits, as a source can be large.
+	body func() string
+}
 
 const (
 	byteOrderMark = "\ufeff"
@@ -23,36 +28,55 @@ const (
 
 func compiledForms(text string) (forms []form) {
 	text = strings.TrimPrefix(text, byteOrderMark)
-	// A checkout on another system changes the line endings.
-	unix := strings.ReplaceAll(text, "\r\n", "\n")
-	bodies := slices.Compact([]string{text, unix, strings.ReplaceAll(unix, "\n", "\r\n")})
-	for _, body := range bodies {
-		if end := strings.IndexAny(body, "\r\n"); strings.HasPrefix(body, "#!") && end >= 0 {
-			bodies = append(bodies, body[end:])
-		}
+	bare := withLineEndings(text)
+	if end := strings.IndexAny(text, "\r\n"); strings.HasPrefix(text, "#!") && end >= 0 {
+		bare = append(bare, withLineEndings(text[end:])...)
 	}
 	for _, mark := range []string{"", byteOrderMark} {
-		for _, body := range bodies {
-			forms = append(forms, form{commonJSStart + mark, body, commonJSEnd}, form{mark, body, ""})
+		for _, m := range bare {
+			length := utf16Length(mark) + m.length
+			forms = append(forms,
+				form{commonJSStart + mark, commonJSEnd, len(commonJSStart) + length + len(commonJSEnd), m.body}, form{mark, "", length, m.body})
 		}
 	}
 	return forms
 }
 
+// withLineEndings allows for a checkout on another system.
+func withLineEndings(text string) []form {
+	length, lines, returns := utf16Length(text), strings.Count(text, "\n"), strings.Count(text, "\r\n")
+	unix := func() string { return strings.ReplaceAll(text, "\r\n", "\n") }
+	return []form{
+		{length: length, body: func() string { return text }},
+		{length: length - returns, body: unix},
+		{length: length - returns + lines, body: func() string { return strings.ReplaceAll(unix(), "\n", "\r\n") }},
+	}
+}
+
 func (m form) file(path string) *File {
 	start := utf16Length(m.prefix)
-	f := &File{Path: path, lineStarts: []int{start}, end: start + utf16Length(m.body)}
-	for _, part := range []string{m.prefix, m.body, m.suffix} {
-		for _, char := range part {
-			f.units = utf16.AppendRune(f.units, char)
+	f := &File{Path: path, text: m.body(), length: m.length, end: start}
+	f.lineStarts = append(make([]int, 0, strings.Count(f.text, "\n")+1), start)
+	for at, char := range f.text {
+		if at >= len(f.marks)*bytesBetweenMarks {
+			f.marks = append(f.marks, mark{f.end, at})
 		}
-	}
-	for at := start; at < f.end; at++ {
-		if f.units[at] == '\n' || f.units[at] == '\r' && (at+1 == f.end || f.units[at+1] != '\n') {
-			f.lineStarts = append(f.lineStarts, at+1)
+		f.end += utf16.RuneLen(char)
+		if char == '\n' || char == '\r' && !strings.HasPrefix(f.text[at:], "\r\n") {
+			f.lineStarts = append(f.lineStarts, f.end)
 		}
 	}
 	return f
+}
+
+func (m form) units() []uint16 {
+	units := make([]uint16, 0, m.length)
+	for _, part := range []string{m.prefix, m.body(), m.suffix} {
+		for _, char := range part {
+			units = utf16.AppendRune(units, char)
+		}
+	}
+	return units
 }
 
 // digestMatches compares a script or module with the header's SHA-256. V8 hashes a

@@ -21,12 +21,35 @@ const maxSize = 1 << 30
 // File is a source that fits a cache.
 type File struct {
 	Path string
-	// units is the text that V8 compiled, in which the cache counts its positions.
-	units []uint16
-	// lineStarts has where each of the file's lines starts in units; end is where
-	// the file's own text ends there.
+	text string
+	// The cache counts its offsets in UTF-16 units of what V8 compiled, which has this length.
+	length int
+	// lineStarts has the offset at which each of the file's lines starts, and end
+	// that at which its own text ends.
 	lineStarts []int
 	end        int
+	marks      []mark
+}
+
+// mark ties an offset to a byte of the text.
+type mark struct{ offset, at int }
+
+const bytesBetweenMarks = 256
+
+// from returns the text from an offset on.
+func (f *File) from(offset int) string {
+	i := sort.Search(len(f.marks), func(i int) bool { return f.marks[i].offset > offset }) - 1
+	if i < 0 {
+		return f.text
+	}
+	rest, reached := f.text[f.marks[i].at:], f.marks[i].offset
+	for at, char := range rest {
+		if reached >= offset {
+			return rest[at:]
+		}
+		reached += utf16.RuneLen(char)
+	}
+	return ""
 }
 
 // Position is a place in the file: a line and a UTF-16 column, both from 0.
@@ -61,13 +84,10 @@ func Open(c *decode.Cache, path string) (*File, error) {
 		reason = errors.New("its SHA-256 digest is not the one in the cache's header")
 	}
 	for _, form := range compiledForms(text) {
-		if c.Header.SourceLength >= 0 && utf16Length(form.prefix)+utf16Length(form.body)+len(form.suffix) != c.Header.SourceLength {
+		if length := c.Header.SourceLength; length >= 0 && form.length != length || length < 0 && !digestMatches(c, form.units()) {
 			continue
 		}
 		file := form.file(path)
-		if c.Header.SourceLength < 0 && !digestMatches(c, file.units) {
-			continue
-		}
 		if reason = file.checkFunctions(c); reason == nil {
 			return file, nil
 		}
@@ -88,8 +108,10 @@ func readText(path string) (string, error) {
 		return "", err
 	}
 	defer func() { _ = file.Close() }()
-	content, err := io.ReadAll(io.LimitReader(file, maxSize))
-	return string(content), err
+	var text strings.Builder
+	text.Grow(int(info.Size()))
+	_, err = io.Copy(&text, io.LimitReader(file, maxSize))
+	return text.String(), err
 }
 
 func utf16Length(text string) (length int) {
@@ -105,11 +127,12 @@ func (f *File) checkFunctions(c *decode.Cache) error {
 	for i := range c.Functions {
 		function := &c.Functions[i]
 		kind := c.FunctionKind(function)
-		if function.IsTopLevel() || function.Start < 0 || int(function.End) == len(f.units) && function.Start == 0 ||
+		isWrapper := int(function.Start) < f.lineStarts[0] && int(function.End) > f.end || function.Start == 0 && int(function.End) == f.length
+		if function.IsTopLevel() || function.Start < 0 || isWrapper ||
 			!slices.Contains([]string{"NormalFunction", "ConciseMethod", "AsyncFunction", "GeneratorFunction"}, kind) {
 			continue
 		}
-		if function.Start >= function.End || int(function.End) > len(f.units) || f.units[function.Start] != '(' || f.units[function.End-1] != '}' {
+		if function.Start >= function.End || !strings.HasPrefix(f.from(int(function.Start)), "(") || !strings.HasPrefix(f.from(int(function.End)-1), "}") {
 			place, _ := f.Position(int(function.Start))
 			return fmt.Errorf("its length fits, but the cache has a function at line %d, column %d, and the file has none there", place.Line+1, place.Column+1)
 		}
@@ -142,7 +165,8 @@ func (f *File) lineEnd(line int) int {
 func (f *File) Text(from, to, limit int) (text string, cut bool) {
 	from = min(max(from, f.lineStarts[0]), f.end)
 	to = min(max(to, from), f.end)
-	return string(utf16.Decode(f.units[from:min(to, from+limit)])), to > from+limit
+	text = f.from(from)
+	return text[:len(text)-len(f.from(min(to, from+limit)))], to > from+limit
 }
 
 // Excerpt returns the line that an offset is on or, if that is longer than limit,

@@ -132,13 +132,16 @@ func (x *Index) indexTags() grouped[int32] {
 	return group(x.keys(), len(c.Tags), key, func(tag int) int32 { return int32(tag) })
 }
 
+// likelyUses saves growing a list by copying: about a third of instructions have a constant.
+func (x *Index) likelyUses() int { return x.c.Program().Instructions * 2 / 5 }
+
 type use struct {
 	key int32
 	Site
 }
 
 func (x *Index) indexInstructions() grouped[Site] {
-	var uses []use
+	uses := make([]use, 0, x.likelyUses())
 	var code decode.Code
 	opened := make([]bool, len(x.c.Objects))
 	var pending []decode.Value
@@ -186,7 +189,7 @@ func (x *Index) appendContents(values []decode.Value, v decode.Value) []decode.V
 }
 
 func (x *Index) indexVariables() grouped[variableUse] {
-	var uses []variableUse
+	uses := make([]variableUse, 0, x.likelyUses()/2)
 	var code decode.Code
 	var variables []decode.Variable
 	for function := range x.c.Functions {

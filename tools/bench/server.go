@@ -100,13 +100,21 @@ func browse(cache string, reportRequests bool) float64 {
 	s := start(cache)
 	defer s.stop()
 	pages := s.visit()
-	status := must(os.ReadFile(fmt.Sprintf("/proc/%d/status", s.process.Process.Pid)))
-	peak := must(strconv.ParseFloat(string(regexp.MustCompile(`VmHWM:\s*(\d+)`).FindSubmatch(status)[1]), 64)) * 1024 / 1e6
+	// The indexes that are built in the background count too.
+	processorTime := func() string { return strings.Join(strings.Fields(s.fromProc("stat"))[13:15], " ") }
+	for before := ""; before != processorTime(); time.Sleep(200 * time.Millisecond) {
+		before = processorTime()
+	}
+	peak := must(strconv.ParseFloat(regexp.MustCompile(`VmHWM:\s*(\d+)`).FindStringSubmatch(s.fromProc("status"))[1], 64)) * 1024 / 1e6
 	if reportRequests {
 		s.reportPositionRequests(pages)
 		s.reportSearches()
 	}
 	return peak
+}
+
+func (s *session) fromProc(name string) string {
+	return string(must(os.ReadFile(fmt.Sprintf("/proc/%d/%s", s.process.Process.Pid, name))))
 }
 
 var word = regexp.MustCompile(`[A-Z][a-z]\w+`)

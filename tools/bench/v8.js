@@ -1,8 +1,8 @@
 // V8's side of the benchmark, run by the Node that is measured.
 //
-//   v8.js make FILE COPIES   writes FILE.js and its cache FILE.jsc, as bytenode would
+//   v8.js make FILE COPIES   writes FILE.source.js and its cache FILE.jsc, as bytenode would
 //   v8.js load FILE          prints the milliseconds of one deserialization of FILE.jsc
-//   v8.js print FILE         compiles FILE.js under --print-bytecode
+//   v8.js print FILE         compiles FILE.source.js under --print-bytecode
 'use strict';
 
 const fs = require('fs');
@@ -15,12 +15,12 @@ v8.setFlagsFromString('--no-lazy');
 v8.setFlagsFromString('--no-flush-bytecode');
 
 const [action, file, copies] = process.argv.slice(2);
-const compile = () => new vm.Script(Module.wrap(fs.readFileSync(`${file}.js`, 'utf8')));
+const compile = () => new vm.Script(Module.wrap(fs.readFileSync(`${file}.source.js`, 'utf8')));
 
 function make() {
   const { npmPackage } = require('../fixtures/common');
   const text = fs.readFileSync(path.join(npmPackage('typescript', '4.9.5'), 'lib/typescript.js'), 'utf8');
-  fs.writeFileSync(`${file}.js`, copies === '1' ? text : `(function () {${text}\n})();\n`.repeat(Number(copies)));
+  fs.writeFileSync(`${file}.source.js`, copies === '1' ? text : `(function () {${text}\n})();\n`.repeat(Number(copies)));
   fs.writeFileSync(`${file}.jsc`, compile().createCachedData());
 }
 
