@@ -145,9 +145,6 @@ func (c *Cache) offsetOf(object int32) int { return int(c.Tags[c.Objects[object]
 // readFunction reads a SharedFunctionInfo, using part as scratch for the objects it points to.
 func (c *Cache) readFunction(s, part *Shape) Function {
 	f := Function{Object: s.object, Bytecode: -1, Parent: -1, Start: -1, End: -1, Parameters: -1, kind: -1}
-	if count, ok := s.number(fieldParameterCount); ok {
-		f.Parameters = int32(count)
-	}
 	for _, id := range []fieldID{fieldOtherFunctionData, fieldFunctionData} {
 		data := s.ref(id)
 		if c.TypeOf(data) == "BytecodeWrapper" {
@@ -163,19 +160,22 @@ func (c *Cache) readFunction(s, part *Shape) Function {
 			f.readRange(part)
 		}
 	}
+	f.Name, f.Scope = s.ref(fieldName), s.ref(fieldScope)
+	if count, ok := s.number(fieldParameterCount); ok {
+		f.Parameters = int32(count)
+	}
 	if _, kind, ok := s.bits(fieldFlags, "function_kind"); ok {
 		f.kind = int8(kind)
 	}
-	f.Name, f.Scope = s.ref(fieldName), s.ref(fieldScope)
 	if c.TypeOf(f.Name) == "ScopeInfo" {
 		f.Scope = f.Name
 		c.shapeInto(part, f.Scope.N, c.typeOf(f.Scope.N).layout)
-		f.readRange(part)
-		f.Name, f.InferredName = part.ref(fieldName), cmp.Or(f.InferredName, part.ref(fieldInferredName))
 		// The scope says the kind again, so a misread field does not pass for one.
 		if _, kind, ok := part.bits(fieldFlags, "function_kind"); ok && kind != int64(f.kind) {
 			f.kind = -1
 		}
+		f.readRange(part)
+		f.Name, f.InferredName = part.ref(fieldName), cmp.Or(f.InferredName, part.ref(fieldInferredName))
 	}
 	// Before V8 had objects for uncompiled data, the function itself held all of this.
 	if _, start, ok := s.bits(fieldStart, "start_position"); ok {

@@ -223,10 +223,10 @@ func (s *Shape) number(id fieldID) (int64, bool) {
 // bits reads a named run of bits in a field.
 func (s *Shape) bits(id fieldID, name string) (versions.BitField, int64, bool) {
 	if field, at, _ := s.find(id); field != nil {
-		for _, bits := range field.Bits {
-			if bits.Name == name {
+		for i := range field.Bits {
+			if bits := &field.Bits[i]; bits.Name == name {
 				value, ok := s.numberAt(field, at)
-				return bits, bits.Of(value), ok
+				return *bits, bits.Of(value), ok
 			}
 		}
 	}

@@ -90,8 +90,10 @@ func (c *Cache) tagSets() (sets []versions.ReservationTagSet) {
 		}
 		return sets
 	}
-	for _, set := range versions.TagSets(c.Build.Version) {
-		sets = append(sets, versions.ReservationTagSet{TagSet: *set})
+	all := versions.TagSets(c.Build.Version)
+	sets = make([]versions.ReservationTagSet, len(all))
+	for i, set := range all {
+		sets[i].TagSet = *set
 	}
 	if c.catalog.hidden != "" {
 		return sets[1:]

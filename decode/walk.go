@@ -171,19 +171,33 @@ func (w *walker) prepare(at int, rule *tagRule) bool {
 	return w.fatal.Message == ""
 }
 
-// emit records a tag that fills n slots, unless reading it has failed.
+// emit records a tag that fills n slots, unless reading it has failed. The commonest
+// tags call its three parts themselves, of which the compiler inlines two.
 func (w *walker) emit(at int, target packedValue, n uint32) bool {
+	if !w.hasRoom(n) && !w.makeRoom(at, n) {
+		return false
+	}
+	w.record(at, target)
+	return true
+}
+
+func (w *walker) hasRoom(n uint32) bool {
+	return n <= w.slots-w.slot && len(w.tags) < cap(w.tags) && w.fatal.Message == ""
+}
+
+func (w *walker) makeRoom(at int, n uint32) bool {
 	if n > w.slots-w.slot && w.object >= 0 {
 		w.stop(at, "the tag fills %d slots, but object #%d has only %d left", n, w.object, w.slots-w.slot)
 	}
-	if w.fatal.Message != "" {
-		return false
-	}
 	if len(w.tags) == cap(w.tags) {
 		w.tags = grow(w.tags, w.pos, len(w.data))
+		w.ringTags = slices.Grow(w.ringTags, cap(w.tags)/4)
 	}
+	return w.fatal.Message == ""
+}
+
+func (w *walker) record(at int, target packedValue) {
 	w.tags = append(w.tags, Tag{uint32(at), w.object, w.slot, target})
-	return true
 }
 
 // grow makes room for as many elements as the rest of the file is likely to need,
@@ -193,17 +207,19 @@ func grow[T any](s []T, done, total int) []T {
 	room := max(2*len(s), startingRoom)
 	if len(s) >= trustedSample {
 		likely := int(int64(len(s)) * int64(total) / int64(done))
-		room = max(likely+likely/2, len(s)+len(s)/2)
+		room = max(likely+likely/8, len(s)+len(s)/4)
 	}
 	return append(make([]T, 0, room), s...)
 }
 
 // advance moves past n filled slots, and out of the objects that they complete.
 func (w *walker) advance(n uint32) {
-	if w.slot == 0 && n > 0 {
-		w.backrefs = append(w.backrefs, w.object)
+	if w.slot += n; w.slot >= w.slots {
+		w.closeFullObjects()
 	}
-	w.slot += n
+}
+
+func (w *walker) closeFullObjects() {
 	for w.slot >= w.slots && w.object >= 0 {
 		w.closeObject()
 	}
@@ -230,16 +246,19 @@ func (w *walker) takeRepeat() (n uint32) {
 
 func (w *walker) reference(at int, target packedValue) {
 	n := w.takeRepeat()
-	if !w.emit(at, target, n) {
+	if !w.hasRoom(n) && !w.makeRoom(at, n) {
 		return
 	}
+	w.record(at, target)
 	if w.slot == 0 {
 		w.setMap(at, target.unpack())
 	}
 	w.advance(n)
 }
 
+// setMap also gives the object its number for back references.
 func (w *walker) setMap(at int, value Value) {
+	w.backrefs = append(w.backrefs, w.object)
 	if value.Kind == RootRef && value.N < maxRoots {
 		w.objects[w.object].mapRoot = uint16(value.N) + 1
 	} else if w.strict && value.Kind != ReadOnlyHeap {
@@ -248,10 +267,7 @@ func (w *walker) setMap(at int, value Value) {
 }
 
 func (w *walker) enterRing(target packedValue) {
-	w.ring[len(w.ringTags)%ringSize] = target
-	if len(w.ringTags) == cap(w.ringTags) {
-		w.ringTags = grow(w.ringTags, w.pos, len(w.data))
-	}
+	w.ring[uint(len(w.ringTags))%ringSize] = target
 	w.ringTags = append(w.ringTags, int32(len(w.tags)))
 }
 
@@ -297,11 +313,16 @@ func (w *walker) rawData(at int, size uint64, advances bool) {
 	if size&uint64(w.slotSize-1) != 0 || w.slot == 0 {
 		w.stop(at, "raw data of %d bytes does not fit the slots of object #%d", size, w.object)
 	}
-	if slots <= uint64(w.slots-w.slot) {
-		w.take(at, size)
+	n := uint32(min(slots, 1<<31))
+	if n <= w.slots-w.slot && size > uint64(len(w.data)-w.pos) {
+		w.ranOut(at)
 	}
-	if w.emit(at, 0, uint32(min(slots, 1<<31))) && advances {
-		w.advance(uint32(slots))
+	if !w.hasRoom(n) && !w.makeRoom(at, n) {
+		return
+	}
+	w.pos += int(size)
+	if w.record(at, 0); advances {
+		w.advance(n)
 	}
 }
 
@@ -323,18 +344,20 @@ func (w *walker) openObject(at int, slots uint32) bool {
 		w.stop(at, "objects nest deeper than the limit of %d", maxDepth)
 	}
 	index, n := int32(len(w.objects)), w.takeRepeat()
-	if !w.emit(at, pack(ObjectRef, uint32(index)), n) {
+	if !w.hasRoom(n) && !w.makeRoom(at, n) {
 		return false
 	}
+	w.record(at, pack(ObjectRef, uint32(index)))
 	if len(w.objects) == cap(w.objects) {
 		w.objects = grow(w.objects, w.pos, len(w.data))
 		w.backrefs = slices.Grow(w.backrefs, cap(w.objects)-len(w.backrefs))
 	}
 	w.objects = append(w.objects, Object{Tag: int32(len(w.tags) - 1), Slots: slots, Depth: uint16(len(w.stack))})
-	if w.object >= 0 {
-		w.slot += n
+	outer := frame{w.object, w.slot, w.slots}
+	if outer.object >= 0 {
+		outer.slot += n
 	}
-	w.stack = append(w.stack, w.frame)
+	w.stack = append(w.stack, outer)
 	w.frame = frame{object: index, slots: slots}
 	return true
 }

@@ -136,6 +136,7 @@ func (w *walker) newMetaMap(at int) {
 	w.unusual(at)
 	// A map is its own map word, six references, and 12 bytes rounded up to slots.
 	if w.openObject(at, uint32(7+(12+w.slotSize-1)/w.slotSize)) {
+		w.backrefs = append(w.backrefs, w.object)
 		w.advance(1)
 	}
 }

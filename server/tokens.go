@@ -46,6 +46,7 @@ func rowsOf(r protocol.Range) (first, end int) {
 func (l *linker) tokens(ctx context.Context, first, end int) (any, error) {
 	const usualBytesPerRow = 80
 	sheet := l.sheet(l.ref.Page)
+	defer sheet.Close()
 	out := make([]byte, 0, max(min(end, sheet.Rows, 1<<20)-first, 0)*usualBytesPerRow)
 	out = append(out, `{"data":[`...)
 	var previous explore.Range

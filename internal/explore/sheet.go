@@ -18,22 +18,26 @@ type Sheet struct {
 	row  func(n int) *listing.Line
 	// linkRows is how many rows at its top can have links; so can its last.
 	linkRows int
+	// Close, which is optional, lets the next sheet reuse this one's memory.
+	Close func()
 }
 
 // Sheet returns a page's sheet.
 func (d *Document) Sheet(page Page) Sheet {
-	pages, r := d.pages(page.View), d.listing.Renderer()
+	pages := d.pages(page.View)
 	if page.Number >= pages.Count() {
 		return MessageSheet(fmt.Sprintf("the %v view now ends at page %d", page.View, pages.Count()))
 	}
-	return Sheet{pages.Rows(page.Number), func(n int) *listing.Line { return r.Row(pages, page.Number, n) }, 1 + d.listing.HeadLines(page.View)}
+	r, release := d.renderer()
+	row := func(n int) *listing.Line { return r.Row(pages, page.Number, n) }
+	return Sheet{pages.Rows(page.Number), row, 1 + d.listing.HeadLines(page.View), release}
 }
 
 // MessageSheet stands in for a page that cannot be shown.
 func MessageSheet(message string) Sheet {
 	var line listing.Line
 	line.Put(listing.Doubtful, listing.Subject{}, "; "+safetext.Line(message))
-	return Sheet{1, func(int) *listing.Line { return &line }, 0}
+	return Sheet{1, func(int) *listing.Line { return &line }, 0, func() {}}
 }
 
 // IndexSheet lists a container's entries as links.
@@ -58,7 +62,7 @@ func IndexSheet(file *container.File) Sheet {
 		line.Plain("   ")
 		line.Put(listing.Comment, listing.Subject{}, fmt.Sprintf("; %d bytes", entry.Size))
 		return &line
-	}, math.MaxInt}
+	}, math.MaxInt, func() {}}
 }
 
 // each visits the rows from first to end that exist, until ctx ends.

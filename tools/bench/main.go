@@ -20,7 +20,7 @@ import (
 
 const (
 	folder = ".bench"
-	rounds = 15
+	rounds = 25
 	// largeCopies of the source make ten times the bytes, as they share their strings.
 	largeCopies = 12
 	smallCache  = "testdata/caches/node-24.12.0/sample.jsc"
@@ -109,6 +109,7 @@ func report(work string, figure float64, unit, bound string, target float64, det
 func main() {
 	log.SetFlags(0)
 	must(0, os.MkdirAll(folder, 0o750))
+	must(0, os.Setenv("CGO_ENABLED", "0")) // as in a release
 	must(0, command("go", "build", "-o", jscls, "./cmd/jscls").Run())
 	node := os.Getenv("BENCH_NODE")
 	if node == "" {
@@ -136,6 +137,6 @@ func main() {
 	largePeak := browse(large, false)
 	report("ten times the input: memory", largePeak/peak*scale, "×", "≤", 11, "%.0f MB, %.1f × the file", largePeak, largePeak/megabytes(large))
 
-	t = medians(3*rounds, wholeProcess(jscls, "info", smallCache))
+	t = medians(4*rounds, wholeProcess(jscls, "info", smallCache))
 	report("info on a small cache", t[0], "ms", "≤", 15, "%.1f KB", 1000*megabytes(smallCache))
 }

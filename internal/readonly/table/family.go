@@ -93,7 +93,9 @@ func Load(name string) *Family {
 
 // Decode reads a family's file. Entries are parsed when a layout is asked for.
 func Decode(name string, data []byte) (*Family, error) {
+	const usualExpansion = 50
 	var text strings.Builder
+	text.Grow(min(usualExpansion*len(data), 1<<20))
 	if _, err := io.Copy(&text, brotli.NewReader(bytes.NewReader(data))); err != nil {
 		return nil, err
 	}
