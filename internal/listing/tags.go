@@ -32,7 +32,10 @@ func (r *Renderer) tagLine(tag int) {
 		r.reference(value)
 	default:
 		r.tagOperands(subject)
-		if kind != decode.ResolvePendingForwardRef && kind != decode.RuntimeReference && kind != decode.ClearedWeakReference &&
+		if kind == decode.ReadOnlyHeapRef && c.ReadOnly(value).Certainty == decode.Unknown {
+			l.Plain(" → ")
+			l.Put(Doubtful, ValueSubject(value), "unknown, in the runtime")
+		} else if kind != decode.ResolvePendingForwardRef && kind != decode.RuntimeReference && kind != decode.ClearedWeakReference &&
 			kind != decode.InitializeSelfIndirectPointer && c.FillsWithReference(tag) {
 			l.Plain(" → ")
 			r.reference(value)

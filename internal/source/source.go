@@ -78,8 +78,8 @@ func Open(c *decode.Cache, path string) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	reason := fmt.Errorf("it has %d characters and the cache's source had %d, which no wrapper, shebang or line ending explains",
-		utf16Length(text), c.Header.SourceLength)
+	reason := fmt.Errorf("it has %d characters and the cache's source had %d, of which %d may be the CommonJS wrapper; no shebang or line ending explains the rest",
+		utf16Length(text), c.Header.SourceLength, len(commonJSStart+commonJSEnd))
 	if c.Header.SourceLength < 0 {
 		reason = errors.New("its SHA-256 digest is not the one in the cache's header")
 	}
