@@ -20,6 +20,8 @@ type layoutFile struct {
 	groups map[string]string
 	bits   map[string][]bitsLine
 	enums  map[string][]string
+	// typesOfMaps remembers matches, since an unknown build has several profiles' maps looked up.
+	typesOfMaps sync.Map
 }
 
 type mapPattern struct{ pattern, typeName string }
@@ -87,12 +89,18 @@ func (f *layoutFile) typeOfMap(root string) string {
 	if !strings.HasSuffix(root, "_map") {
 		return ""
 	}
-	for _, m := range f.maps {
-		if matches, _ := path.Match(m.pattern, root); matches {
-			return m.typeName
+	typeName, seen := f.typesOfMaps.Load(root)
+	if !seen {
+		typeName = ""
+		for _, m := range f.maps {
+			if matches, _ := path.Match(m.pattern, root); matches {
+				typeName = m.typeName
+				break
+			}
 		}
+		f.typesOfMaps.Store(root, typeName)
 	}
-	return ""
+	return typeName.(string)
 }
 
 // expand replaces the length that all arrays share with its fields.
