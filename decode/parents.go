@@ -30,14 +30,17 @@ func (c *Cache) objectRoles() []role {
 	return roles
 }
 
-// findHolders returns, for each function and array, the first array or bytecode that
-// refers to it; 0, which is the first function, if none does.
+// findHolders returns, for each function and array, the first bytecode that refers to it,
+// or array that a bytecode leads to; 0, which is the first function, if none does.
 func (c *Cache) findHolders(roles []role) []int32 {
 	holders := make([]int32, len(c.Objects))
 	for i := range c.Tags {
 		tag := &c.Tags[i]
-		if held := tag.Value(); held.Kind == ObjectRef && roles[held.N] != noRole &&
-			tag.Owner > 0 && roles[tag.Owner] >= arrayRole && holders[held.N] == 0 && held.N != tag.Owner {
+		held := tag.Value()
+		if held.Kind != ObjectRef || roles[held.N] == noRole || tag.Owner <= 0 || holders[held.N] != 0 {
+			continue
+		}
+		if owner := roles[tag.Owner]; owner == bytecodeRole || owner == arrayRole && holders[tag.Owner] != 0 {
 			holders[held.N] = tag.Owner
 		}
 	}
