@@ -131,24 +131,39 @@ func TestChosenSource(t *testing.T) {
 	}
 }
 
-func TestListingFilesArePrivateAndRemoved(t *testing.T) {
-	s := start(t, object{"listingFiles": true})
-	s.Notify("textDocument/didOpen", object{"textDocument": object{"uri": sampleURI, "text": "\ufffd"}})
-	var shown struct{ URI string }
-	s.await("window/showDocument", ".jscls", &shown)
-	path := uri.URI(shown.URI).FsPath()
+func TestListingFilesArePrivate(t *testing.T) {
+	s, listing := startWithListing(t)
+	path := uri.URI(listing).FsPath()
 	if text := string(must(os.ReadFile(path))); text != strings.Join(s.page(sampleURI), "\n")+"\n" {
 		t.Errorf("the file has %.200q", text)
 	}
 	if file, folder := must(os.Stat(path)).Mode().Perm(), must(os.Stat(filepath.Dir(path))).Mode().Perm(); file != 0o400 || folder != 0o700 {
 		t.Errorf("the file's mode is %v, and its folder's %v", file, folder)
 	}
-	if text := s.hover(s.find(shown.URI, "NewObject")); !strings.Contains(text, "SharedFunctionInfo") {
+	if text := s.hover(s.find(listing, "NewObject")); !strings.Contains(text, "SharedFunctionInfo") {
 		t.Errorf("a hover in the file says %q", text)
 	}
-	must(0, s.input.Close())
-	<-s.ended
-	if _, err := os.Stat(filepath.Dir(filepath.Dir(path))); !os.IsNotExist(err) {
-		t.Errorf("the listings are still there: %v", err)
+}
+
+func TestListingFilesAreRemoved(t *testing.T) {
+	for name, end := range map[string]func(*session){
+		"before the reply to shutdown": func(s *session) { must(0, s.Call("shutdown", nil, nil)) },
+		"when the client goes away":    func(s *session) { must(0, s.input.Close()); <-s.ended },
+	} {
+		t.Run(name, func(t *testing.T) {
+			s, listing := startWithListing(t)
+			end(s)
+			if _, err := os.Stat(filepath.Dir(filepath.Dir(uri.URI(listing).FsPath()))); !os.IsNotExist(err) {
+				t.Errorf("the listings are still there: %v", err)
+			}
+		})
 	}
+}
+
+func startWithListing(t *testing.T) (s *session, listing string) {
+	s = start(t, object{"listingFiles": true})
+	s.Notify("textDocument/didOpen", object{"textDocument": object{"uri": sampleURI, "text": "\ufffd"}})
+	var shown struct{ URI string }
+	s.await("window/showDocument", ".jscls", &shown)
+	return s, shown.URI
 }

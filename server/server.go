@@ -165,6 +165,8 @@ func (s *server) handle(ctx context.Context, request *jsonrpc2.Request) (any, er
 		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidRequest, "%s is not allowed now", method)
 	case method == "shutdown":
 		s.phase.Store(shutDown)
+		// Helix kills the server once it has this reply, so the way out is too late.
+		s.listings.removeAll()
 	case requests[method] == nil:
 		return nil, jsonrpc2.Errorf(jsonrpc2.MethodNotFound, "no method %s", method)
 	default:
