@@ -99,6 +99,8 @@ test('a view is exported, but never onto the cache', async (editor) => {
   const before = fs.readFileSync(cache);
   await editor.command('Export View to File…');
   await editor.chooseFile('Export the code view', cache, { replace: true });
+  // VS Code shows no toast for a fourth message within a second.
+  await editor.run('Notifications: Show Notifications');
   await until(editor.notifications, /the cache itself/);
   assert.deepEqual(fs.readFileSync(cache), before);
 });
@@ -167,7 +169,8 @@ test('a source beside the cache gives hints, and jumps both ways', async (editor
   await editor.find('toFixed');
   await editor.command('Go to Bytecode');
   await until(editor.activeTab, /^linked\.code\.jscls$/);
-  await until(editor.line, /toFixed/);
+  // V8's --print-bytecode puts the call at the method's name, and the property's load at the dot.
+  await until(editor.line, / 41 .* CallProperty1 /);
 });
 
 test('a chosen source is linked, and one that does not fit is refused with the reason', async (editor) => {
