@@ -83,7 +83,9 @@ export async function launch({ prepare, name = 'my café', trust = false, viewpo
     XDG_DATA_HOME: join(home, 'data'),
   };
   const dirs = ['--user-data-dir', join(home, 'user'), '--extensions-dir', join(home, 'extensions')];
-  const vsix = process.env.JSCLS_VSIX ?? join(repository, 'bin/jscls.vsix');
+  // The launcher of conda-forge's code-server splits a path at its spaces, and the checkout's may have some.
+  const vsix = join(home, 'jscls.vsix');
+  fs.copyFileSync(process.env.JSCLS_VSIX ?? join(repository, 'bin/jscls.vsix'), vsix);
   execFileSync('code-server', [...dirs, '--install-extension', vsix], { env, stdio: 'pipe' });
 
   const flags = ['--bind-addr', '127.0.0.1:0', '--auth', 'none', '--disable-telemetry', '--disable-update-check', '--disable-proxy'];
