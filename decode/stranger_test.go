@@ -51,6 +51,9 @@ func TestEachProfileLeftOut(t *testing.T) {
 			if slices.Contains([]Certainty{b.Tags, b.Roots, b.Layouts, p.Opcodes, p.RuntimeNames}, Known) {
 				t.Errorf("something is shown as known: %+v, %+v", b, p)
 			}
+			if b.SlotSize != want.Build.SlotSize || b.Sandbox != want.Build.Sandbox {
+				t.Errorf("the build is taken for %+v, and is %+v", b, want.Build)
+			}
 			compareStranger(t, got, want, &total)
 		})
 	})

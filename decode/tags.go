@@ -117,7 +117,9 @@ func (c *Cache) newDialect(set versions.ReservationTagSet, slotSize int) *dialec
 		slotSize: slotSize, pointerSize: c.Build.PointerSize, backingStoreWords: c.traits.BackingStoreWords,
 	}
 	for b, name := range set.Names {
-		if name == "" {
+		// Only the sandbox has indirect pointers, and it needs compressed ones. A
+		// neighbour's numbering would otherwise pass with one prefix taken for another.
+		if name == "" || slotSize == d.pointerSize && strings.Contains(name, "IndirectPointer") {
 			continue
 		}
 		base, skips := strings.CutSuffix(name, "WithSkip")
