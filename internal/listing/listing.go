@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"github.com/jscls/jscls/decode"
+	"github.com/jscls/jscls/internal/load"
 )
 
 // View is one way to list a cache.
@@ -31,10 +32,7 @@ func ParseView(name string) (View, bool) {
 }
 
 // Fact is one line of a cache's summary.
-type Fact struct {
-	Label string `json:"label"`
-	Value string `json:"value"`
-}
+type Fact = load.Fact
 
 // Listing numbers the lines of a cache's views. It is safe for concurrent use.
 type Listing struct {

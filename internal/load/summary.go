@@ -5,9 +5,22 @@ import (
 	"strings"
 
 	"github.com/jscls/jscls/decode"
-	"github.com/jscls/jscls/internal/listing"
 	"github.com/jscls/jscls/internal/safetext"
 )
+
+// Fact is one line of a cache's summary.
+type Fact struct {
+	Label string `json:"label"`
+	Value string `json:"value"`
+	// Offset is that of the header's field that the fact comes from, if it has one.
+	Offset int `json:"-"`
+}
+
+// headerFields names the field behind a fact, by its label.
+var headerFields = map[string]string{
+	"V8": "version_hash", "Node": "version_hash", "Electron": "version_hash",
+	"contents": "payload_length", "read-only names": "read_only_checksum",
+}
 
 // V8 returns the exact version, or "unknown".
 func (c *Cache) V8() string {
@@ -46,9 +59,10 @@ func (c *Cache) LazyFunctions() (count int) {
 
 // Summary describes the cache in a few safe lines. It says nothing of the
 // container, so that a cache reads the same inside one as bare.
-func (c *Cache) Summary() (facts []listing.Fact) {
+func (c *Cache) Summary() (facts []Fact) {
 	add := func(label, format string, args ...any) {
-		facts = append(facts, listing.Fact{Label: label, Value: safetext.Line(fmt.Sprintf(format, args...))})
+		field, _ := c.Header.Field(headerFields[label])
+		facts = append(facts, Fact{Label: label, Value: safetext.Line(fmt.Sprintf(format, args...)), Offset: field.Offset})
 	}
 	add("V8", "%s%s", c.V8(), c.Build.Embedder)
 	node, electron := c.Releases()

@@ -1,0 +1,112 @@
+package workspace
+
+import (
+	"context"
+	"runtime"
+	"sync"
+
+	"golang.org/x/sync/semaphore"
+
+	"github.com/jscls/jscls/internal/container"
+	"github.com/jscls/jscls/internal/load"
+)
+
+// Options say how caches are loaded.
+type Options struct {
+	Runtime     string
+	NotesFolder string // "" for beside the cache
+}
+
+// Load loads one cache. The entry may be left out if the file holds only one.
+func Load(ctx context.Context, ref Ref, options Options) (*load.Cache, error) {
+	return load.Open(ctx, options.request(ref))
+}
+
+func (o Options) request(ref Ref) load.Request {
+	return load.Request{Path: ref.Path, Entry: ref.Entry, Runtime: o.Runtime}
+}
+
+// Read returns the cache's bytes, from its V8 header on.
+func (f Found) Read() ([]byte, error) {
+	if f.Err != nil {
+		return nil, f.Err
+	}
+	file, err := container.Open(f.Path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	return file.Read(f.Entry)
+}
+
+// Load decodes the cache and names its read-only references.
+func (f Found) Load(ctx context.Context, options Options) (*load.Cache, error) {
+	if f.Err != nil {
+		return nil, f.Err
+	}
+	return load.Open(ctx, options.request(f.Ref))
+}
+
+// Each does work on caches, on all cores, and hands the results to emit in order. Only
+// a few are under way at once, and a large cache is alone, so that memory follows the
+// largest and not their sum. It stops at emit's first error. A panic reaches the caller.
+func Each[T any](ctx context.Context, found []Found, work func(context.Context, Found) T, emit func(Found, T) error) error {
+	const bytesAtOnce, aheadPerCore = 16 << 20, 8
+	ctx, cancel := context.WithCancel(ctx)
+	var workers sync.WaitGroup
+	defer workers.Wait()
+	defer cancel()
+	cores, room := runtime.GOMAXPROCS(0), semaphore.NewWeighted(bytesAtOnce)
+	jobs, results := make(chan func() T, cores*aheadPerCore), make(chan func() T, cores*aheadPerCore)
+	for range cores {
+		workers.Go(func() {
+			for job := range jobs {
+				runQuietly(job)
+			}
+		})
+	}
+	workers.Go(func() {
+		defer close(jobs)
+		for _, f := range found {
+			if room.Acquire(ctx, min(f.Size, bytesAtOnce)) != nil {
+				return
+			}
+			done := make(chan struct{})
+			job := sync.OnceValue(func() (result T) {
+				defer close(done)
+				if ctx.Err() == nil {
+					result = work(ctx, f)
+				}
+				return result
+			})
+			select {
+			case results <- func() T { <-done; return job() }:
+				jobs <- job
+			case <-ctx.Done():
+				return
+			}
+		}
+	})
+	for _, f := range found {
+		select {
+		case await := <-results:
+			result := await()
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			if err := emit(f, result); err != nil {
+				return err
+			}
+			room.Release(min(f.Size, bytesAtOnce))
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	return nil
+}
+
+// runQuietly leaves a job's panic to the next call of the job, which repeats it.
+func runQuietly[T any](job func() T) {
+	defer func() { _ = recover() }()
+	job()
+}
