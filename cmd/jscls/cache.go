@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"errors"
 	"io"
 	"runtime/debug"
 
@@ -10,42 +11,62 @@ import (
 	"github.com/jscls/jscls/internal/listing"
 	"github.com/jscls/jscls/internal/load"
 	"github.com/jscls/jscls/internal/report"
+	"github.com/jscls/jscls/internal/workspace"
 )
 
-// cacheFlags are those of every command that reads one cache.
+// cacheFlags are those of every command that reads caches.
 type cacheFlags struct {
 	entry, runtime string
 	json           bool
+}
+
+func (flags *cacheFlags) addTo(command *cobra.Command) {
+	command.Flags().StringVar(&flags.entry, "entry", "", "the cache inside a container, as jscls ls names it")
+	command.Flags().StringVar(&flags.runtime, "runtime", "", "the Node executable, Electron folder or snapshot file to read names from (never run)")
+	command.Flags().BoolVar(&flags.json, "json", false, "print JSON")
+}
+
+func (flags *cacheFlags) options() workspace.Options {
+	return workspace.Options{Runtime: flags.runtime}
 }
 
 // cacheCommand completes a command that prints something about the cache it is
 // given, and then the cache's problems.
 func cacheCommand(command *cobra.Command, flags *cacheFlags, show func(io.Writer, *load.Cache) error) *cobra.Command {
 	command.Args = cobra.ExactArgs(1)
-	command.Flags().StringVar(&flags.entry, "entry", "", "the cache inside a container, as jscls ls names it")
-	command.Flags().StringVar(&flags.runtime, "runtime", "", "the Node executable, Electron folder or snapshot file to read names from (never run)")
-	command.Flags().BoolVar(&flags.json, "json", false, "print JSON")
+	flags.addTo(command)
 	command.RunE = func(command *cobra.Command, args []string) error {
-		// A small cache is then done before the first collection, which would add a tenth to its time.
-		debug.SetGCPercent(200)
-		c, err := load.Open(command.Context(), load.Request{Path: args[0], Entry: flags.entry, Runtime: flags.runtime})
+		collectLess()
+		c, err := workspace.Load(command.Context(), workspace.Ref{Path: args[0], Entry: flags.entry}, flags.options())
 		if err != nil {
 			return err
 		}
-		if c.RuntimeError != nil {
-			return c.RuntimeError
-		}
-		// Checking every object and function can go on while the output is made.
-		go c.Problems()
-		if err := flushed(command, show(command.OutOrStdout(), c)); err != nil {
-			return err
-		}
-		if report.Problems(command.ErrOrStderr(), c) {
-			return errFlawed
-		}
-		return nil
+		return showOne(command, c, show)
 	}
 	return command
+}
+
+// collectLess lets a small cache be done before the first collection, which would add a tenth to its time.
+func collectLess() { debug.SetGCPercent(200) }
+
+func showOne(command *cobra.Command, c *load.Cache, show func(io.Writer, *load.Cache) error) error {
+	if c.RuntimeError != nil {
+		return c.RuntimeError
+	}
+	// Checking every object and function can go on while the output is made.
+	go c.Problems()
+	shown := show(command.OutOrStdout(), c)
+	if shown != nil && !errors.Is(shown, errFlawed) {
+		return shown
+	}
+	if err := flushed(command, nil); err != nil {
+		return err
+	}
+	tell(command, flawsOf(c.Path, shown)...)
+	if report.Problems(command.ErrOrStderr(), c.Path, c) {
+		return errFlawed
+	}
+	return shown
 }
 
 // flushed lets the output come before the problems that follow it.
@@ -72,11 +93,11 @@ func infoCommand() *cobra.Command {
 
 func stringsCommand() *cobra.Command {
 	var flags cacheFlags
-	return cacheCommand(&cobra.Command{
-		Use:     "strings FILE",
+	return appCommand(&cobra.Command{
+		Use:     "strings PATH...",
 		Short:   "Print each string with its offset and use count",
 		Example: "  jscls strings app.jsc | grep https:\n  jscls strings --json app.jsc | jq -r .value",
-	}, &flags, func(out io.Writer, c *load.Cache) error {
-		return report.Strings(out, listing.New(c.Cache, nil), flags.json)
+	}, &flags, func(out io.Writer, c *load.Cache, at report.Origin) error {
+		return report.Strings(out, listing.New(c.Cache, nil), at, flags.json)
 	})
 }

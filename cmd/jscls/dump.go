@@ -3,11 +3,9 @@ package main
 import (
 	"fmt"
 	"io"
-	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/jscls/jscls/internal/listing"
 	"github.com/jscls/jscls/internal/load"
@@ -50,7 +48,7 @@ func dumpCommand() *cobra.Command {
 
 func (flags *dumpFlags) dump(out io.Writer, c *load.Cache) error {
 	l := listing.New(c.Cache, c.Summary())
-	colour := os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && term.IsTerminal(int(os.Stdout.Fd()))
+	colour := wantsColour()
 	functions := flags.chosenFunctions(c)
 	switch {
 	case flags.oneName && len(functions) == 0:

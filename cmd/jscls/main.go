@@ -26,6 +26,9 @@ const (
 // errFlawed ends a command that has printed all it could, and its problems.
 var errFlawed = errors.New("flawed")
 
+// errUnusable ends a command that has said why it could not use a path.
+var errUnusable = errors.New("unusable")
+
 func main() { os.Exit(run()) }
 
 func run() int {
@@ -42,6 +45,8 @@ func run() int {
 		return exitWhole
 	case errors.Is(err, errFlawed):
 		return exitFlawed
+	case errors.Is(err, errUnusable):
+		return exitUnusable
 	}
 	for line := range strings.SplitSeq("jscls: "+strings.TrimSpace(err.Error()), "\n") {
 		fmt.Fprintln(os.Stderr, safetext.Line(strings.ReplaceAll(line, "\t", "  ")))

@@ -95,7 +95,7 @@ func Info(w io.Writer, c *load.Cache) error {
 }
 
 // Problems writes what is wrong with a cache, a line each, and reports whether anything is.
-func Problems(w io.Writer, c *load.Cache) bool {
+func Problems(w io.Writer, name string, c *load.Cache) bool {
 	var lines []string
 	if c.Runtime != "" && c.Names.Mismatch {
 		lines = append(lines, "warning: "+c.Names.Hint)
@@ -107,7 +107,7 @@ func Problems(w io.Writer, c *load.Cache) bool {
 		lines = append(lines, fmt.Sprintf("%s at offset 0x%x (%[2]d): %s", severityNames[problem.Severity], problem.Offset, problem.Message))
 	}
 	for _, line := range lines {
-		_, _ = fmt.Fprintln(w, safetext.Line("jscls: "+c.Path+": "+line))
+		_, _ = fmt.Fprintln(w, safetext.Line("jscls: "+name+": "+line))
 	}
 	return len(lines) > 0
 }

@@ -1,0 +1,180 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/jscls/jscls/internal/load"
+	"github.com/jscls/jscls/internal/report"
+	"github.com/jscls/jscls/internal/safetext"
+	"github.com/jscls/jscls/internal/workspace"
+)
+
+// appCommand completes a command that prints something about each cache under its paths.
+// It calls show on several goroutines, and prints in order.
+func appCommand(command *cobra.Command, flags *cacheFlags, show func(io.Writer, *load.Cache, report.Origin) error) *cobra.Command {
+	command.Args = cobra.MinimumNArgs(1)
+	flags.addTo(command)
+	command.RunE = func(command *cobra.Command, args []string) error {
+		a, err := findApp(command, args, flags.entry)
+		if err != nil {
+			return err
+		}
+		if a.isLone() {
+			c, err := a.caches[0].Load(command.Context(), flags.options())
+			if err != nil {
+				return err
+			}
+			return showOne(command, c, func(out io.Writer, c *load.Cache) error { return show(out, c, originOf(a.caches[0], false)) })
+		}
+		return a.end(a.each(flags.options(), func(out io.Writer, c *load.Cache, found workspace.Found) error {
+			return show(out, c, originOf(found, true))
+		}))
+	}
+	return command
+}
+
+func originOf(found workspace.Found, many bool) report.Origin {
+	return report.Origin{File: safetext.JSON(found.Path), Entry: safetext.JSON(found.Entry), Many: many}
+}
+
+// An app is the caches under a command's paths, and what has gone wrong with them so far.
+type app struct {
+	command  *cobra.Command
+	paths    []string
+	caches   []workspace.Found
+	unusable []workspace.Found
+	// verdict is errUnusable, errFlawed or nil.
+	verdict error
+}
+
+// findApp fails if there is no cache. If entry is not empty, only the caches of that name count.
+func findApp(command *cobra.Command, paths []string, entry string) (*app, error) {
+	collectLess()
+	bar := startProgress(command, "looking for caches", -1)
+	found, err := workspace.Find(command.Context(), paths)
+	if bar.stop(); err != nil {
+		return nil, err
+	}
+	a := &app{command: command, paths: paths}
+	for _, f := range found {
+		if f.Err != nil {
+			a.unusable = append(a.unusable, f)
+		} else {
+			a.caches = append(a.caches, f)
+		}
+	}
+	switch {
+	case entry != "" && a.isOneFile() && len(a.caches) > 0:
+		// Loading says what the choices are, if there is no such entry.
+		chosen := a.caches[max(0, slices.IndexFunc(a.caches, func(f workspace.Found) bool { return f.Entry == entry }))]
+		chosen.Entry = entry
+		a.caches = []workspace.Found{chosen}
+	case entry != "" && len(a.caches) > 0:
+		a.caches = slices.DeleteFunc(a.caches, func(f workspace.Found) bool { return f.Entry != entry && f.Name != entry })
+		if len(a.caches) == 0 {
+			return nil, fmt.Errorf("no entry is named %q; jscls ls lists them", entry)
+		}
+	case len(a.caches) == 0:
+		a.tellUnusable()
+		if a.verdict == errUnusable {
+			return nil, errUnusable
+		}
+		return nil, fmt.Errorf("found no V8 code cache in %s", strings.Join(paths, ", "))
+	}
+	return a, nil
+}
+
+func (a *app) isOneFile() bool {
+	return len(a.paths) == 1 && (len(a.caches) == 0 || a.caches[0].Path == a.paths[0])
+}
+
+func (a *app) isLone() bool { return a.isOneFile() && len(a.caches) == 1 }
+
+func (a *app) flawed() {
+	if a.verdict == nil {
+		a.verdict = errFlawed
+	}
+}
+
+// each loads the caches on all cores. What show writes, and then the cache's problems, are printed in order.
+func (a *app) each(options workspace.Options, show func(io.Writer, *load.Cache, workspace.Found) error) error {
+	type result struct {
+		out, messages   bytes.Buffer
+		flawed, failed  bool
+		runtimeUnusable error
+	}
+	work := func(ctx context.Context, found workspace.Found) *result {
+		r, name := &result{}, originOf(found, true).String()
+		c, err := found.Load(ctx, options)
+		if err == nil {
+			if r.runtimeUnusable = c.RuntimeError; c.RuntimeError != nil {
+				return r
+			}
+			err = show(&r.out, c, found)
+			// The container's are told once, at the end.
+			c.ContainerProblems = nil
+			r.flawed = report.Problems(&r.messages, name, c)
+		}
+		r.flawed, r.failed = r.flawed || err != nil, err != nil && !errors.Is(err, errFlawed)
+		if r.failed {
+			err = flaws{strings.TrimPrefix(err.Error(), found.Path+": ")}
+		}
+		writeMessages(&r.messages, flawsOf(name, err))
+		return r
+	}
+	bar, failures := startProgress(a.command, a.command.Name(), len(a.caches)), 0
+	defer bar.stop()
+	err := workspace.Each(a.command.Context(), a.caches, work, func(_ workspace.Found, r *result) error {
+		if r.runtimeUnusable != nil {
+			return r.runtimeUnusable
+		}
+		if r.flawed {
+			a.flawed()
+		}
+		if r.failed {
+			failures++
+		}
+		return bar.step(r.out.Bytes(), r.messages.Bytes())
+	})
+	if failures == len(a.caches) {
+		a.verdict = errUnusable
+	}
+	return err
+}
+
+// end tells what was wrong with the files around the caches, and gives the one exit code.
+func (a *app) end(err error) error {
+	if err = flushed(a.command, err); err != nil {
+		return err
+	}
+	for i, found := range a.caches {
+		if i > 0 && a.caches[i-1].Path == found.Path {
+			continue
+		}
+		for _, problem := range found.Problems {
+			tell(a.command, found.Path+": error: "+problem)
+			a.flawed()
+		}
+	}
+	a.tellUnusable()
+	return a.verdict
+}
+
+func (a *app) tellUnusable() {
+	for _, found := range a.unusable {
+		tell(a.command, found.Err.Error())
+		if found.Path == found.Root {
+			a.verdict = errUnusable
+		} else {
+			a.flawed()
+		}
+	}
+}
