@@ -17,27 +17,27 @@ type Diagnostic struct {
 // Diagnostics returns what is wrong with the cache and, if a runtime is configured
 // or was found, what V8's checks would make of it there.
 func (d *Document) Diagnostics() (found []Diagnostic) {
-	r, release := d.renderer()
-	defer release()
+	q := d.begin()
+	defer q.end()
 	add := func(offset int, isError bool, message string) {
-		line := r.OffsetLine(max(offset, 0))
-		location, text := d.lineStart(listing.StreamView, line), r.Line(listing.StreamView, line).Text
+		line := q.r.OffsetLine(max(offset, 0))
+		location, text := q.lineStart(listing.StreamView, line), q.r.Line(listing.StreamView, line).Text
 		location.End = (&columns{text: text}).of(int32(len(text)))
 		found = append(found, Diagnostic{location, isError, safetext.Line(message)})
 	}
-	for _, problem := range d.ContainerProblems {
+	for _, problem := range q.ContainerProblems {
 		add(0, true, problem)
 	}
-	for _, problem := range d.Problems() {
+	for _, problem := range q.Problems() {
 		add(problem.Offset, problem.Severity == decode.Damage, problem.Message)
 	}
-	if d.RuntimeError != nil {
-		add(0, false, "the runtime cannot be used: "+d.RuntimeError.Error())
+	if q.RuntimeError != nil {
+		add(0, false, "the runtime cannot be used: "+q.RuntimeError.Error())
 	}
-	if d.Names.RuntimePath == "" {
+	if q.Names.RuntimePath == "" {
 		return found
 	}
-	result, err := check.Runtime(d.Cache.Cache, d.Names.RuntimePath)
+	result, err := check.Runtime(q.Cache.Cache, q.Names.RuntimePath)
 	if err != nil {
 		add(0, false, "the runtime cannot be used: "+err.Error())
 		return found
@@ -49,7 +49,7 @@ func (d *Document) Diagnostics() (found []Diagnostic) {
 			add(c.Offset, true, c.Message)
 		}
 	}
-	sourceHash, _ := d.Header.Field("source_hash")
+	sourceHash, _ := q.Header.Field("source_hash")
 	for _, warning := range result.Warnings {
 		if warning.Kind != check.Damaged {
 			add(sourceHash.Offset, false, warning.Message)

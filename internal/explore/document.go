@@ -3,8 +3,8 @@
 package explore
 
 import (
+	"context"
 	"sync"
-	"unicode/utf8"
 
 	"github.com/jscls/jscls/internal/listing"
 	"github.com/jscls/jscls/internal/load"
@@ -32,18 +32,6 @@ func Open(c *load.Cache, pageSize int, sourcePath string) *Document {
 	return d
 }
 
-// Prepare builds the indexes that later questions need.
-func (d *Document) Prepare() {
-	d.symbols()
-	d.index.Prepare()
-}
-
-// renderer lends a renderer until the returned function is called.
-func (d *Document) renderer() (*listing.Renderer, func()) {
-	r := d.renderers.Get().(*listing.Renderer)
-	return r, func() { d.renderers.Put(r) }
-}
-
 // Page is one page of a view, counted from 0.
 type Page struct {
 	View   listing.View
@@ -63,101 +51,36 @@ type Location struct {
 	Path string
 }
 
-func (d *Document) pages(view listing.View) listing.Pages { return d.listing.Pages(view, d.pageSize) }
+// Prepare builds the indexes that later questions need.
+func (d *Document) Prepare() { _ = d.PrepareContext(context.Background()) }
 
-// PageCount returns how many pages a view has.
-func (d *Document) PageCount(view listing.View) int { return d.pages(view).Count() }
-
-// columns converts rising byte offsets in one line to UTF-16 columns. All
-// conversion between the two is here.
-type columns struct {
-	text       []byte
-	at, column int
-}
-
-func (c *columns) of(offset int32) int {
-	for ; c.at < int(offset); c.at++ {
-		switch b := c.text[c.at]; {
-		case b >= 0xf0:
-			c.column += 2
-		case utf8.RuneStart(b):
-			c.column++
-		}
-	}
-	return c.column
-}
-
-// byteOffset is the inverse. A column past the end of the line means its end.
-func byteOffset(text []byte, column int) int {
-	c := columns{text: text}
-	for c.at < len(text) && (c.column < column || !utf8.RuneStart(text[c.at])) {
-		c.of(int32(c.at + 1))
-	}
-	return c.at
-}
-
-func rangeOf(line *listing.Line, row int, span listing.Span) Range {
-	c := columns{text: line.Text}
-	return Range{row, c.of(span.Start), c.of(span.End)}
-}
-
-// spot is what lies at a position.
-type spot struct {
-	listing.Subject
-	view listing.View
-	line int // of the view; -1 in a row of links
-	Range
-}
-
-func (d *Document) spotAt(r *listing.Renderer, page Page, position Position) (spot, bool) {
-	pages := d.pages(page.View)
-	if page.Number >= pages.Count() || position.Row >= pages.Rows(page.Number) {
-		return spot{}, false
-	}
-	line := r.Row(pages, page.Number, position.Row)
-	span, ok := line.At(byteOffset(line.Text, position.Column))
-	return spot{span.Subject, page.View, pages.LineAt(page.Number, position.Row), rangeOf(line, position.Row, span)}, ok
-}
-
-// target is a line of a view, and which span of it to point at.
-type target struct {
-	view listing.View
-	line int
-	// subject picks the first span about it; failing that, the line's keyword is taken.
-	subject listing.Subject
-}
-
-func (d *Document) locate(r *listing.Renderer, t target) Location {
-	page, row := d.pages(t.view).Place(t.line)
-	line := r.Line(t.view, t.line)
-	var chosen listing.Span
-	for _, span := range line.Spans {
-		isWanted := t.subject.Kind != listing.Nothing && span.Subject == t.subject
-		if isWanted && (t.subject.Kind != listing.AboutFunction || span.Style != listing.Keyword) {
-			chosen = span
+// PrepareContext is Prepare, until ctx ends.
+func (d *Document) PrepareContext(ctx context.Context) error {
+	for _, step := range []func(){func() { d.PageCount(listing.StreamView) }, d.index.Prepare, func() { d.symbols() }} {
+		if ctx.Err() != nil {
 			break
 		}
-		if span.Style == listing.Keyword && chosen.End == 0 {
-			chosen = span
-		}
+		step()
 	}
-	return Location{Page: Page{t.view, page}, Range: rangeOf(line, row, chosen)}
+	return ctx.Err()
 }
 
-// lineStart is a location that needs no rendering, for long lists.
-func (d *Document) lineStart(view listing.View, line int) Location {
-	page, row := d.pages(view).Place(line)
-	return Location{Page: Page{view, page}, Range: Range{Row: row}}
+// Weight estimates the bytes that the document keeps now, its cache included.
+func (d *Document) Weight() int {
+	const perTag, perObject, perFunction = 16 + 4 + 4, 16 + 12, 160
+	return len(d.Data) + perTag*len(d.Tags) + perObject*len(d.Objects) + perFunction*len(d.Functions)
 }
 
-func (d *Document) tagTarget(tag int) target {
-	return target{view: listing.StreamView, line: d.listing.TagLine(tag)}
+// PageCount returns how many pages a view has. It lays out all of them.
+func (d *Document) PageCount(view listing.View) int {
+	q := d.begin()
+	defer q.end()
+	return q.pages(view).Count()
 }
 
-func (d *Document) functionTarget(function int) target {
-	return target{listing.CodeView, d.listing.FunctionLine(function), listing.Subject{Kind: listing.AboutFunction, A: int32(function)}}
-}
-
-func (d *Document) instructionTarget(site xref.Site, subject listing.Subject) target {
-	return target{listing.CodeView, d.listing.FunctionLine(int(site.Function)) + 1 + int(site.Instruction), subject}
+// HasPage reports whether there is such a page.
+func (d *Document) HasPage(page Page) bool {
+	q := d.begin()
+	defer q.end()
+	return q.pages(page.View).Has(page.Number)
 }

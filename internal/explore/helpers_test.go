@@ -69,3 +69,5 @@ func textAt(t testing.TB, d *Document, at Location) (row, covered string) {
 	row = string(d.Sheet(at.Page).row(at.Row).Text)
 	return row, string(utf16.Decode(utf16.Encode([]rune(row))[at.Start:at.End]))
 }
+
+func (d *Document) pages(view listing.View) listing.Pages { return d.begin().pages(view) }

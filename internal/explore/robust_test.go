@@ -98,7 +98,7 @@ func ask(t testing.TB, d *Document, page Page, position Position) {
 	if outside := codeSpans.ReplaceAllString(markdown, ""); strings.ContainsFunc(markdown, isUnsafe) || strings.ContainsAny(outside, "<`") || strings.Contains(outside, "](") {
 		t.Fatalf("a hover has markup from the file:\n%s", markdown)
 	}
-	if at, ok := d.Definition(page, position); ok && at.Row >= d.pages(at.View).Rows(at.Number) {
+	if at, ok := d.Definition(page, position); ok && d.IsReady(at.View) && at.Row >= d.pages(at.View).Rows(at.Number) {
 		t.Fatalf("a definition lies outside its page: %+v", at)
 	}
 	must(d.Highlights(t.Context(), page, position))

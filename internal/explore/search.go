@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"math"
 	"slices"
 	"strings"
 
@@ -24,21 +25,21 @@ const MostMatches = 1000
 
 // Search finds the lines of a view that hold a text, in any case.
 func (d *Document) Search(ctx context.Context, view listing.View, text string) (matches []Match, err error) {
-	r, release := d.renderer()
-	defer release()
+	q := d.begin()
+	defer q.end()
 	wanted := []byte(strings.ToLower(text))
-	for n, lines := 0, d.listing.Lines(view); n < lines && len(matches) < MostMatches; n++ {
+	for n, lines := 0, q.view(view).layout().LinesUpTo(math.MaxInt); n < lines && len(matches) < MostMatches; n++ {
 		if n%1024 == 0 && ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
-		line := r.Line(view, n)
+		line := q.line(view, n)
 		lower := bytes.ToLower(line.Text)
 		at := bytes.Index(lower, wanted)
 		if at < 0 {
 			continue
 		}
 		// Lower case keeps the columns, though not always the bytes.
-		location, c := d.lineStart(view, n), columns{text: lower}
+		location, c := q.lineStart(view, n), columns{text: lower}
 		location.Start, location.End = c.of(int32(at)), c.of(int32(at+len(wanted)))
 		matches = append(matches, Match{Text: string(line.Text), Location: location})
 	}
@@ -79,9 +80,9 @@ func (d *Document) collectSymbols() []symbol {
 // Symbols finds functions and strings whose names hold the query, shortest first.
 func (d *Document) Symbols(query string) (matches []Match) {
 	query = strings.ToLower(query)
-	r, release := d.renderer()
-	defer release()
-	for _, s := range d.symbols() {
+	q := d.begin()
+	defer q.end()
+	for _, s := range q.symbols() {
 		if len(matches) == MostMatches {
 			break
 		}
@@ -89,9 +90,9 @@ func (d *Document) Symbols(query string) (matches []Match) {
 			continue
 		}
 		if s.function >= 0 {
-			matches = append(matches, Match{r.Name(s.function), true, d.lineStart(listing.CodeView, d.listing.FunctionLine(s.function))})
+			matches = append(matches, Match{q.r.Name(s.function), true, q.lineStart(listing.CodeView, q.listing.FunctionLine(s.function))})
 		} else {
-			matches = append(matches, Match{r.Literal(s.value), false, d.locate(r, d.tagTarget(d.index.Home(s.value)))})
+			matches = append(matches, Match{q.r.Literal(s.value), false, q.locate(q.tagTarget(q.index.Home(s.value)))})
 		}
 	}
 	return matches
@@ -107,21 +108,21 @@ type Row struct {
 
 // FunctionRows lists the functions in source order.
 func (d *Document) FunctionRows() (rows []Row) {
-	r, release := d.renderer()
-	defer release()
-	for i := range d.Functions {
-		location := d.lineStart(listing.CodeView, d.listing.FunctionLine(i))
-		rows = append(rows, Row{Name: r.Name(i), Detail: d.functionDetail(i), Parent: int(d.Functions[i].Parent), Location: location})
+	q := d.begin()
+	defer q.end()
+	for i := range q.Functions {
+		location := q.lineStart(listing.CodeView, q.listing.FunctionLine(i))
+		rows = append(rows, Row{Name: q.r.Name(i), Detail: q.functionDetail(i), Parent: int(q.Functions[i].Parent), Location: location})
 	}
 	return rows
 }
 
 // StringRows lists the strings with their use counts.
 func (d *Document) StringRows() (rows []Row) {
-	r, release := d.renderer()
-	defer release()
-	for _, found := range d.index.Strings() {
-		rows = append(rows, Row{Name: r.Literal(found.Value), Count: found.Uses, Location: d.locate(r, d.tagTarget(found.Tag))})
+	q := d.begin()
+	defer q.end()
+	for _, found := range q.index.Strings() {
+		rows = append(rows, Row{Name: q.r.Literal(found.Value), Count: found.Uses, Location: q.locate(q.tagTarget(found.Tag))})
 	}
 	return rows
 }
@@ -130,6 +131,8 @@ func (d *Document) StringRows() (rows []Row) {
 // shared object counts for the function in which it is first written.
 func (d *Document) SizeRows() (types, functions []Row) {
 	functions = d.FunctionRows()
+	q := d.begin()
+	defer q.end()
 	typeRow, functionOf := map[string]int{}, make([]int, len(d.Objects))
 	rowOf := make([]int, len(d.Objects))
 	for i, object := range d.Objects {
@@ -137,7 +140,7 @@ func (d *Document) SizeRows() (types, functions []Row) {
 		name := cmp.Or(safetext.Line(d.TypeOf(v)), "(unknown type)")
 		if _, seen := typeRow[name]; !seen {
 			typeRow[name] = len(types)
-			types = append(types, Row{Name: name, Location: d.lineStart(listing.StreamView, d.listing.TagLine(int(object.Tag)))})
+			types = append(types, Row{Name: name, Location: q.lineStart(listing.StreamView, d.listing.TagLine(int(object.Tag)))})
 		}
 		rowOf[i], functionOf[i] = typeRow[name], d.FunctionOf(v)
 		types[rowOf[i]].Count++

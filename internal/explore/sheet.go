@@ -24,13 +24,33 @@ type Sheet struct {
 
 // Sheet returns a page's sheet.
 func (d *Document) Sheet(page Page) Sheet {
-	pages := d.pages(page.View)
-	if page.Number >= pages.Count() {
+	q := d.begin()
+	pages := q.pages(page.View)
+	if !pages.Has(page.Number) {
+		defer q.end()
 		return MessageSheet(fmt.Sprintf("the %v view now ends at page %d", page.View, pages.Count()))
 	}
-	r, release := d.renderer()
-	row := func(n int) *listing.Line { return r.Row(pages, page.Number, n) }
-	return Sheet{pages.Rows(page.Number), row, 1 + d.listing.HeadLines(page.View), release}
+	row := func(n int) *listing.Line { return q.r.Row(pages, page.Number, n) }
+	return Sheet{pages.Rows(page.Number), row, 1 + pages.HeadLines(), q.end}
+}
+
+// Links visits a page's links to other pages.
+func (d *Document) Links(ctx context.Context, page Page, visit func(Range, Page)) error {
+	sheet := d.Sheet(page)
+	defer sheet.Close()
+	return sheet.Links(ctx, func(at Range, span listing.Span) {
+		if span.Subject.Kind == listing.AboutView {
+			visit(at, d.linkedPage(span.Subject))
+		}
+	})
+}
+
+func (d *Document) linkedPage(link listing.Subject) Page {
+	page := Page{listing.View(link.A), int(link.B)}
+	if page.Number == listing.LastPage {
+		page.Number = d.PageCount(page.View) - 1
+	}
+	return page
 }
 
 // MessageSheet stands in for a page that cannot be shown.

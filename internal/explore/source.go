@@ -78,21 +78,21 @@ func positionOf(positions []decode.SourcePosition, offset int32) (int, bool) {
 }
 
 // sourceOffset falls back on the function's start, which is all that instruction -1 asks for.
-func (d *Document) sourceOffset(r *listing.Renderer, function, instruction int) (offset int, isExact bool) {
-	if code := r.Code(function); instruction >= 0 {
+func (q *query) sourceOffset(function, instruction int) (offset int, isExact bool) {
+	if code := q.r.Code(function); instruction >= 0 {
 		if offset, ok := positionOf(code.SourcePositions(), code.Instructions[instruction].Offset); ok {
 			return offset, true
 		}
 	}
-	return int(d.Functions[function].Start), false
+	return int(q.Functions[function].Start), false
 }
 
-func (d *Document) sourceLocation(r *listing.Renderer, function, instruction int) (Location, bool) {
-	file, _ := d.Source()
+func (q *query) sourceLocation(function, instruction int) (Location, bool) {
+	file, _ := q.Source()
 	if file == nil {
 		return Location{}, false
 	}
-	offset, _ := d.sourceOffset(r, function, instruction)
+	offset, _ := q.sourceOffset(function, instruction)
 	place, _ := file.Position(offset)
 	return Location{Path: file.Path, Range: Range{place.Line, place.Column, place.Column}}, offset >= 0
 }
@@ -103,18 +103,18 @@ const (
 	functionLines = 25
 )
 
-func (d *Document) instructionSource(r *listing.Renderer, function, instruction int) string {
-	if file, _ := d.Source(); file != nil {
-		if offset, isExact := d.sourceOffset(r, function, instruction); isExact {
+func (q *query) instructionSource(function, instruction int) string {
+	if file, _ := q.Source(); file != nil {
+		if offset, isExact := q.sourceOffset(function, instruction); isExact {
 			return hoverBreak + "In the source:\n\n" + safetext.Block("js", []string{file.Excerpt(offset, excerptChars)})
 		}
 	}
 	return ""
 }
 
-func (d *Document) functionSource(function int) string {
-	f := &d.Functions[function]
-	file, refusal := d.Source()
+func (q *query) functionSource(function int) string {
+	f := &q.Functions[function]
+	file, refusal := q.Source()
 	if refusal != nil {
 		return hoverBreak + "No source is linked: " + safetext.Code(refusal.Error())
 	}
@@ -140,25 +140,29 @@ type Hint struct {
 	Text string
 }
 
-// Hints returns, for rows first to end of a page of the code view, the source of
-// each function's first line and of each statement.
-func (d *Document) Hints(page Page, first, end int) (hints []Hint) {
-	file, _ := d.Source()
-	pages := d.pages(page.View)
-	if file == nil || page.View != listing.CodeView || page.Number >= pages.Count() {
+// Hints returns the source text to show beside rows first to end of a page.
+func (d *Document) Hints(page Page, first, end int) []Hint {
+	q := d.begin()
+	defer q.end()
+	return q.view(page.View).hints(page, first, end)
+}
+
+// hints has the source of each function's first line and of each statement.
+func (q codeView) hints(page Page, first, end int) (hints []Hint) {
+	file, _ := q.Source()
+	pages := q.pages(page.View)
+	if file == nil || !pages.Has(page.Number) {
 		return nil
 	}
-	r, release := d.renderer()
-	defer release()
 	function, statements := -1, map[int]int{}
 	for row := max(first, 0); row < min(end, pages.Rows(page.Number)); row++ {
 		line := pages.LineAt(page.Number, row)
-		if inside := d.listing.FunctionOnLine(line); inside != function && inside >= 0 {
-			function, statements = inside, d.statementLines(r, inside)
+		if inside := q.listing.FunctionOnLine(line); inside != function && inside >= 0 {
+			function, statements = inside, q.statementLines(inside)
 		}
 		offset, isStatement := statements[line]
 		if _, inFile := file.Position(offset); isStatement && inFile {
-			text := r.Line(page.View, line).Text
+			text := q.r.Line(page.View, line).Text
 			c := columns{text: text}
 			hints = append(hints, Hint{Position{row, c.of(int32(len(text)))}, safetext.Line(file.Excerpt(offset, excerptChars))})
 		}
@@ -167,10 +171,10 @@ func (d *Document) Hints(page Page, first, end int) (hints []Hint) {
 }
 
 // statementLines returns the source offset for each of a function's lines that begins a statement.
-func (d *Document) statementLines(r *listing.Renderer, function int) map[int]int {
-	code, first := r.Code(function), d.listing.FunctionLine(function)
+func (q *query) statementLines(function int) map[int]int {
+	code, first := q.r.Code(function), q.listing.FunctionLine(function)
 	lines := map[int]int{}
-	if f := &d.Functions[function]; !f.IsTopLevel() {
+	if f := &q.Functions[function]; !f.IsTopLevel() {
 		lines[first] = int(f.Start)
 	}
 	for _, position := range code.SourcePositions() {
@@ -196,9 +200,9 @@ func (d *Document) FromSource(file *source.File, place source.Position) (Locatio
 	if function < 0 {
 		return Location{}, false
 	}
-	r, release := d.renderer()
-	defer release()
-	code, best, bestDistance := r.Code(function), d.functionTarget(function), int32(-1)
+	q := d.begin()
+	defer q.end()
+	code, best, bestDistance := q.r.Code(function), q.functionTarget(listing.CodeView, function), int32(-1)
 	for _, position := range code.SourcePositions() {
 		distance := offset - position.Position
 		if at, _ := file.Position(int(position.Position)); at.Line == place.Line {
@@ -206,12 +210,12 @@ func (d *Document) FromSource(file *source.File, place source.Position) (Locatio
 		} else if distance >= 0 {
 			distance += 1 << 30
 		}
-		if offset > d.Functions[function].Start && distance >= 0 && (bestDistance < 0 || distance < bestDistance) {
+		if offset > q.Functions[function].Start && distance >= 0 && (bestDistance < 0 || distance < bestDistance) {
 			site := xref.Site{Function: int32(function), Instruction: int32(code.InstructionAt(position.Offset))}
-			best, bestDistance = d.instructionTarget(site, listing.Subject{}), distance
+			best, bestDistance = q.instructionTarget(listing.CodeView, site, listing.Subject{}), distance
 		}
 	}
-	return d.locate(r, best), true
+	return q.locate(best), true
 }
 
 // namesFunction reports whether only the keyword and the name lie between an offset

@@ -84,7 +84,7 @@ func (r *Renderer) codeHeading(n int) {
 	switch program := r.c.Program(); {
 	case r.view == PlainView:
 	case n == 1:
-		r.viewLink(StreamView, "see how they are stored in the stream view")
+		r.viewLinks(CodeView)
 	case n == 0 && program.Opcodes == decode.Inferred:
 		r.line.Put(Doubtful, Subject{}, "; every opcode here is inferred: this V8's own are not known, and those of "+program.Profile+" pass all checks")
 	case n == 0 && program.Opcodes == decode.Unknown:

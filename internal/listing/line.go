@@ -19,6 +19,7 @@ type Line struct {
 type Span struct {
 	Start, End int32
 	Style      Style
+	Origin     Origin
 	Subject    Subject
 }
 
@@ -39,6 +40,17 @@ const (
 	Parameter
 	Label
 	Doubtful // inferred, unknown or damaged
+)
+
+// Origin says whose word a name or a comment is.
+type Origin uint8
+
+// The origins.
+const (
+	Own      Origin = iota // the cache holds it
+	MadeUp                 // the decompiler chose it
+	Inferred               // from other builds of V8
+	Users
 )
 
 // Subject is what a span is about.
@@ -64,8 +76,10 @@ const (
 	AboutOperand                 // as before; C is the operand
 	AboutLabel                   // A is the function, B the offset in its bytecode
 	AboutVariable                // A is the ScopeInfo, B the slot
-	AboutView                    // A is a View, B a page
+	AboutView                    // A is a View, B a page, or LastPage
 	AboutEntry                   // A indexes a container's entries
+	AboutToken                   // A indexes the tokens of the JavaScript view
+	AboutNote                    // A indexes the notes
 )
 
 // ValueSubject returns the subject for a value.
@@ -100,7 +114,7 @@ func (l *Line) Put(style Style, subject Subject, text string) {
 // mark makes a span of the text from start on.
 func (l *Line) mark(start int, style Style, subject Subject) {
 	if start < len(l.Text) {
-		l.Spans = append(l.Spans, Span{int32(start), int32(len(l.Text)), style, subject})
+		l.Spans = append(l.Spans, Span{int32(start), int32(len(l.Text)), style, Own, subject})
 	}
 }
 

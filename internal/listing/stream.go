@@ -5,7 +5,6 @@ import (
 	"sort"
 
 	"github.com/jscls/jscls/decode"
-	"github.com/jscls/jscls/internal/parallel"
 )
 
 // The stream view is the header, a blank line, the summary, a link to the code
@@ -24,35 +23,6 @@ func rawRange(c *decode.Cache, tag int) (from, to int) {
 	_, raw := c.RawData(tag)
 	from = int(c.Tags[tag].Slot) * c.Build.SlotSize
 	return from, from + len(raw)
-}
-
-// numberTags gives a tag one line, and raw data one more for each of its fields.
-func (l *Listing) numberTags() []int32 {
-	c := l.Cache
-	lines := make([]int32, len(c.Tags)+1)
-	parallel.Halves(len(c.Tags), func(first, end int) {
-		shapes := shapeCache{c: c}
-		for tag := first; tag < end; tag++ {
-			if kind := c.TagKind(tag); kind == decode.FixedRawData || kind == decode.VariableRawData {
-				lines[tag+1] = int32(shapes.of(c.Tags[tag].Owner).CountFields(rawRange(c, tag)))
-			}
-		}
-	})
-	lines[0] = int32(l.firstTagLine())
-	for tag := range c.Tags {
-		lines[tag+1] += lines[tag] + 1
-	}
-	return lines
-}
-
-// TagLine returns the line of a tag.
-func (l *Listing) TagLine(tag int) int { return int(l.tagLines()[tag]) }
-
-// TagOnLine returns the tag that a line shows or is a field of; -1 before the
-// first, and the number of tags after the last.
-func (l *Listing) TagOnLine(line int) int {
-	lines := l.tagLines()
-	return sort.Search(len(lines), func(i int) bool { return int(lines[i]) > line }) - 1
 }
 
 // OffsetLine returns the line that shows the byte at an offset.
@@ -75,13 +45,13 @@ func (r *Renderer) OffsetLine(offset int) int {
 }
 
 func (r *Renderer) streamLine(n int) {
-	lines, fields := r.tagLines(), len(r.c.Header.Fields)
+	lines, fields := r.tagLinesPast(n+1), len(r.c.Header.Fields)
 	switch {
 	case n < fields:
 		r.headerLine(n)
 	case n < r.firstTagLine():
 		r.summaryLine(n - fields - 1)
-	case n >= int(lines[len(r.c.Tags)]):
+	case n >= int(lines[len(lines)-1]):
 		r.trailerLine()
 	default:
 		if n == int(lines[r.tag+1]) {
@@ -147,16 +117,10 @@ func (r *Renderer) summaryLine(n int) {
 	switch {
 	case n < 0 || n > len(r.summary):
 	case n == len(r.summary):
-		r.viewLink(CodeView, "read the functions in the code view")
+		r.viewLinks(StreamView)
 	default:
 		r.line.Put(Comment, Subject{}, fmt.Sprintf("; %-16s %s", r.summary[n].Label, r.summary[n].Value))
 	}
-}
-
-func (r *Renderer) viewLink(view View, text string) {
-	r.line.Put(Comment, Subject{}, "; →")
-	r.line.Plain(" ")
-	r.line.Put(Label, Subject{Kind: AboutView, A: int32(view)}, text)
 }
 
 func (r *Renderer) trailerLine() {
