@@ -4,7 +4,10 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"io/fs"
+	"path/filepath"
 	"strconv"
+	"strings"
 )
 
 // An asar archive is two nested length-prefixed records around a JSON index,
@@ -23,16 +26,16 @@ func (s *scan) readAsar(whole region, head []byte) {
 		s.stop("its index has %d bytes, more than the limit of %d MiB", index.size, maxIndexSize>>20)
 		return
 	}
-	w := asarWalk{scan: s, index: newJSONReader(index), data: whole.from(8 + int64(le.Uint32(head[4:])))}
+	w := asarWalk{scan: s, seen: map[string]bool{}, index: newJSONReader(index), data: whole.from(8 + int64(le.Uint32(head[4:])))}
 	if err := w.node(0); err != nil && !s.stopped {
 		s.problem("the index is damaged near offset %d: %v", w.index.offset(), err)
 	}
-	if w.unpackedCount > 0 {
-		list := quoteList(w.unpacked)
-		if w.unpackedCount > len(w.unpacked) {
+	if w.missingCount > 0 {
+		list := quoteList(w.missing)
+		if w.missingCount > len(w.missing) {
 			list += ", and more"
 		}
-		s.note("the .unpacked folder beside the archive has %d of its files, which were not looked at and can be opened there: %s", w.unpackedCount, list)
+		s.note("%d of its files belong in a .unpacked folder beside the archive, and were not found there: %s", w.missingCount, list)
 	}
 }
 
@@ -44,8 +47,9 @@ type asarWalk struct {
 	data  region
 	path  []byte
 
-	unpacked      []string // the first few
-	unpackedCount int
+	missing      []string // the first few of the unpacked files that were not found
+	missingCount int
+	seen         map[string]bool // so that an index cannot have one large file searched over and over
 }
 
 func (w *asarWalk) name() string { return string(w.path) }
@@ -57,7 +61,8 @@ func (w *asarWalk) node(depth int) error {
 		return errStopped
 	}
 	var offset, size json.RawMessage
-	var unpacked bool
+	var unpacked, executable bool
+	var link string
 	err := w.index.object(func(key string) error {
 		switch key {
 		case "files":
@@ -68,19 +73,23 @@ func (w *asarWalk) node(depth int) error {
 			return w.index.Decode(&size)
 		case "unpacked":
 			return w.index.Decode(&unpacked)
+		case "executable":
+			return w.index.Decode(&executable)
+		case "link":
+			return w.index.Decode(&link)
 		default:
 			return w.index.skip()
 		}
 	})
 	switch {
+	case err == nil && link != "" && w.keepOthers:
+		w.listOther(Other{Name: w.name(), Link: strings.ReplaceAll(link, `\`, "/")})
 	case err != nil || size == nil:
 		return err
 	case unpacked:
-		if w.unpackedCount++; len(w.unpacked) < 10 {
-			w.unpacked = append(w.unpacked, w.name())
-		}
+		w.addUnpacked()
 	default:
-		w.addFile(offset, size)
+		w.addFile(offset, size, executable)
 	}
 	return nil
 }
@@ -101,7 +110,45 @@ func (w *asarWalk) folder(depth int) error {
 	})
 }
 
-func (w *asarWalk) addFile(offsetText, sizeText []byte) {
+// addUnpacked looks at a file that the archive keeps in NAME.unpacked. This is
+// the one place where a name becomes a path, and it cannot leave that folder.
+func (w *asarWalk) addUnpacked() {
+	file, err := w.openUnpacked()
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		if w.missingCount++; len(w.missing) < 10 {
+			w.missing = append(w.missing, w.name())
+		}
+	case err != nil:
+		w.problem("the unpacked file %s %v", quote(w.name()), err)
+	default:
+		defer file.close()
+		whole, listed := file.whole(), len(w.file.Entries)
+		w.opened += whole.size
+		// Its bytes are not the archive's, so they do not count as overlap.
+		covered := w.covered
+		w.covered = 0
+		w.add(whole, member{name: w.name, size: whole.size, executable: file.info.Mode()&0o100 != 0})
+		if w.covered = covered; len(w.file.Entries) > listed {
+			w.file.Companions = append(w.file.Companions, file.fullPath())
+		}
+	}
+}
+
+func (w *asarWalk) openUnpacked() (*diskFile, error) {
+	name := filepath.FromSlash(w.name())
+	if w.scan.path == "" || w.seen[name] {
+		return nil, fs.ErrNotExist
+	}
+	if !filepath.IsLocal(name) || filepath.Clean(name) != name {
+		return nil, errors.New("has a name that is no path inside the .unpacked folder")
+	}
+	file, err := openRegular(w.scan.path+".unpacked", name)
+	w.seen[name] = err == nil
+	return file, err
+}
+
+func (w *asarWalk) addFile(offsetText, sizeText []byte, executable bool) {
 	// The offset is a string, since JavaScript's numbers end at 2^53.
 	offset, offsetErr := strconv.ParseInt(string(bytes.Trim(offsetText, `"`)), 10, 64)
 	size, sizeErr := strconv.ParseInt(string(sizeText), 10, 64)
@@ -109,5 +156,5 @@ func (w *asarWalk) addFile(offsetText, sizeText []byte) {
 		w.problem("%s has no valid position and size in the index, before offset %d", quote(w.name()), w.index.offset())
 		return
 	}
-	w.add(w.data, member{name: w.name, offset: offset, size: size})
+	w.add(w.data, member{name: w.name, offset: offset, size: size, executable: executable})
 }

@@ -10,7 +10,6 @@ import (
 
 // v8-compile-cache writes a pair: NAME.BLOB is caches end to end, and NAME.MAP
 // is JSON that gives each source path's hash, start and end.
-const blobKind = "v8-compile-cache store"
 
 // isBlobMap matches the start of {"path":["hash of 40 digits",0,
 func isBlobMap(head []byte) bool {
@@ -38,7 +37,7 @@ func (s *scan) openPartner(from, to string) (region, error) {
 func (s *scan) readBlobMap(index region) error {
 	blob, err := s.openPartner("MAP", "BLOB")
 	if err != nil {
-		return fmt.Errorf("this is the index of a %s, and the .BLOB file with its caches %w", blobKind, err)
+		return fmt.Errorf("this is the index of a %s, and the .BLOB file with its caches %w", BlobStore, err)
 	}
 	s.readBlobPair(index, blob)
 	return nil
@@ -54,17 +53,18 @@ func (s *scan) readBlob(blob region, head []byte) bool {
 	if size == blob.size {
 		return false
 	}
-	s.file.Kind, s.file.index = blobKind, true
+	s.file.Kind, s.file.index = BlobStore, true
 	s.note("no .MAP file is beside it, so its caches are named by their offsets")
 	for rest := blob; rest.size > 0 && !s.stopped; rest = rest.from(size) {
+		offset := rest.offset - blob.offset
 		size = sizeBeforeNext(rest, rest.bytes(0, 64))
-		s.add(blob, member{name: named(fmt.Sprintf("offset-%d", rest.offset)), offset: rest.offset, size: size, isCache: true})
+		s.add(blob, member{name: named(fmt.Sprintf("offset-%d", offset)), offset: offset, size: size, owner: BlobStore})
 	}
 	return true
 }
 
 func (s *scan) readBlobPair(index, blob region) {
-	s.file.Kind, s.file.index = blobKind, true
+	s.file.Kind, s.file.index = BlobStore, true
 	if index.size > maxIndexSize {
 		s.stop("its .MAP file has %d bytes, more than the limit of %d MiB", index.size, maxIndexSize>>20)
 		return
@@ -76,7 +76,7 @@ func (s *scan) readBlobPair(index, blob region) {
 		if err := j.Decode(&place); err != nil {
 			return err
 		}
-		if s.add(blob, member{name: named(path), offset: start, size: end - start, isCache: true}); s.stopped {
+		if s.add(blob, member{name: named(path), offset: start, size: end - start, owner: BlobStore}); s.stopped {
 			return errStopped
 		}
 		return nil

@@ -34,7 +34,7 @@ type simpleEntry struct {
 }
 
 func (s *scan) readChromiumEntry(whole region) {
-	s.file.Kind = "Chromium Code Cache entry"
+	s.file.Kind = ChromiumEntry
 	entry := s.readSimpleEntry(whole)
 	data := entry.large
 	if header := entry.small.bytes(0, codeHeaderSize); data.size == 0 && len(header) == codeHeaderSize {
@@ -47,7 +47,7 @@ func (s *scan) readChromiumEntry(whole region) {
 	// Blink's own header has had these sizes, with and without a tag and a source hash.
 	for _, offset := range []int64{16, 56, 8, 44} {
 		if isCache(data.bytes(offset, 4)) {
-			s.add(data, member{name: named(scriptURL(entry.key)), offset: offset, size: data.size - offset})
+			s.add(data, member{name: named(scriptURL(entry.key)), offset: offset, size: data.size - offset, owner: ChromiumEntry})
 			return
 		}
 	}
@@ -71,7 +71,12 @@ func scriptURL(key string) string {
 func (s *scan) readSecondEntry(key []byte) region {
 	sum := sha1.Sum(key)
 	name := fmt.Sprintf("%016x_0", le.Uint64(sum[:]))
-	second, err := s.open(filepath.Join(filepath.Dir(s.path), name))
+	if s.path == "" {
+		s.note("its cache is in a second file, %s", name)
+		return regionOf(nil)
+	}
+	folder, _ := filepath.Split(s.path)
+	second, err := s.open(folder + name)
 	if err != nil {
 		s.problem("the cache is in a second file beside it, %s, which %v", name, err)
 		return regionOf(nil)

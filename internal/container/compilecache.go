@@ -36,7 +36,7 @@ func isCompileCache(head []byte) bool {
 }
 
 func (s *scan) readCompileCache(whole region, head []byte) {
-	s.file.Kind = "Node compile cache"
+	s.file.Kind = CompileCache
 	words, end := compileCacheLayout(head)
 	if whole.size < end {
 		s.problem("the file ends at offset %d, inside its header", whole.size)
@@ -47,7 +47,7 @@ func (s *scan) readCompileCache(whole region, head []byte) {
 		s.problem("the cache is compressed with a Zstandard dictionary that only Node's own executable holds")
 		return
 	}
-	s.add(whole, member{name: named(onlyEntry), offset: end, size: size, isCache: true})
+	s.add(whole, member{name: named(onlyEntry), offset: end, size: size, owner: CompileCache})
 	if stored := whole.slice(end, size); stored.size == size && len(s.file.Entries) > 0 {
 		s.checkCRC(stored, le.Uint32(head[words+12:]))
 	}

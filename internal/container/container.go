@@ -1,37 +1,71 @@
 // Package container finds the V8 code caches in a file: a bare cache, a
 // compressed or prefixed one, or those inside an archive or an executable.
 //
-// Formats are told apart by content alone. Nothing is written to disk, entry
-// names are never used as paths, and a container is read piece by piece.
+// Formats are told apart by content alone. Nothing is written to disk, no file
+// stays open between calls, and a container is read piece by piece.
 package container
 
 import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"os"
+	"path/filepath"
 	"strings"
-	"syscall"
 )
+
+// The kinds of container that bring their own loader.
+const (
+	CompileCache     = "Node compile cache"
+	ChromiumEntry    = "Chromium Code Cache entry"
+	BlobStore        = "v8-compile-cache store"
+	PkgExecutable    = "pkg executable"
+	SingleExecutable = "Node single executable"
+	SingleBlob       = "Node single executable blob"
+)
+
+// The wrappings that a loader takes off by itself.
+const (
+	Brotli     = string(brotliLayer)
+	VitePrefix = string(viteLayer)
+)
+
+// ErrNoCache is in the error for an undamaged file that is something else, or
+// a container without caches.
+var ErrNoCache = errors.New("no V8 code cache")
+
+// otherFile adds ErrNoCache to an error without changing its words.
+type otherFile struct{ error }
+
+func (otherFile) Is(target error) bool { return target == ErrNoCache }
 
 // An Entry is one cache in a File.
 type Entry struct {
 	// Name is unique in the file, never empty, and valid UTF-8. It is hostile
-	// text, never a path.
+	// text, never a path. In a container inside another it is "inner.asar/main.jsc".
 	Name string
 	// Size is the length of what Read returns.
 	Size int64
+	// Head is the cache's first 64 bytes, which name its V8.
+	Head []byte
+	// Unread counts the bytes after the cache's end, if they are too many for
+	// Read to return them too.
+	Unread int64
 	// Wrapping lists the layers around this cache, outermost first, such as
 	// "Brotli". It is empty for a cache that is stored as it is.
 	Wrapping string
+	// Owner is the kind of container that made the cache and loads it, such as
+	// CompileCache. It is empty for a file that a container merely carries.
+	Owner string
+	// Problems are those of the File's problems that concern this cache.
+	Problems []string
 
 	stored region
 	layers []layer
 }
 
-// A File is an opened cache or container. It has at least one entry.
-// Read may be called from several goroutines.
+// A File is the table of contents of a cache or container. It has at least one
+// entry, and holds no file open, so it can be kept for as long as it is useful.
+// Its methods may be called from several goroutines.
 type File struct {
 	// Kind names the format, and is empty for a bare cache.
 	Kind    string
@@ -39,57 +73,71 @@ type File struct {
 	// Problems describes damage and refused entries, with offsets. What could
 	// be read is still listed. Text from the file is quoted and escaped.
 	Problems []string
-	// Notes tells of things that are not damage, such as files that an archive
-	// keeps outside itself. Text from the file is quoted and escaped.
+	// Notes tells of things that are not damage, such as files that are missing
+	// beside an archive. Text from the file is quoted and escaped.
 	Notes []string
+	// Companions are the other files on disk that the entries depend on: an
+	// asar's unpacked files, the rest of a pair. Their paths begin as this file's.
+	Companions []string
+	// Others are the files beside the caches, if OpenAll was asked.
+	Others []Other
+	// Held counts the bytes of compressed containers that are kept in memory.
+	Held int64
 
 	index  bool
-	byName map[string]Entry
-	files  []*os.File
+	byName map[string]int
 }
 
 // Open finds the caches in the file at path. If there are none, the error
 // begins with the path and names the cause.
-func Open(path string) (*File, error) {
+func Open(path string) (*File, error) { return newScan(path).openFile() }
+
+// Find is Open for a file that was met in a folder. It returns nil and no error
+// for a file that has nothing to do with caches, unless it is named like one.
+// A file among another's Companions repeats caches of that other.
+func Find(path string) (*File, error) {
 	s := newScan(path)
-	whole, err := s.open(path)
-	if err == nil {
-		err = s.run(whole)
+	s.inFolder = true
+	file, err := s.openFile()
+	if errors.Is(err, ErrNoCache) && !isNamedAsCache(path) {
+		return nil, nil
 	}
-	if err != nil {
-		_ = s.file.Close() // only read from, and err says more
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return s.file, nil
+	return file, err
+}
+
+func isNamedAsCache(path string) bool {
+	extension := filepath.Ext(path)
+	return strings.EqualFold(extension, ".jsc") || strings.EqualFold(extension, ".cjsc")
 }
 
 // IsIndex reports whether the file's format can hold several caches.
 func (f *File) IsIndex() bool { return f.index }
 
-// Read returns the named cache from its V8 header on. The empty name picks the
-// only entry.
-func (f *File) Read(entry string) ([]byte, error) {
-	if len(f.Entries) == 1 && (entry == "" || entry == f.Entries[0].Name) {
-		return f.Entries[0].read()
+// Entry returns the entry of that name. The empty name picks the only one.
+func (f *File) Entry(name string) (Entry, error) {
+	if len(f.Entries) == 1 && (name == "" || name == f.Entries[0].Name) {
+		return f.Entries[0], nil
 	}
-	if e, ok := f.byName[entry]; ok {
-		return e.read()
+	if i, ok := f.byName[name]; ok {
+		return f.Entries[i], nil
 	}
-	if entry == "" {
-		return nil, fmt.Errorf("the %s holds %d caches; pick one with --entry: %s", f.Kind, len(f.Entries), f.choices())
+	if name == "" {
+		return Entry{}, fmt.Errorf("the %s holds %d caches; pick one with --entry: %s", f.Kind, len(f.Entries), f.choices())
 	}
-	return nil, fmt.Errorf("no entry is named %s; the choices are: %s", quote(entry), f.choices())
+	return Entry{}, fmt.Errorf("no entry is named %s; the choices are: %s", quote(name), f.choices())
 }
 
-// Close releases the file. What Read has returned stays valid.
-func (f *File) Close() error {
-	var err error
-	for _, file := range f.files {
-		err = errors.Join(err, file.Close())
+// Read returns the named cache from its V8 header on.
+func (f *File) Read(name string) ([]byte, error) {
+	e, err := f.Entry(name)
+	if err != nil {
+		return nil, err
 	}
-	f.files = nil
-	return err
+	return e.Read()
 }
+
+// Close does nothing, as no file is held open.
+func (f *File) Close() error { return nil }
 
 func (f *File) choices() string {
 	names := make([]string, len(f.Entries))
@@ -99,57 +147,35 @@ func (f *File) choices() string {
 	return quoteList(names)
 }
 
-// read allocates from a size that was measured, never a declared one.
-func (e Entry) read() ([]byte, error) {
-	in := inflater{allowance: maxCacheSize}
+// Read returns the cache from its V8 header on, and reads no other part of its
+// container. It allocates from a size that was measured, never a declared one.
+func (e Entry) Read() ([]byte, error) {
 	data := make([]byte, e.Size)
-	if n, err := io.ReadFull(in.open(e.stored, e.layers), data); err != nil {
-		return nil, fmt.Errorf("only %d of the cache's %d bytes can be read now; the file may have changed since it was opened: %w", n, e.Size, err)
+	err := readStored(e.stored, e.layers, maxCacheSize, func(r io.Reader) error {
+		if n, err := io.ReadFull(r, data); err != nil {
+			return fmt.Errorf("%w: only %d of the cache's %d bytes can be read now: %w", ErrChanged, n, e.Size, err)
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
 	}
 	return data, nil
 }
 
-// open opens a regular file for the life of the File.
-func (s *scan) open(path string) (region, error) {
-	// Look first, as opening a device or a socket can have effects.
-	info, err := os.Stat(path)
-	if err = requireRegular(info, err); err != nil {
-		return region{}, err
+// readStored has the file open for as long as read runs.
+func readStored(stored region, layers []layer, allowance int64, read func(io.Reader) error) error {
+	if file, ok := stored.source.(*diskFile); ok {
+		again, err := file.reopen()
+		if err != nil {
+			return err
+		}
+		defer again.close()
+		stored.source = again
 	}
-	// Should a FIFO have taken its place since, opening must not block.
-	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-	if err != nil {
-		return region{}, unreadable(err)
-	}
-	s.file.files = append(s.file.files, file)
-	info, err = file.Stat()
-	if err = requireRegular(info, err); err != nil {
-		return region{}, err
-	}
-	return region{source: file, size: info.Size()}, nil
-}
-
-func requireRegular(info fs.FileInfo, statErr error) error {
-	switch {
-	case statErr != nil:
-		return unreadable(statErr)
-	case info.Mode().IsRegular():
-		return nil
-	case info.IsDir():
-		return errors.New("is a directory, not a file")
-	case info.Mode()&fs.ModeNamedPipe != 0:
-		return errors.New("is a named pipe (FIFO), not a regular file; save its content to a file first")
-	default:
-		return errors.New("is a device or a socket, not a regular file")
-	}
-}
-
-// unreadable drops the path from err, since the caller names it.
-func unreadable(err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
-	return fmt.Errorf("cannot be read: %w", err)
+	in := inflater{allowance: allowance}
+	defer in.release()
+	return read(in.open(stored, layers))
 }
 
 // quote makes text from a file safe and short enough for a message.

@@ -50,7 +50,6 @@ func TestOtherFilesAreNamed(t *testing.T) {
 		{"it is text", []byte("MZ" + string(bytes.Repeat(source, 40)))},
 		{"it is text", []byte("\xff\xfea\x00=\x001\x00")},
 		{"Brotli data that holds text", compress(brotliLayer, source)},
-		{"gzip data that holds an asar archive", compress(gzipLayer, fixture("asar/app.asar"))},
 		{"gzip data that cannot be decoded", compress(gzipLayer, realCache())[:12]},
 		{"Cocos2d .jsc", padded("\x2c\xc0\x73\xb9")},
 		{"Cocos2d .jsc", padded("\x09\x00\x00\x00cocos_xdr")},

@@ -32,6 +32,12 @@ func identify(head []byte) finding {
 		return tooShort
 	case isAsar(head):
 		return anAsar
+	case isCompileCache(head):
+		return "a " + CompileCache
+	case isChromiumEntry(head):
+		return "a " + ChromiumEntry
+	case isSEABlob(head):
+		return "a " + SingleBlob
 	case executableFormat(head) != "":
 		return finding(executableFormat(head) + " executable")
 	case isSnapshot(head):

@@ -6,6 +6,7 @@ import (
 	"compress/gzip"
 	"errors"
 	"io"
+	"sync"
 
 	"github.com/andybalholm/brotli"
 	"github.com/klauspost/compress/zstd"
@@ -55,12 +56,26 @@ type decoders struct {
 	zstd   *zstd.Decoder
 }
 
+// idleDecoders serve a folder of many files, each of which may be Brotli.
+var idleDecoders = sync.Pool{New: func() any { return new([maxLayers]decoders) }}
+
+func (in *inflater) release() {
+	if in.decoders == nil {
+		return
+	}
+	for i := range in.decoders {
+		in.decoders[i].input.drop()
+	}
+	idleDecoders.Put(in.decoders)
+	in.decoders = nil
+}
+
 // open returns what is under the layers. Errors come when it is read.
 func (in *inflater) open(stored region, layers []layer) io.Reader {
 	var r io.Reader = stored.reader()
 	for depth, l := range layers {
 		if in.decoders == nil {
-			in.decoders = new([maxLayers]decoders)
+			in.decoders = idleDecoders.Get().(*[maxLayers]decoders)
 		}
 		d := &in.decoders[depth]
 		d.input.reset(r, in.peeking && l == brotliLayer)
@@ -111,6 +126,13 @@ func (t *trickle) reset(source io.Reader, narrow bool) {
 	}
 	t.source.Reset(source)
 	t.count, t.narrow = 0, narrow
+}
+
+// drop lets go of the source, which may be a container in memory.
+func (t *trickle) drop() {
+	if t.source != nil {
+		t.source.Reset(nil)
+	}
 }
 
 func (t *trickle) Read(p []byte) (int, error) {

@@ -33,8 +33,10 @@ func TestDecompressionIsLimitedForTheWholeFile(t *testing.T) {
 }
 
 func TestOversizedBareCacheIsRefused(t *testing.T) {
-	path := write(t, realCache())
-	must(0, os.Truncate(path, maxCacheSize+1))
+	cache := realCache()
+	le.PutUint32(cache[20:], maxCacheSize) // the payload's length
+	path := write(t, cache)
+	must(0, os.Truncate(path, maxCacheSize+32))
 	wantRefusal(t, path, "limit of 1 GiB")
 }
 

@@ -18,6 +18,8 @@ const (
 	preludeSeparator = "\n,\n"
 )
 
+var pkgCompressions = map[string][]layer{"1": {gzipLayer}, "2": {brotliLayer}, "3": {zstdLayer}}
+
 // A pkgFile has the position and size of each form in which a file is stored.
 type pkgFile struct {
 	Cache   *[2]int64 `json:"0"`
@@ -37,7 +39,7 @@ func (s *scan) readPkg(whole region) {
 	if start < 0 {
 		return
 	}
-	s.file.Kind, s.file.index = "pkg executable", true
+	s.file.Kind, s.file.index = PkgExecutable, true
 	if err := s.readPrelude(whole, start); err != nil && !s.stopped {
 		s.problem("the table of files after offset %d cannot be read: %v", start, err)
 	}
@@ -70,14 +72,18 @@ func (s *scan) readPrelude(whole region, start int64) error {
 	if err != nil {
 		return err
 	}
+	var layers []layer
+	if len(arguments) >= 5 {
+		layers = pkgCompressions[string(bytes.TrimSpace(arguments[4]))]
+	}
 	payload := whole.slice(start-size, size)
 	return eachPkgFile(arguments[0], func(key string, f pkgFile) error {
 		name := func() string { return names.expand(key) }
 		if f.Cache != nil {
-			s.add(payload, member{name: name, offset: f.Cache[0], size: f.Cache[1], isCache: true})
+			s.add(payload, member{name: name, offset: f.Cache[0], size: f.Cache[1], owner: PkgExecutable})
 		}
 		if f.Content != nil {
-			s.add(payload, member{name: name, offset: f.Content[0], size: f.Content[1]})
+			s.add(payload, member{name: name, offset: f.Content[0], size: f.Content[1], layers: layers, isSourceOfCache: f.Cache != nil})
 		}
 		if s.stopped {
 			return errStopped

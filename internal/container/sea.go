@@ -19,7 +19,7 @@ const (
 func isSEABlob(head []byte) bool { return bytes.HasPrefix(head, []byte(seaMagic)) }
 
 func (s *scan) readSEABlob(whole region) {
-	s.file.Kind, s.file.index = "Node single executable blob", true
+	s.file.Kind, s.file.index = SingleBlob, true
 	if c, ok := openSEA(whole, 0); ok {
 		s.readSEA(&c)
 	} else {
@@ -42,7 +42,7 @@ func (s *scan) readSEAExecutable(whole region) {
 			return true
 		}
 		if end == 0 {
-			s.file.Kind, s.file.index, s.file.Problems = "Node single executable", true, nil
+			s.file.Kind, s.file.index, s.file.Problems = SingleExecutable, true, nil
 		}
 		if markers > maxMarkers {
 			s.stop("it has more than the limit of %d places that look like a blob", maxMarkers)
@@ -116,7 +116,7 @@ func (s *scan) readSEA(c *seaCursor) {
 		s.note("%s is stored as source only, since it was built without useCodeCache", quote(c.path))
 	default:
 		if offset, size := c.string(); size > 0 {
-			s.add(c.file, member{name: named(c.path), offset: offset, size: size, isCache: true})
+			s.add(c.file, member{name: named(c.path), offset: offset, size: size, owner: s.file.Kind})
 		}
 	}
 	if c.flags&seaAssets != 0 {

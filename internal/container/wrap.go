@@ -1,6 +1,7 @@
 package container
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -9,8 +10,9 @@ import (
 )
 
 const (
-	headSize   = 512       // enough of a file to tell what it is
-	peekWindow = 256 << 10 // what finding the head under a layer may cost
+	headSize     = 512 // enough of a file to tell what it is
+	keptHeadSize = 64
+	peekWindow   = 256 << 10 // what finding the head under a layer may cost
 )
 
 // isCache looks at the top half of the magic; the rest differs by build.
@@ -23,7 +25,25 @@ type probe struct {
 	size    int64 // of a cache
 	damage  error // in a layer; size counts what precedes it
 	refusal error // the cache is past a limit
+	unread  int64 // bytes after the cache that size leaves out
+
+	isContainer bool
+	head        []byte // of a cache
+	inner       *File  // what a member that is a container holds
 }
+
+// flaws lists what is wrong with a cache that can be read.
+func (p *probe) flaws() (flaws []error) {
+	if p.damage != nil {
+		flaws = append(flaws, p.damage)
+	}
+	if p.unread > 0 {
+		flaws = append(flaws, fmt.Errorf("%d bytes follow the cache's end at offset %d, and were not read", p.unread, p.size))
+	}
+	return flaws
+}
+
+func (p *probe) isCertain() bool { return p.isContainer || p.found.isCertain() }
 
 func (p *probe) wrapping() string {
 	names := make([]string, len(p.layers))
@@ -45,31 +65,37 @@ func (p *probe) describe() string {
 }
 
 func (p *probe) entry(name string, stored region) Entry {
-	return Entry{Name: name, Size: p.size, Wrapping: p.wrapping(), stored: stored, layers: p.layers}
+	return Entry{Name: name, Size: p.size, Head: p.head, Unread: p.unread, Wrapping: p.wrapping(), stored: stored, layers: p.layers}
 }
 
-// unwrap finds out whether stored is a cache, and how large.
-func (s *scan) unwrap(stored region) *probe {
-	p := s.peel(stored, nil, stored.bytes(0, headSize))
+// unwrap finds out whether stored is a cache or a compressed container, and how large.
+func (s *scan) unwrap(stored region, head []byte) *probe {
+	p := s.peel(stored, nil, head)
 	switch {
-	case p.found != aCache:
+	case p.found != aCache && !p.isContainer:
 	case len(p.layers) > 0:
 		s.measure(stored, p)
-	case stored.size > maxCacheSize:
-		p.refusal = fmt.Errorf("the cache has %d bytes, more than the limit of 1 GiB", stored.size)
 	default:
 		p.size = stored.size
 	}
+	if p.found == aCache && p.refusal == nil {
+		whole := p.size
+		p.size = sizeToRead(p.head, whole)
+		if p.unread = whole - p.size; p.size > maxCacheSize {
+			p.refusal = fmt.Errorf("the cache has %d bytes, more than the limit of 1 GiB", p.size)
+		}
+	}
+	p.head = bytes.Clone(p.head[:min(len(p.head), keptHeadSize)])
 	return p
 }
 
 // peel takes off further layers, given the head of what is under those so far.
 func (s *scan) peel(stored region, layers []layer, head []byte) *probe {
 	if isCache(head) {
-		return &probe{found: aCache, layers: layers}
+		return &probe{found: aCache, layers: layers, head: head}
 	}
 	next := layerOf(head)
-	here := &probe{found: identify(head), layers: layers}
+	here := &probe{found: identify(head), layers: layers, isContainer: isContainer(head)}
 	if len(layers) == maxLayers {
 		if next != brotliLayer {
 			here.found = tooManyLayers
@@ -90,7 +116,7 @@ func (s *scan) peel(stored region, layers []layer, head []byte) *probe {
 	}
 	p := s.peel(stored, layers, inner)
 	// Much that is not Brotli decodes as Brotli for a while.
-	if next == brotliLayer && p.found != aCache && p.refusal == nil && (here.found.isCertain() || !p.found.isCertain()) {
+	if next == brotliLayer && p.found != aCache && p.refusal == nil && (here.isCertain() || !p.isCertain()) {
 		return here
 	}
 	return p
