@@ -25,7 +25,7 @@ type Function struct {
 	Parameters int32
 	// IsLazy says that it was never compiled, so that V8 needs its source to run it.
 	IsLazy   bool
-	kind     int8 // -1 if not known
+	kind     int16 // -1 if not known
 	topLevel bool
 }
 
@@ -57,6 +57,13 @@ func (c *Cache) chooseFunctionKinds() {
 	}
 	if p := c.roots.profile; p != nil {
 		c.functionKinds = p.FunctionKindsFor(highest)
+	}
+	// Where a kind is a set of flags, the layout names the sets that occur.
+	if len(c.Functions) > 0 {
+		s := c.Shape(int(c.Functions[0].Object))
+		if bits, _, _ := s.bits(fieldFlags, "function_kind"); bits.Values != nil {
+			c.functionKinds = bits.Values
+		}
 	}
 }
 
@@ -165,7 +172,7 @@ func (c *Cache) readFunction(s, part *Shape) Function {
 		f.Parameters = int32(count)
 	}
 	if _, kind, ok := s.bits(fieldFlags, "function_kind"); ok {
-		f.kind = int8(kind)
+		f.kind = int16(kind)
 	}
 	if c.TypeOf(f.Name) == "ScopeInfo" {
 		f.Scope = f.Name

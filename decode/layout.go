@@ -247,10 +247,15 @@ func (s *Shape) run(id fieldID) (raw []byte, offset int, ok bool) {
 // appendValues appends at most limit of an array field's values, and returns how many it has.
 func (s *Shape) appendValues(values []Value, id fieldID, limit int) ([]Value, int) {
 	field, at, length := s.find(id)
+	return s.appendValuesAt(values, field, at, length, limit)
+}
+
+func (s *Shape) appendValuesAt(values []Value, field *versions.Field, at uint32, length, limit int) ([]Value, int) {
 	if field == nil || field.Kind > versions.SmiField {
 		return values, 0
 	}
 	count := length / field.Size
+	values = slices.Grow(values, min(count, limit, int(s.filled)))
 	for i := range min(count, limit) {
 		// An object that was cut short declares slots that no tag paid for.
 		if (int(at)+i*field.Size)/field.Size >= int(s.filled) {

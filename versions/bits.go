@@ -84,3 +84,14 @@ func agreedBits(a, b []BitField) (agreed []BitField) {
 	}
 	return agreed
 }
+
+// parseEnum reads names in the order of their values; N=NAME skips ahead to N.
+func parseEnum(words []string) (names []string) {
+	for _, word := range words {
+		if number, name, skips := strings.Cut(word, "="); skips {
+			names, word = append(names, make([]string, firstNumber([]string{number})-len(names))...), name
+		}
+		names = append(names, word)
+	}
+	return names
+}

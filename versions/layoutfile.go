@@ -52,7 +52,7 @@ var layouts = sync.OnceValue(func() *layoutFile {
 		case "bits":
 			file.bits[words[1]] = append(file.bits[words[1]], bitsLine{parseSpan(words[2]), words[3:]})
 		case "enum":
-			file.enums[words[1]] = words[2:]
+			file.enums[words[1]] = parseEnum(words[2:])
 		default:
 			file.types[current] = append(file.types[current], parseFieldLine(words))
 		}
