@@ -18,9 +18,14 @@ var ansiColours = [...]string{
 
 // Lines writes lines first to end of a view.
 func Lines(w io.Writer, l *listing.Listing, view listing.View, first, end int, colour bool) error {
+	return Layout(w, l, l.Layout(view), first, end, colour)
+}
+
+// Layout is Lines for any layout.
+func Layout(w io.Writer, l *listing.Listing, layout listing.Layout, first, end int, colour bool) error {
 	const linesPerChunk = 4096
 	return inChunks(w, l, first, end, linesPerChunk, func(out []byte, r *listing.Renderer, n int) []byte {
-		line := r.Line(view, n)
+		line := r.LineOf(layout, n)
 		if !colour {
 			return append(append(out, line.Text...), '\n')
 		}

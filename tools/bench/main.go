@@ -116,9 +116,14 @@ func main() {
 		node = outputOf(command("tools/get-build", "conda-node@24.12.0"))
 	}
 	stem := input(node, 1)
-	cache, large := stem+".jsc", input(node, largeCopies)+".jsc"
-	fmt.Printf("Node %s, %d cores; caches of %.1f MB and %.1f MB\n\n", outputOf(command(node, "--version")), runtime.NumCPU(), megabytes(cache), megabytes(large))
+	fmt.Printf("Node %s, %d cores; a cache of %.1f MB\n", outputOf(command(node, "--version")), runtime.NumCPU(), megabytes(stem+".jsc"))
+	must(0, runGroups(inputs{node, stem, stem + ".jsc", stem + ".source.js"}, os.Args[1:]))
+}
 
+func init() { group("speed", speed) }
+
+func speed(in inputs) {
+	node, stem, cache, large := in.node, in.stem, in.cache, input(in.node, largeCopies)+".jsc"
 	deserializing := func() float64 { return must(strconv.ParseFloat(outputOf(command(node, inV8("load", stem)...)), 64)) }
 	t := medians(rounds, deserializing, decoding(cache), firstPage(cache))
 	report("decode / V8", t[1]/t[0], "×", "≤", 0.75, "%.1f ms; V8 %.1f ms", t[1], t[0])
