@@ -13,8 +13,13 @@ import (
 // all but the patch number, that number follows from a table.
 func Identify(hash uint32) (Identity, bool) {
 	for _, branch := range releaseData().branches {
-		search := hashSearch{hash, branch, branch.Build, tableSize - 1, 200}
+		search := hashSearch{hash: hash, first: branch, lastBuild: branch.Build, lastPatch: tableSize - 1, nodePatchLevels: 200}
 		if identity, ok := search.run(); ok {
+			return identity, true
+		}
+	}
+	for _, branch := range releaseData().branches {
+		if identity, ok := identifyOffshoot(hash, branch); ok {
 			return identity, true
 		}
 	}
@@ -39,6 +44,17 @@ func Identify(hash uint32) (Identity, bool) {
 	return Identity{}, false
 }
 
+// identifyOffshoot tries the branches that Chromium cuts from a release branch
+// for one urgent fix. Their build number has a prefix: 15.0.1240245 is from 15.0.245.
+func identifyOffshoot(hash uint32, branch Version) (Identity, bool) {
+	const step, lastPrefix, lastPatch = 10_000, 400, 9
+	if branch.milestone() <= lastPatchFirstMilestone {
+		return Identity{}, false
+	}
+	search := hashSearch{hash: hash, first: branch, lastBuild: lastPrefix*step + branch.Build, lastPatch: lastPatch, buildStep: step}
+	return search.run()
+}
+
 // Where a change to the hash is known only to lie between two versions, the
 // versions between are tried both ways.
 const (
@@ -54,6 +70,7 @@ type hashSearch struct {
 	first                Version
 	lastBuild, lastPatch int
 	nodePatchLevels      int // how many of "-node.0", "-node.1", ... to try
+	buildStep            int // 0 means 1; only for the hash that begins with the major
 }
 
 func (s hashSearch) run() (Identity, bool) {
@@ -110,8 +127,8 @@ func (s hashSearch) majorFirst(m *mixer, embedder string) (Version, bool) {
 		end = m.unmix(end ^ m.key(uint32(embedder[i])))
 	}
 	start := m.mix(m.mix(m.keys[v.Major]) ^ m.keys[v.Minor])
-	for ; v.Build <= s.lastBuild; v.Build++ {
-		if patch, ok := m.number(end ^ m.mix(start^m.keys[v.Build])); ok && patch <= s.lastPatch {
+	for ; v.Build <= s.lastBuild; v.Build += max(s.buildStep, 1) {
+		if patch, ok := m.number(end ^ m.mix(start^m.keyOf(v.Build))); ok && patch <= s.lastPatch {
 			v.Patch = patch
 			return v, true
 		}
@@ -119,7 +136,7 @@ func (s hashSearch) majorFirst(m *mixer, embedder string) (Version, bool) {
 	return v, false
 }
 
-// tableSize is above any number in a version.
+// tableSize is above any number in a version, but for an offshoot's build number.
 const tableSize = 640
 
 // A mixer is one form of V8's hash_combine, whose step is state = mix(state ^ key).
@@ -134,11 +151,7 @@ var mixers = sync.OnceValue(func() []*mixer {
 	all := []*mixer{{}, {isRapid: true}, {is32Bit: true}}
 	for _, m := range all {
 		for n := range m.keys {
-			if m.isRapid {
-				m.keys[n] = m.key(rapidHash(uint32(n)))
-			} else {
-				m.keys[n] = m.key(wangHash(uint32(n)))
-			}
+			m.keys[n] = m.hashedKey(n)
 			slot := m.keys[n]
 			for m.numbers[slot%uint32(len(m.numbers))] != 0 {
 				slot++
@@ -148,6 +161,20 @@ var mixers = sync.OnceValue(func() []*mixer {
 	}
 	return all
 })
+
+func (m *mixer) keyOf(n int) uint32 {
+	if n < tableSize {
+		return m.keys[n]
+	}
+	return m.hashedKey(n)
+}
+
+func (m *mixer) hashedKey(n int) uint32 {
+	if m.isRapid {
+		return m.key(rapidHash(uint32(n)))
+	}
+	return m.key(wangHash(uint32(n)))
+}
 
 // number returns the version number that has a key.
 func (m *mixer) number(key uint32) (int, bool) {

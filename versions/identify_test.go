@@ -40,7 +40,7 @@ func versionHash(id Identity) uint32 {
 	}
 	var state uint32
 	for _, n := range numbers {
-		state = m.mix(state ^ m.keys[n])
+		state = m.mix(state ^ m.keyOf(n))
 	}
 	for _, c := range []byte(id.Embedder) {
 		state = m.mix(state ^ m.key(uint32(c)))
@@ -58,6 +58,9 @@ func TestIdentifyInvertsTheHashOfUnseenBuilds(t *testing.T) {
 		{Version: Version{5, 0, 71, 33}},
 		{Version: Version{8, 8, 278, 14}, Is32Bit: true},
 		{Version: Version{13, 6, 233, 301}},
+		{Version: Version{15, 0, 1240245, 0}},
+		{Version: Version{13, 8, 500258, 0}, Is32Bit: true},
+		{Version: Version{15, 6, 900075, 1}, Embedder: "-electron.0"},
 		{Version: Version{14, 9, 207, 5}, Is32Bit: true},
 		{Version: Version{15, 6, 75, 60}, Embedder: "-node.7"},
 		{Version: Version{15, 6, 75, 90}, Embedder: "-electron.0", Is32Bit: true},
@@ -105,6 +108,7 @@ func TestReleases(t *testing.T) {
 	}{
 		{Identity{Version: Version{9, 4, 146, 26}}, []string{"16.17.0–16.20.0"}, nil},
 		{Identity{Version: Version{13, 0, 245, 25}}, nil, []string{"33.x"}},
+		{Identity{Version: Version{15, 0, 1240245, 0}}, nil, []string{"43.x"}},
 		{Identity{Version: Version{12, 4, 254, 14}}, []string{"22.0.0–22.2.0"}, []string{"30.x"}},
 		{Identity{Version: Version{8, 9, 255, 19}}, nil, []string{"12.0.0"}},
 		{Identity{Version: Version{15, 6, 75, 60}, Embedder: "-electron.0"}, nil, []string{"45.x"}},

@@ -26,7 +26,11 @@ type Query struct {
 	Refs                                   []Ref // distinct
 	// Strings gives internalized strings that the cache holds itself, and which
 	// therefore are not in the read-only heap. It may be nil.
-	Strings            func() []string
+	Strings func() []string
+	// Siblings describes the other caches of the same app. It is called only if
+	// the cache's own references leave names open; those of the siblings that
+	// share its heap then count as evidence too. It may be nil.
+	Siblings           func() []Query
 	CachePath, Runtime string
 }
 
@@ -81,6 +85,17 @@ type resolver struct {
 func newResolver(q Query) *resolver {
 	family := sync.OnceValue(func() *table.Family { return table.Load(q.Family()) })
 	return &resolver{Query: q, family: family, names: &Names{objects: map[Ref]Object{}}}
+}
+
+// Heap identifies the read-only heap by the header alone. Users' notes store it,
+// so its form must not change. If it is exact, a reference means the same in all
+// caches that have it. Before V8 11.8 it is not: the builds of one release for
+// several platforms can share it, so it holds only among the caches of one app.
+func (q Query) Heap() (id string, exact bool) {
+	if q.HasChecksum && q.Checksum != 0 {
+		return fmt.Sprintf("%08x-%08x", q.Magic, q.Checksum), true
+	}
+	return fmt.Sprintf("%08x-%08x-%d", q.Magic, q.VersionHash, q.SlotSize), false
 }
 
 // Family names the tables that serve the query.

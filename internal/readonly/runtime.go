@@ -21,7 +21,7 @@ func OpenRuntime(given, cachePath string) (string, []snapshot.Blob, error) {
 		if err != nil {
 			return "", nil, fmt.Errorf("runtime: %w", err)
 		}
-		return given, blobs, nil
+		return snapshot.Locate(given), blobs, nil
 	}
 	if cachePath == "" {
 		return "", nil, nil
@@ -48,6 +48,10 @@ func OpenRuntime(given, cachePath string) (string, []snapshot.Blob, error) {
 			if blobs, err := snapshot.Open(dir); err == nil {
 				return dir, blobs, nil
 			}
+		}
+		installed := filepath.Join(dir, snapshot.InstalledElectron)
+		if blobs, err := snapshot.Open(installed); err == nil {
+			return installed, blobs, nil
 		}
 		path, candidates = dir, []string{filepath.Join(dir, "node"), filepath.Join(dir, "node.exe")}
 	}

@@ -81,6 +81,10 @@ func TestRuntimes(t *testing.T) {
 	q.Runtime = node
 	checkLocalNames(t, q, resolve(t, q))
 
+	t.Setenv("PATH", filepath.Dir(node))
+	q.Runtime = "node"
+	checkLocalNames(t, q, resolve(t, q))
+
 	const framework = "My App.app/Contents/Frameworks/Electron Framework.framework/Versions/A/Resources/"
 	elf, pe := []byte("\x7fELF launcher"), []byte("MZ launcher")
 	for name, layout := range map[string]struct {
@@ -96,6 +100,11 @@ func TestRuntimes(t *testing.T) {
 			files: map[string][]byte{framework + "snapshot_blob.bin": blob, "My App.app/Contents/MacOS/My App": []byte("\xcf\xfa\xed\xfe")},
 			given: "My App.app/Contents/MacOS/My App",
 		},
+		"npm package":            {files: map[string][]byte{"electron/dist/v8_context_snapshot.bin": blob}, given: "electron"},
+		"npm package on macOS":   {files: map[string][]byte{"electron/dist/" + framework + "v8_context_snapshot.arm64.bin": blob}, given: "electron"},
+		"npm's launcher":         {files: map[string][]byte{"dist/v8_context_snapshot.bin": blob, "cli.js": nil}, given: "cli.js"},
+		"folder with a bundle":   {files: map[string][]byte{framework + "v8_context_snapshot.arm64.bin": blob}, given: "."},
+		"found in a project":     {files: map[string][]byte{"node_modules/electron/dist/snapshot_blob.bin": blob}, cache: "out/main/index.jsc"},
 		"found above an archive": {files: map[string][]byte{"v8_context_snapshot.bin": blob}, cache: "resources/app.asar"},
 		"found in a bundle":      {files: map[string][]byte{framework + "snapshot_blob.bin": blob}, cache: "My App.app/Contents/Resources/app/out/main.jsc"},
 		"found beside":           {files: map[string][]byte{"node.exe": slices.Concat(pe, blob)}, cache: "main.jsc"},

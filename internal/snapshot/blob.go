@@ -40,8 +40,9 @@ type Blob struct {
 	section     []byte // the read-only snapshot, with its own header
 }
 
+// versionText admits three numbers, since V8 leaves out a patch level of 0.
 var versionText = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(\d{1,2})\.(\d{1,2})\.(\d{1,4})\.(\d{1,4})([ -~]*)\x00+$`)
+	return regexp.MustCompile(`^(\d{1,2})\.(\d{1,2})\.(\d{1,8})(?:\.(\d{1,4}))?([ -~]*)\x00+$`)
 })
 
 // Scan finds the snapshots in a file. Executables are searched by content, so
@@ -98,7 +99,7 @@ func versionFields(data []byte) []int {
 		for start > 0 && end-start < versionFieldSize && data[start-1]-' ' < 0x5f {
 			start--
 		}
-		if bytes.Count(data[start:end], []byte{'.'}) < 3 {
+		if bytes.Count(data[start:end], []byte{'.'}) < 2 {
 			continue
 		}
 		// The checksum before the field may itself look like text.
@@ -125,7 +126,7 @@ func parseHeader(data []byte, field, checksumWords int) (Blob, bool) {
 	m := versionText().FindSubmatch(data[field : field+versionFieldSize])
 	var n [4]int
 	for i := range n {
-		n[i], _ = strconv.Atoi(string(m[i+1])) // the pattern admits only digits
+		n[i], _ = strconv.Atoi(string(m[i+1])) // digits, or nothing for 0
 	}
 	return Blob{
 		Offset:   int64(start),

@@ -32,6 +32,7 @@ var imageFormats = []imageFormat{
 	{slot: 4, parse: (*image).parseRecords},
 	{slot: 4, staticRoots: true, parse: (*image).parseEarlyRecords},
 	{slot: 4, parse: (*image).parseEarlyRecords},
+	{slot: 4, staticRoots: true, parse: (*image).parseFirstRecords},
 	{slot: 4, staticRoots: true, parse: (*image).parseWholePages},
 }
 
@@ -106,8 +107,13 @@ func (im *image) parseRecords(c *cursor) {
 }
 
 // parseEarlyRecords reads V8 11.6 and 11.7, where segments follow their page.
-func (im *image) parseEarlyRecords(c *cursor) {
-	const page, segmentTag, relocate, endOfPage, rootsTable = 0, 1, 2, 3, 4
+func (im *image) parseEarlyRecords(c *cursor) { im.parsePages(c, 3) }
+
+// parseFirstRecords reads V8 11.4, which has no record for relocation.
+func (im *image) parseFirstRecords(c *cursor) { im.parsePages(c, 2) }
+
+func (im *image) parsePages(c *cursor, endOfPage byte) {
+	const page, segmentTag, relocate = 0, 1, 2
 	for c.err == nil {
 		switch tag := c.byte(); {
 		case tag == page && len(im.pageBases) < maxPages:
@@ -118,7 +124,7 @@ func (im *image) parseEarlyRecords(c *cursor) {
 			im.pageBases = append(im.pageBases, base)
 		case tag == segmentTag && len(im.pageBases) > 0:
 			im.readSegment(c, len(im.pageBases)-1, relocate)
-		case tag == rootsTable:
+		case tag == endOfPage+1:
 			return
 		case tag != endOfPage:
 			c.fail("unknown record %#x", tag)

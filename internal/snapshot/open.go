@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -24,10 +25,22 @@ var appFileNames = []string{
 	"browser_v8_context_snapshot.arm64.bin",
 }
 
-// Open returns the snapshots of a runtime: a snapshot file, an executable, or
-// the folder or macOS bundle of an app.
+// Locate returns the path of a runtime as a user named it: a bare name that is
+// no file here, such as "node", is looked for on the PATH.
+func Locate(name string) string {
+	if _, err := os.Stat(name); err != nil && filepath.Base(name) == name {
+		if path, err := exec.LookPath(name); err == nil {
+			return path
+		}
+	}
+	return name
+}
+
+// Open returns the snapshots of a runtime: a snapshot file, an executable or its
+// name on the PATH, the folder or macOS bundle of an app, a folder that holds
+// such a bundle, or Electron's npm package.
 func Open(path string) ([]Blob, error) {
-	real, err := filepath.EvalSymlinks(path)
+	real, err := filepath.EvalSymlinks(Locate(path))
 	if err != nil {
 		return nil, err
 	}
@@ -36,9 +49,12 @@ func Open(path string) ([]Blob, error) {
 		return nil, err
 	}
 	var blobs []Blob
-	if info.IsDir() {
-		blobs, err = scanAll(append(AppFiles(real), existing(real, "node", "node.exe", "bin/node", "bin/node.exe")...), true)
-	} else {
+	switch {
+	case info.IsDir():
+		blobs, err = scanAll(runtimeFiles(real), true)
+	case filepath.Base(real) == "cli.js": // what npm links "electron" to
+		blobs, err = scanAll(runtimeFiles(filepath.Dir(real)), true)
+	default:
 		blobs, err = scanAll([]string{real}, true)
 	}
 	if len(blobs) > 0 {
@@ -48,6 +64,26 @@ func Open(path string) ([]Blob, error) {
 		err = ErrNoSnapshot
 	}
 	return nil, fmt.Errorf("%s: %w", path, err)
+}
+
+// InstalledElectron is where npm unpacks Electron, from a project's folder.
+const InstalledElectron = "node_modules/electron/dist"
+
+// runtimeFiles returns the files of the runtime in a folder that a user named.
+func runtimeFiles(dir string) []string {
+	for _, inner := range []string{".", InstalledElectron, "dist"} {
+		inner = filepath.Join(dir, inner)
+		files := append(AppFiles(inner), existing(inner, "node", "node.exe", "bin/node", "bin/node.exe")...)
+		if len(files) == 0 {
+			for _, bundle := range glob(inner, "*.[aA][pP][pP]") {
+				files = append(files, AppFiles(bundle)...)
+			}
+		}
+		if len(files) > 0 {
+			return files
+		}
+	}
+	return nil
 }
 
 // scanAll also returns the first error, which matters if nothing was found.
@@ -198,4 +234,40 @@ func InAppExecutable(blobs []Blob) []Blob {
 // IsAppFile reports whether the blob is one of an app's snapshot files.
 func (b *Blob) IsAppFile() bool {
 	return slices.Contains(appFileNames, strings.ToLower(filepath.Base(b.File)))
+}
+
+// Architecture returns "x64" or "arm64" for a snapshot whose file is named after
+// one, as on macOS, where a universal app has both. It is "" for the others.
+func (b *Blob) Architecture() string {
+	switch name := strings.ToLower(filepath.Base(b.File)); {
+	case strings.HasSuffix(name, ".x86_64.bin"):
+		return "x64"
+	case strings.HasSuffix(name, ".arm64.bin"):
+		return "arm64"
+	}
+	return ""
+}
+
+// Role says which of a runtime's snapshots a blob is.
+type Role uint8
+
+// The roles.
+const (
+	Embedded       Role = iota // in an executable, or in a file that was renamed
+	Bare                       // snapshot_blob.bin: V8's own, without Blink's contexts
+	Context                    // v8_context_snapshot.bin
+	BrowserContext             // browser_v8_context_snapshot.bin, for the main process if a fuse says so
+)
+
+// Role tells the blob's role from the name of its file.
+func (b *Blob) Role() Role {
+	switch name := strings.ToLower(filepath.Base(b.File)); {
+	case strings.HasPrefix(name, "snapshot_blob"):
+		return Bare
+	case strings.HasPrefix(name, "browser_v8_context_snapshot"):
+		return BrowserContext
+	case strings.HasPrefix(name, "v8_context_snapshot"):
+		return Context
+	}
+	return Embedded
 }

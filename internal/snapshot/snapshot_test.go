@@ -36,14 +36,23 @@ func sectionOf(payload []byte) []byte {
 
 var startup = sectionOf([]byte{0xad, 1, 0, 0, 0, 0, 0, 0})
 
-// imageSample has compressed pointers and static roots. After a 16-byte page
+// sampleObjects have compressed pointers and static roots. After a 16-byte page
 // header come the meta map, the map of strings and a string.
-func imageSample() []byte {
+func sampleObjects() []byte {
 	const meta, stringMap = 16 + 1, 56 + 1
-	objects := slices.Concat(
+	return slices.Concat(
 		words(meta, 10, 0x101), make([]byte, 28),
 		words(meta, 0, internalizedOneByte), make([]byte, 28),
 		words(stringMap, 0, 9), []byte("prototype\x00\x00\x00"))
+}
+
+func firstRecordsSample() []byte {
+	objects := sampleObjects()
+	return sectionOf(slices.Concat([]byte{0, 0, 1, 0}, uint30(len(objects)), objects, []byte{2, 3}))
+}
+
+func imageSample() []byte {
+	objects := sampleObjects()
 	return sectionOf(slices.Concat([]byte{1, 0}, uint30(len(objects)), words(0),
 		[]byte{2}, uint30(0), uint30(0), uint30(len(objects)), objects, []byte{4, 5}))
 }
@@ -74,10 +83,12 @@ var samples = map[string]struct {
 	data []byte
 	want Object
 }{
-	"image":       {blobOf("13.6.233.17-node.37", []uint32{1, 0x39393939}, startup, imageSample()), Object{Offset: 96, Size: 24, Kind: String, Text: "prototype"}},
-	"image first": {blobOf("15.6.75.113", []uint32{1, 2}, imageSample(), startup), Object{Offset: 96, Size: 24, Kind: String, Text: "prototype"}},
-	"stream":      {blobOf("11.3.244.8", []uint32{0}, startup, streamSample()), Object{Offset: 144, Size: 24, Kind: String, Text: "jöin"}},
-	"deflated":    {blobOf("11.3.244.8", []uint32{0}, startup, deflated(streamSample())), Object{Offset: 144, Size: 24, Kind: String, Text: "jöin"}},
+	"image":         {blobOf("13.6.233.17-node.37", []uint32{1, 0x39393939}, startup, imageSample()), Object{Offset: 96, Size: 24, Kind: String, Text: "prototype"}},
+	"image first":   {blobOf("15.6.75.113", []uint32{1, 2}, imageSample(), startup), Object{Offset: 96, Size: 24, Kind: String, Text: "prototype"}},
+	"three numbers": {blobOf("15.0.245-electron.0", []uint32{1, 2}, imageSample(), startup), Object{Offset: 96, Size: 24, Kind: String, Text: "prototype"}},
+	"first records": {blobOf("11.4.183.29-electron.0", []uint32{1}, startup, firstRecordsSample()), Object{Offset: 96, Size: 24, Kind: String, Text: "prototype"}},
+	"stream":        {blobOf("11.3.244.8", []uint32{0}, startup, streamSample()), Object{Offset: 144, Size: 24, Kind: String, Text: "jöin"}},
+	"deflated":      {blobOf("11.3.244.8", []uint32{0}, startup, deflated(streamSample())), Object{Offset: 144, Size: 24, Kind: String, Text: "jöin"}},
 }
 
 func scan(data []byte) ([]Blob, error) { return Scan(bytes.NewReader(data), int64(len(data))) }
@@ -101,6 +112,17 @@ func TestSamplesAreFoundOnceWhereverTheyLie(t *testing.T) {
 			if diff := cmp.Diff(sample.want, heap.Objects[len(heap.Objects)-1]); diff != "" {
 				t.Fatalf("%s: %s", name, diff)
 			}
+		}
+	}
+}
+
+func TestVersionsWithoutAPatchLevel(t *testing.T) {
+	for text, want := range map[string]string{
+		"15.0.245-electron.0": "15.0.245.0-electron.0", "15.0.1240245-electron.0": "15.0.1240245.0-electron.0", "13.8.500258": "13.8.500258.0",
+	} {
+		blobs, err := scan(blobOf(text, []uint32{1, 2}, imageSample(), startup))
+		if err != nil || len(blobs) != 1 || blobs[0].Version.String()+blobs[0].Embedder != want {
+			t.Errorf("%s: got %+v, %v", text, blobs, err)
 		}
 	}
 }
