@@ -120,7 +120,9 @@ func (s Sheet) Spans(ctx context.Context, first, end int, visit func(Range, list
 	return s.each(ctx, first, end, func(row int, line *listing.Line) {
 		c := columns{text: line.Text}
 		for _, span := range line.Spans {
-			visit(Range{row, c.of(span.Start), c.of(span.End)}, span)
+			if span.Style != listing.Uncoloured {
+				visit(Range{row, c.of(span.Start), c.of(span.End)}, span)
+			}
 		}
 	})
 }

@@ -40,6 +40,9 @@ const (
 	Parameter
 	Label
 	Doubtful // inferred, unknown or damaged
+
+	// Uncoloured is for JavaScript that an editor's own grammar colours. Such a span is only a target.
+	Uncoloured Style = 255
 )
 
 // Origin says whose word a name or a comment is.
