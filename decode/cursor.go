@@ -65,6 +65,14 @@ func (k *cursor) seek(slot uint32) bool {
 	return k.tag >= 0
 }
 
+// endOfTag returns the slot after those that the tag last sought fills.
+func (k *cursor) endOfTag() uint32 {
+	if k.next < k.end {
+		return k.c.Tags[k.next].Slot
+	}
+	return k.filled
+}
+
 // place returns where in the file the byte at an offset of the object is, and how
 // many bytes of raw data run on from there; 0 if that byte is not raw data.
 func (k *cursor) place(at uint32) (offset, available int) {

@@ -24,9 +24,12 @@ type Function struct {
 	// Parameters does not count the receiver; -1 if it is not known.
 	Parameters int32
 	// IsLazy says that it was never compiled, so that V8 needs its source to run it.
-	IsLazy   bool
-	kind     int16 // -1 if not known
-	topLevel bool
+	IsLazy bool
+	// ParentInferred says that no bytecode creates it. Parent is then only the nearest
+	// function around it that the cache still holds.
+	ParentInferred bool
+	kind           int16 // -1 if not known
+	topLevel       bool
 }
 
 // FunctionOf returns the function that a SharedFunctionInfo or BytecodeArray belongs to, or -1.

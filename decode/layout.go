@@ -244,6 +244,9 @@ func (s *Shape) run(id fieldID) (raw []byte, offset int, ok bool) {
 	return raw, offset, ok
 }
 
+// sparsePrefix is how much of a sparse array is read slot by slot.
+const sparsePrefix = 64
+
 // appendValues appends at most limit of an array field's values, and returns how many it has.
 func (s *Shape) appendValues(values []Value, id fieldID, limit int) ([]Value, int) {
 	field, at, length := s.find(id)
@@ -255,6 +258,9 @@ func (s *Shape) appendValuesAt(values []Value, field *versions.Field, at uint32,
 		return values, 0
 	}
 	count := length / field.Size
+	if count > sparsePrefix && s.c.stream.sparse[s.object] {
+		limit = min(limit, sparsePrefix)
+	}
 	values = slices.Grow(values, min(count, limit, int(s.filled)))
 	for i := range min(count, limit) {
 		// An object that was cut short declares slots that no tag paid for.

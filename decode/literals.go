@@ -41,6 +41,7 @@ func (c *Cache) BigInt(v Value, maxBytes int) (*big.Int, bool) {
 
 // AppendElements appends at most limit elements of an array of references, or keys
 // and values in turn of an object literal. It returns how many there are in all.
+// Of an array with millions of holes it gives only the first; Shape.Runs has them all.
 func (c *Cache) AppendElements(values []Value, v Value, limit int) ([]Value, int) {
 	s, _ := c.shapeOf(v, "FixedArray", "TrustedFixedArray", "WeakFixedArray", "ObjectBoilerplateDescription")
 	return s.appendValues(values, fieldContent, limit)

@@ -1,6 +1,7 @@
 package decode
 
 import (
+	"iter"
 	"math"
 
 	"github.com/jscls/jscls/versions"
@@ -46,4 +47,30 @@ func (s *Shape) Values(name string) (values []Value, whole bool) {
 	field, at, length := s.named(name)
 	values, count := s.appendValuesAt(nil, field, at, length, math.MaxInt)
 	return values, s.layout != nil && s.isWhole() && len(values) == count
+}
+
+// Runs yields what Values gives, each value with the number of slots in a row that one
+// tag fills with it. Count is the number of slots, or -1 if damage cut the array short.
+func (s *Shape) Runs(name string) (runs iter.Seq2[Value, int], count int) {
+	field, at, length := s.named(name)
+	switch {
+	case s.layout == nil || !s.isWhole():
+		count = -1
+	case field != nil && field.Kind <= versions.SmiField:
+		count = length / field.Size
+	}
+	start := s.cursor
+	return func(yield func(Value, int) bool) {
+		k := start
+		for i := 0; i < count; {
+			offset, n := at+uint32(i*field.Size), 1
+			v := k.value(offset)
+			if kind := k.c.TagKind(int(k.tag)); kind != FixedRawData && kind != VariableRawData {
+				n = min(int(k.endOfTag())-int(offset)/field.Size, count-i)
+			}
+			if i += n; !yield(v, n) {
+				return
+			}
+		}
+	}, count
 }

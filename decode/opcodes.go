@@ -10,6 +10,7 @@ import (
 type Opcode struct {
 	versions.Opcode
 	Roles [maxOperands]OperandRole
+	Flags []versions.BitField // of its flag operand, where they are known
 	flow  flow
 	// context is how it changes, or reads a variable from, the chain of contexts.
 	context contextUse
@@ -83,11 +84,11 @@ func flowOf(name string) flow {
 	return 0
 }
 
-func prepareOpcodes(definitions []versions.Opcode) []Opcode {
+func prepareOpcodes(definitions []versions.Opcode, v versions.Version) []Opcode {
 	opcodes := make([]Opcode, len(definitions))
 	for i, definition := range definitions {
 		op := &opcodes[i]
-		*op = Opcode{Opcode: definition, flow: flowOf(definition.Name), context: contextUseOf(definition.Name)}
+		*op = Opcode{Opcode: definition, Flags: definition.FlagsIn(v), flow: flowOf(definition.Name), context: contextUseOf(definition.Name)}
 		op.scale = map[string]uint8{"Wide": 2, "ExtraWide": 4}[op.Name]
 		if number, isStar := strings.CutPrefix(op.Name, "Star"); isStar && number != "" {
 			op.implied = 1 + decimal(number)

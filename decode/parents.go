@@ -66,7 +66,7 @@ func (c *Cache) findParents(roles []role, holders []int32) {
 			enclosing = enclosing[:len(enclosing)-1]
 		}
 		if f.Parent < 0 && f.Start >= 0 && len(enclosing) > 0 {
-			f.Parent = enclosing[len(enclosing)-1]
+			f.Parent, f.ParentInferred = enclosing[len(enclosing)-1], true
 		}
 		if !strings.Contains(c.FunctionKind(f), "Initializer") {
 			enclosing = append(enclosing, int32(i))

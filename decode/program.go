@@ -163,7 +163,7 @@ func (c *Cache) sampleFunctions(p *program) (sample []*Function) {
 
 // fitInstructionSet returns the reading of a profile's opcodes that most functions pass the checks in.
 func (c *Cache) fitInstructionSet(profile *versions.Profile, sample []*Function) (best instructionSet, fitting int) {
-	opcodes := prepareOpcodes(profile.Opcodes)
+	opcodes := prepareOpcodes(profile.Opcodes, profile.Version)
 	fitting = -1
 	var code Code
 	for _, firstRegister := range c.traits.FirstRegister {

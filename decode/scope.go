@@ -35,7 +35,7 @@ func (c *Cache) scope(v Value) *Scope {
 
 func (c *Cache) readScope(v Value) *Scope {
 	s, ok := c.shapeOf(v, "ScopeInfo")
-	if !ok || !s.isWhole() {
+	if !ok || !s.isWhole() || c.stream.sparse[v.N] {
 		return nil
 	}
 	header := int64(c.traits.ContextHeader)

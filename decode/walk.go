@@ -11,7 +11,8 @@ import (
 const (
 	maxDepth       = 10_000
 	maxObjectSlots = 1 << 27
-	// Repeats may fill this many slots, and eight more for each byte of the file.
+	// Once repeats have filled this many slots, and eight more for each byte of the file,
+	// any object that they fill is sparse: it is read only in runs, never slot by slot.
 	baseRepeatSlots = 1 << 22
 )
 
@@ -25,6 +26,7 @@ type stream struct {
 	forward      map[int32]int32  // between forward references and their resolutions
 	bodies       map[int32]tagRun // where the older stream fills deferred objects
 	filled       map[int32]uint32 // slots read of objects that damage cut short
+	sparse       map[int32]bool
 	end          int
 	problems     problemList
 	fatal        Problem
@@ -64,7 +66,7 @@ type walker struct {
 // walk reads data from start in the given dialect. It reuses the slices of spare.
 func walk(ctx context.Context, data []byte, start int, d *dialect, strict bool, spare *stream) *stream {
 	w := &walker{
-		stream: stream{dialect: d, forward: map[int32]int32{}},
+		stream: stream{dialect: d, forward: map[int32]int32{}, sparse: map[int32]bool{}},
 		data:   data, pos: start, strict: strict, frame: frame{object: -1},
 		repeatSlots: baseRepeatSlots + 8*len(data), readOnlyIDs: map[ReadOnlyRef]packedValue{},
 	}

@@ -56,9 +56,14 @@ func (w *walker) rareTag(at int, rule *tagRule) {
 
 func (w *walker) beginRepeat(at int, rule *tagRule, written uint32) {
 	count := written + w.repeatBias(rule.kind)
-	if w.repeatSlots -= int(count); w.repeatSlots < 0 || w.slot == 0 {
-		w.stop(at, "a repeat of %d slots is beyond the limit for a file of this size, or stands in place of a map", count)
+	if count > maxObjectSlots || w.slot == 0 {
+		w.stop(at, "a repeat of %d slots is beyond the limit of %d, or stands in place of a map", count, maxObjectSlots)
 		return
+	}
+	if int(count) <= w.repeatSlots {
+		w.repeatSlots -= int(count)
+	} else if count > sparsePrefix {
+		w.sparse[w.object] = true
 	}
 	switch {
 	case rule.inline:

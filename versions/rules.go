@@ -5,3 +5,11 @@ package versions
 func (v Version) FlagsClassArguments() bool {
 	return v.milestone() < Version{Major: 8, Minor: 6}.milestone()
 }
+
+// FlagsIn names the bits of the opcode's flag operand; nil if it has none, or they are not known.
+func (op Opcode) FlagsIn(v Version) []BitField {
+	if file := layouts(); file.bits[op.Name] != nil {
+		return file.bitsReadings(op.Name, v)[0]
+	}
+	return nil
+}

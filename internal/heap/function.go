@@ -86,6 +86,19 @@ func (h *Heap) Function(index int) Function {
 	return f
 }
 
+// Form is Function(index).Form for all but the top level, without reading the rest.
+func (h *Heap) Form(index int) Form {
+	var f Function
+	f.readKind(h.Cache.FunctionKind(&h.Cache.Functions[index]))
+	return f.Form
+}
+
+// IsStrict is Function(index).Strict, without reading the rest.
+func (h *Heap) IsStrict(index int) bool {
+	s := h.Cache.Shape(int(h.Cache.Functions[index].Object))
+	return flagsOf(&s, "flags").isSet("is_strict")
+}
+
 func (h *Heap) functionName(f *decode.Function) Value {
 	// V8 writes a zero for no name, and leaves the name out of a script's scope.
 	if f.Name.Kind == decode.Smi || f.Name.Kind == decode.NoValue && h.Scope(f.Scope) != nil {

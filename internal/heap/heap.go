@@ -6,6 +6,7 @@ package heap
 import (
 	"math"
 	"sync"
+	"sync/atomic"
 
 	"github.com/jscls/jscls/decode"
 	"github.com/jscls/jscls/versions"
@@ -22,6 +23,8 @@ type Heap struct {
 	large   sync.Map // reading to Value
 	shared  func() []bool
 	module  func() *Module
+
+	elementsRead atomic.Int64
 }
 
 // Of returns the heap of a cache. Keep it: two heaps have different *Scopes.

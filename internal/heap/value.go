@@ -63,16 +63,16 @@ var rootValues = map[string]Value{
 }
 
 // Constant returns an entry of a constant pool, or the content of any other slot.
-func (h *Heap) Constant(v decode.Value) Value { return h.whole(reading{v, asConstant}) }
+func (h *Heap) Constant(v decode.Value) Value { return h.whole(reading{v, InPool}) }
 
 // Literal returns the operand of CreateArrayLiteral, or else of CreateObjectLiteral or
 // SetPrototypeProperties. Up to V8 6.8 only the instruction's flags say NullPrototype.
 func (h *Heap) Literal(v decode.Value, array bool) Value {
-	how, want := asObject, Object
+	place, want := InObjectOperand, Object
 	if array {
-		how, want = asConstant, Array
+		place, want = InPool, Array
 	}
-	if value := h.whole(reading{v, how}); value.Kind == want {
+	if value := h.whole(reading{v, place}); value.Kind == want {
 		return value
 	}
 	return Value{Ref: v}
@@ -146,7 +146,7 @@ func (h *Heap) bigInt(v decode.Value) (Value, bool) {
 	}
 	var value Value
 	if h.isLarge(v) {
-		value = h.once(reading{v, asAtom}, read)
+		value = h.once(reading{v, inList}, read)
 	} else {
 		value = read()
 	}
@@ -166,7 +166,7 @@ func (h *Heap) string(v decode.Value) Value {
 	if value, whole := read(nil, short); whole {
 		return value
 	}
-	return h.once(reading{v, asAtom}, func() Value {
+	return h.once(reading{v, inList}, func() Value {
 		// Only a rope that shares its parts is longer than the file.
 		if value, whole := read(nil, len(h.Cache.Data)); whole {
 			return value

@@ -48,11 +48,35 @@ func (l *Listing) FunctionOnLine(line int) int {
 	return sort.Search(len(lines), func(i int) bool { return int(lines[i]) > line }) - 1
 }
 
+// plainRoom bounds the plain view. Only a forged cache, which uses one huge value over
+// and over, comes near it.
+func (l *Listing) plainRoom() int { return 1<<20 + 64*len(l.Cache.Data) }
+
+func (l *Listing) measurePlain() (fits bool) {
+	r, room := l.Renderer(), l.plainRoom()
+	r.view = PlainView
+	for n, end := firstFunctionLine, l.FunctionLine(len(l.Cache.Functions)); n < end && room > 0; n++ {
+		r.line.Reset()
+		r.wholeUpTo = room
+		r.functionsLine(n)
+		room -= len(r.line.Text)
+	}
+	return room > 0
+}
+
 func (r *Renderer) codeLine(n int) {
 	if n < firstFunctionLine {
 		r.codeHeading(n)
 		return
 	}
+	if r.view == PlainView && r.plainIsWhole() {
+		r.wholeUpTo = r.plainRoom()
+	}
+	r.functionsLine(n)
+	r.wholeUpTo = 0
+}
+
+func (r *Renderer) functionsLine(n int) {
 	function := r.function
 	if function < 0 || n < r.FunctionLine(function) || n >= r.FunctionLine(function+1) {
 		function = r.FunctionOnLine(n)
@@ -82,6 +106,8 @@ func (r *Renderer) codeLine(n int) {
 
 func (r *Renderer) codeHeading(n int) {
 	switch program := r.c.Program(); {
+	case r.view == PlainView && n == 0 && !r.plainIsWhole():
+		r.line.Put(Doubtful, Subject{}, "; long values are cut short, and may hide a difference: whole, they would take over 64 times the cache")
 	case r.view == PlainView:
 	case n == 1:
 		r.viewLinks(CodeView)
@@ -125,6 +151,10 @@ func (r *Renderer) declaration(function int) {
 		l.Put(Type, subject, kind)
 		separator()
 	}
+	if r.Heap.IsStrict(function) {
+		l.Put(Type, subject, "strict")
+		separator()
+	}
 	switch start := len(l.Text); {
 	case f.IsLazy:
 		l.Put(Doubtful, subject, "never compiled")
@@ -146,10 +176,16 @@ func (r *Renderer) declaration(function int) {
 	if f.Parent >= 0 {
 		parent := decode.ObjectValue(int(r.c.Functions[f.Parent].Object))
 		separator()
-		l.Put(Comment, Subject{}, "created in")
+		if f.ParentInferred {
+			l.Put(Comment, Subject{}, "somewhere inside")
+		} else {
+			l.Put(Comment, Subject{}, "created in")
+		}
 		l.Plain(" ")
 		r.functionName(int(f.Parent), ValueSubject(parent))
-		r.objectNumber(parent)
+		if r.objectNumber(parent); f.ParentInferred {
+			r.certainty(decode.Inferred, subject)
+		}
 	}
 }
 
@@ -232,9 +268,14 @@ func (r *Renderer) handlerLine(row int) {
 		l.Put(Number, Subject{}, fmt.Sprintf("%d–%d", h.Start, h.End))
 	}
 	l.Plain(" ")
-	l.Put(Keyword, Subject{}, "catch")
+	subject := Subject{Kind: AboutHandler, A: int32(r.function), B: int32(row)}
+	if r.IsFinally(r.function, row) {
+		l.Put(Keyword, subject, "finally")
+	} else {
+		l.Put(Keyword, subject, "catch")
+	}
 	l.Plain(" → ")
 	r.label(h.Target)
 	l.Plain("   ")
-	l.Put(Comment, Subject{}, fmt.Sprintf("; context in r%d, prediction %d", h.Context, h.Prediction))
+	l.Put(Comment, subject, fmt.Sprintf("; context in r%d, prediction %d", h.Context, h.Prediction))
 }

@@ -33,7 +33,8 @@ func (r *Renderer) Code(function int) *decode.Code {
 	if function == r.function {
 		return r.code
 	}
-	if r.function = function; r.c.CodeSize(function).Instructions >= keptInstructions {
+	r.function, r.firstUses = function, nil
+	if r.c.CodeSize(function).Instructions >= keptInstructions {
 		kept := r.keptCode(function)
 		r.code, r.variables = &kept.code, kept.variables
 	} else {

@@ -168,33 +168,11 @@ func (r *Renderer) instructionComment(i, start int) {
 		for j := range op.Operands {
 			if op.Roles[j] == decode.ConstantOperand {
 				next()
-				r.operandConstant(op, in, code.Constant(in.Operands[j]))
+				r.operandConstant(i, code.Constant(in.Operands[j]))
 			}
 		}
-	}
-}
-
-func (r *Renderer) operandConstant(op *decode.Opcode, in *decode.Instruction, v decode.Value) {
-	switch {
-	// The oldest versions keep an object literal in a plain array.
-	case op.Name == "CreateObjectLiteral" && r.c.TypeOf(v) == "FixedArray":
-		(&literal{Renderer: r, end: len(r.line.Text) + literalBytes}).object(v)
-	case op.Name == "CreateRegExpLiteral":
-		r.constant(v)
-		if flags := regExpFlags(in.Operands[len(op.Operands)-1]); flags != "" {
-			r.line.Plain(" ")
-			r.line.Put(Constant, Subject{}, "flags "+flags)
-		}
-	default:
-		r.constant(v)
-	}
-}
-
-func regExpFlags(bits int32) (flags string) {
-	for i, letter := range "gimyusldv" {
-		if bits>>i&1 != 0 {
-			flags += string(letter)
+		if op.Flags != nil {
+			r.flags(i, next)
 		}
 	}
-	return flags
 }

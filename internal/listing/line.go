@@ -71,7 +71,7 @@ const (
 	AboutHeader                  // A indexes the header's fields
 	AboutTag                     // A is the tag
 	AboutField                   // A is the tag; B is which of its raw fields, or -1 for the slot it fills
-	AboutValue                   // A and B are a decode.Value
+	AboutValue                   // A and B are a decode.Value; where it is cut, C is its heap.Place
 	AboutFunction                // A is the function, on the line that declares it
 	AboutBytecode                // A is the function whose bytecode this is
 	AboutSource                  // A is the function; B is an instruction, or -1
@@ -83,6 +83,7 @@ const (
 	AboutEntry                   // A indexes a container's entries
 	AboutToken                   // A indexes the tokens of the JavaScript view
 	AboutNote                    // A indexes the notes
+	AboutHandler                 // A is the function, B the row of its handler table
 )
 
 // ValueSubject returns the subject for a value.

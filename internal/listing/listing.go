@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"github.com/jscls/jscls/decode"
+	"github.com/jscls/jscls/internal/heap"
 	"github.com/jscls/jscls/internal/load"
 )
 
@@ -13,17 +14,19 @@ type Fact = load.Fact
 // Listing numbers the lines of a cache's views. It is safe for concurrent use.
 type Listing struct {
 	Cache    *decode.Cache
+	Heap     *heap.Heap
 	summary  []Fact
 	tagLines tagNumbering
 	// functionLines has each function's first line in the code view, and then the line after them.
 	functionLines func() []int32
+	plainIsWhole  func() bool
 	kept          sync.Map // function to a func() *keptCode
 }
 
 // New makes the listing of a cache. The summary's text must be safe to show.
 func New(c *decode.Cache, summary []Fact) *Listing {
-	l := &Listing{Cache: c, summary: summary}
-	l.functionLines = sync.OnceValue(l.numberFunctions)
+	l := &Listing{Cache: c, Heap: heap.Of(c), summary: summary}
+	l.functionLines, l.plainIsWhole = sync.OnceValue(l.numberFunctions), sync.OnceValue(l.measurePlain)
 	return l
 }
 
@@ -34,6 +37,8 @@ type Renderer struct {
 	c    *decode.Cache
 	line Line
 	view View
+	// wholeUpTo is the length of line up to which values are not cut short, if it is not 0.
+	wholeUpTo int
 
 	shapes   shapeCache
 	tag      int
@@ -43,6 +48,7 @@ type Renderer struct {
 	function  int
 	code      *decode.Code
 	variables []decode.Variable // nil until they are needed
+	firstUses []int32           // likewise
 	own       keptCode          // memory for the functions that the listing does not keep
 }
 

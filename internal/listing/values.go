@@ -1,6 +1,7 @@
 package listing
 
 import (
+	"fmt"
 	"math"
 	"strconv"
 	"strings"
@@ -10,13 +11,12 @@ import (
 )
 
 // A value is shown in so many characters at most, however often it is used, so that
-// a listing stays in proportion to its cache.
+// a listing stays in proportion to its cache. The plain view shows values whole.
 const (
 	previewChars = 80
 	nameChars    = 120
 	literalBytes = 160
 	literalDepth = 4
-	literalItems = 32
 )
 
 // Describe returns the words that the stream view has for a value.
@@ -145,23 +145,32 @@ func (r *Renderer) spacedScalar(v decode.Value) bool {
 
 // scalar shows a string or a number, and reports whether the value is one.
 func (r *Renderer) scalar(v decode.Value) bool {
-	const bigIntBytes = 64
 	subject := ValueSubject(v)
 	if v.Kind == decode.Smi {
 		r.line.numbered(Number, Subject{}, "", int64(v.N), "")
 	} else if r.c.IsString(v) {
-		limit := previewChars
-		if r.view == PlainView {
-			limit = 4 * previewChars
-		}
-		return r.string(v, limit, subject)
+		return r.string(v, previewChars, subject)
 	} else if number, ok := r.c.Number(v); ok {
 		r.double(number, false, subject)
 		r.certainty(r.c.ReadOnly(v).Certainty, subject)
-	} else if integer, ok := r.c.BigInt(v, bigIntBytes); ok {
-		r.line.Put(Number, subject, integer.String()+"n")
 	} else {
+		return r.c.TypeOf(v) == "BigInt" && r.bigInt(v)
+	}
+	return true
+}
+
+func (r *Renderer) bigInt(v decode.Value) bool {
+	const decimalBits = 512 // decimal digits take more than linear time
+	integer, subject := r.Heap.Constant(v).BigInt, ValueSubject(v)
+	switch {
+	case integer == nil:
 		return false
+	case integer.BitLen() <= decimalBits:
+		r.line.Put(Number, subject, integer.String()+"n")
+	case integer.BitLen()/4 <= r.room(0):
+		r.line.Put(Number, subject, fmt.Sprintf("%#xn", integer))
+	default:
+		r.line.numbered(Comment, subject, "… (a BigInt of ", int64(integer.BitLen()), " bits)")
 	}
 	return true
 }
@@ -178,7 +187,7 @@ func (r *Renderer) name(v decode.Value, style Style, subject Subject) {
 
 func (r *Renderer) showText(v decode.Value, limit int, escape func(out, text []byte) []byte, style Style, subject Subject) bool {
 	l := &r.line
-	text := r.c.Text(r.text[:0], v, limit)
+	text := r.c.Text(r.text[:0], v, r.room(limit))
 	if r.text = text.Bytes; text.Certainty == decode.Unknown {
 		return false
 	}
@@ -186,7 +195,7 @@ func (r *Renderer) showText(v decode.Value, limit int, escape func(out, text []b
 	l.Text = escape(l.Text, text.Bytes)
 	l.mark(start, style, subject)
 	if text.Cut {
-		l.numbered(Comment, subject, "… (", int64(text.Length), " characters)")
+		l.numbered(Comment, ValueSubject(v), "… (", int64(text.Length), " characters)")
 	}
 	r.certainty(text.Certainty, subject)
 	return true

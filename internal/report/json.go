@@ -1,8 +1,6 @@
 package report
 
 import (
-	"bytes"
-	"cmp"
 	"encoding/hex"
 	"io"
 
@@ -74,7 +72,6 @@ func (w *jsonWriter) tag(tag int) tagJSON {
 	return out
 }
 
-// functionJSON is followed by the lists "instructions", "constants" and "handlers".
 type functionJSON struct {
 	Name           safetext.JSON `json:"name"`
 	NameInferred   bool          `json:"nameInferred,omitempty"`
@@ -87,10 +84,16 @@ type functionJSON struct {
 	End            int32         `json:"end"`
 	Parameters     int32         `json:"parameters"`
 	Registers      int           `json:"registers"`
+	Strict         bool          `json:"strict"`
 	Compiled       bool          `json:"compiled"`
 	Inferred       bool          `json:"inferred,omitempty"`
 	Problem        string        `json:"problem,omitempty"`
+	ParentInferred bool          `json:"parentInferred,omitempty"`
 	Bytecode       string        `json:"bytecode"`
+
+	Instructions []instructionJSON `json:"instructions"`
+	Constants    []value           `json:"constants"`
+	Handlers     []handlerJSON     `json:"handlers"`
 }
 
 type instructionJSON struct {
@@ -100,6 +103,8 @@ type instructionJSON struct {
 	Cases            []caseJSON    `json:"cases,omitempty"`
 	Variable         safetext.JSON `json:"variable,omitempty"`
 	VariableInferred bool          `json:"variableInferred,omitempty"`
+	Position         *int32        `json:"position,omitempty"`
+	Statement        bool          `json:"statement,omitempty"`
 }
 
 type caseJSON struct {
@@ -113,46 +118,25 @@ type handlerJSON struct {
 	Target     int32 `json:"target"`
 	Prediction int32 `json:"prediction"`
 	Context    int32 `json:"context"`
+	Finally    bool  `json:"finally,omitempty"`
 }
 
-// Functions writes one JSON object for each of the given functions. Its lists are written
-// item by item, since a forged function can be as large as the file.
+// Functions writes one JSON object for each of the given functions.
 func Functions(w io.Writer, l *listing.Listing, functions []int) error {
-	var pending bytes.Buffer
-	out := newJSONWriter(&pending, l)
-	var failure error
-	add := func(item any, ending string) {
-		failure = cmp.Or(failure, out.Encode(item))
-		pending.Truncate(max(pending.Len()-len(ending), 0))
-	}
-	flushBeyond := func(size int) {
-		if pending.Len() > size && failure == nil {
-			_, failure = pending.WriteTo(w)
-		}
-	}
-	list := func(name string, count int, item func(i int) any) {
-		pending.WriteString(`,"` + name + `":[`)
-		for i := 0; i < count && failure == nil; i++ {
-			if i > 0 {
-				pending.WriteByte(',')
-			}
-			add(item(i), "\n")
-			flushBeyond(1 << 16)
-		}
-		pending.WriteByte(']')
-	}
+	out := newJSONWriter(w, l)
 	for _, function := range functions {
 		code := out.r.Code(function)
-		add(out.function(function, code), "}\n")
-		list("instructions", len(code.Instructions), func(i int) any { return out.instruction(function, code, i) })
-		list("constants", len(code.Constants), func(i int) any { return out.constant(code.Constants[i]) })
-		list("handlers", len(code.Handlers), func(i int) any { return handlerJSON(code.Handlers[i]) })
-		pending.WriteString("}\n")
-		if flushBeyond(0); failure != nil {
-			break
+		described := out.function(function, code)
+		described.Instructions, described.Constants = out.instructions(function, code), out.constants(function, code)
+		described.Handlers = make([]handlerJSON, len(code.Handlers))
+		for i, h := range code.Handlers {
+			described.Handlers[i] = handlerJSON{h.Start, h.End, h.Target, h.Prediction, h.Context, out.r.IsFinally(function, i)}
+		}
+		if err := out.Encode(described); err != nil {
+			return err
 		}
 	}
-	return failure
+	return nil
 }
 
 func (w *jsonWriter) function(function int, code *decode.Code) functionJSON {
@@ -164,6 +148,7 @@ func (w *jsonWriter) function(function int, code *decode.Code) functionJSON {
 		Start: f.Start, End: f.End, Parameters: f.Parameters, Registers: code.Registers,
 		Compiled: f.Bytecode >= 0, Inferred: f.Bytecode >= 0 && c.Program().Opcodes == decode.Inferred,
 		Problem: code.Problem, Bytecode: hex.EncodeToString(code.Bytes),
+		ParentInferred: f.ParentInferred, Strict: w.r.Heap.IsStrict(function),
 	}
 	if f.Parent >= 0 {
 		out.Parent = &c.Functions[f.Parent].Object
@@ -171,12 +156,28 @@ func (w *jsonWriter) function(function int, code *decode.Code) functionJSON {
 	return out
 }
 
-func (w *jsonWriter) constant(constant decode.Value) value {
-	described := w.value(constant)
-	if described.Kind == "object" {
-		described.Text = w.r.Literal(constant)
+func (w *jsonWriter) constants(function int, code *decode.Code) []value {
+	all := make([]value, len(code.Constants))
+	for i, constant := range code.Constants {
+		if all[i] = w.value(constant); all[i].Kind == "object" {
+			all[i].Text, all[i].Truncated = w.r.WholeConstant(function, i, w.budget)
+			w.budget -= len(all[i].Text)
+		}
 	}
-	return described
+	return all
+}
+
+func (w *jsonWriter) instructions(function int, code *decode.Code) []instructionJSON {
+	all := make([]instructionJSON, len(code.Instructions))
+	for i := range all {
+		all[i] = w.instruction(function, code, i)
+	}
+	// Where an instruction has several positions, V8 reports the last.
+	for _, p := range code.SourcePositions() {
+		in := &all[code.InstructionAt(p.Offset)]
+		in.Position, in.Statement = &p.Position, in.Statement || p.IsStatement
+	}
+	return all
 }
 
 func (w *jsonWriter) instruction(function int, code *decode.Code, i int) instructionJSON {

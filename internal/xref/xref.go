@@ -4,7 +4,6 @@ package xref
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"sync"
 
@@ -177,6 +176,8 @@ func (x *Index) indexInstructions() grouped[Site] {
 	return group(x.keys(), len(uses), func(i int) int32 { return uses[i].key }, func(i int) Site { return uses[i].Site })
 }
 
+var elementFields = map[string]string{"FixedArray": "elements", "TrustedFixedArray": "elements", "ObjectBoilerplateDescription": "key"}
+
 func (x *Index) appendContents(values []decode.Value, v decode.Value) []decode.Value {
 	if elements, ok := x.c.ArrayLiteralElements(v); ok {
 		return append(values, elements)
@@ -184,7 +185,13 @@ func (x *Index) appendContents(values []decode.Value, v decode.Value) []decode.V
 	if strings, ok := x.c.TemplateStrings(v); ok {
 		return append(values, strings)
 	}
-	values, _ = x.c.AppendElements(values, v, math.MaxInt)
+	if field, ok := elementFields[x.c.TypeOf(v)]; ok {
+		shape := x.c.Shape(int(v.N))
+		runs, _ := shape.Runs(field)
+		for element := range runs {
+			values = append(values, element)
+		}
+	}
 	return x.c.AppendClassKeys(values, v)
 }
 

@@ -1,0 +1,118 @@
+package listing
+
+import (
+	"github.com/jscls/jscls/decode"
+	"github.com/jscls/jscls/internal/heap"
+	"github.com/jscls/jscls/versions"
+)
+
+// operandConstant shows a constant with what the instruction that uses it adds; i is -1 if none does.
+func (r *Renderer) operandConstant(i int, v decode.Value) {
+	if r.scalar(v) {
+		return
+	}
+	if i < 0 {
+		r.constant(v)
+		return
+	}
+	in, t := &r.code.Instructions[i], r.literal()
+	op := r.code.Opcode(in)
+	if op.Name == "CreateObjectLiteral" {
+		o := r.Heap.Outline(v, heap.InObjectOperand)
+		o.NullPrototype = o.NullPrototype || hasFlag(in, op, "null_prototype")
+		t.value(o)
+		return
+	}
+	o := r.Heap.Outline(v, heap.InPool)
+	if o.Kind == heap.ClassValue {
+		t.class(v, r.constructorBefore(i))
+		return
+	}
+	if op.Name == "CreateArrayLiteral" {
+		t.filled = filledElements{r: r, instruction: i}
+	}
+	t.value(o)
+}
+
+// constructorBefore finds a class's constructor: V8 makes it, and then loads the template.
+func (r *Renderer) constructorBefore(i int) int {
+	const movesBetween = 3
+	for j := i - 1; j >= max(0, i-1-movesBetween); j-- {
+		in := &r.code.Instructions[j]
+		if r.code.Opcode(in).Name != "CreateClosure" {
+			continue
+		}
+		if function := r.c.FunctionOf(r.code.Constant(in.Operands[0])); function >= 0 && r.Heap.Form(function) == heap.Constructor {
+			return function
+		}
+	}
+	return -1
+}
+
+// firstUse returns the first instruction of the current function that has a constant as an operand, or -1.
+func (r *Renderer) firstUse(constant int) int {
+	if r.firstUses == nil {
+		r.firstUses = make([]int32, len(r.code.Constants))
+		for i := len(r.code.Instructions) - 1; i >= 0; i-- {
+			in := &r.code.Instructions[i]
+			for j, role := range r.code.Opcode(in).Roles {
+				if role == decode.ConstantOperand && uint32(in.Operands[j]) < uint32(len(r.firstUses)) {
+					r.firstUses[in.Operands[j]] = int32(i + 1)
+				}
+			}
+		}
+	}
+	return int(r.firstUses[constant]) - 1
+}
+
+// flagsOf returns an instruction's flag operand, and the names of its bits if they are known.
+func flagsOf(op *decode.Opcode) (operand int, bits []versions.BitField) {
+	for j := range op.Operands {
+		if op.Roles[j] == decode.FlagOperand {
+			return j, op.Flags
+		}
+	}
+	return 0, nil
+}
+
+func hasFlag(in *decode.Instruction, op *decode.Opcode, name string) bool {
+	operand, fields := flagsOf(op)
+	for _, bits := range fields {
+		if bits.Name == name {
+			return bits.Of(int64(in.Operands[operand])) != 0
+		}
+	}
+	return false
+}
+
+// flags spells out an instruction's flag operand, so that its number is not taken for an object's.
+func (r *Renderer) flags(i int, begin func()) {
+	l, in := &r.line, &r.code.Instructions[i]
+	op := r.code.Opcode(in)
+	operand, fields := flagsOf(op)
+	start := -1
+	for _, bits := range fields {
+		value := bits.Of(int64(in.Operands[operand]))
+		name := r.c.BitsValueName(bits, value)
+		switch {
+		case name == "" && (value == 0 || bits.Width > 1):
+			continue
+		case start < 0 && name != "":
+			begin()
+			start = len(l.Text)
+			l.Plain(bits.Name + " ")
+		case start < 0:
+			begin()
+			start = len(l.Text)
+			l.Plain("flags ")
+		case len(bits.Name) > 1: // a pattern's are letters
+			l.Plain(" ")
+		}
+		if l.Plain(name); name == "" {
+			l.Plain(bits.Name)
+		}
+	}
+	if start >= 0 {
+		l.mark(start, Constant, Subject{AboutOperand, int32(r.function), int32(i), int32(operand)})
+	}
+}
