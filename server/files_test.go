@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"go.lsp.dev/uri"
+
+	"github.com/jscls/jscls/internal/workspace"
 )
 
 func TestFileThatChangesWhileOpen(t *testing.T) {
@@ -35,10 +37,10 @@ func TestFileThatChangesWhileOpen(t *testing.T) {
 }
 
 func TestUnchangedFileIsLoadedOnce(t *testing.T) {
-	loads := map[*snapshot]bool{}
+	loads := map[*workspace.Snapshot]bool{}
 	withRequest(t, "test/open", typed(func(s *server, ctx context.Context, u *uri.URI) (any, error) {
 		l, err := s.open(ctx, *u)
-		loads[l.snapshot] = true
+		loads[l.Snapshot] = true
 		return nil, err
 	}))
 	s, other := start(t, nil), fileURI(testdata("caches/node-18.20.5/sample.jsc"))
@@ -76,7 +78,7 @@ func TestMemoryLevelsOffWithManyCaches(t *testing.T) {
 		runtime.ReadMemStats(&stats)
 		return stats.HeapAlloc
 	}
-	before, full, later := heapAfter(1), heapAfter(mostSnapshots), heapAfter(200)
+	before, full, later := heapAfter(1), heapAfter(64), heapAfter(200)
 	if later > full+(full-before) {
 		t.Errorf("the heap had %d bytes, %d with the store full, and %d after 200 more caches", before, full, later)
 	}

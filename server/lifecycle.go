@@ -3,14 +3,13 @@ package server
 import (
 	"cmp"
 	"context"
-	"errors"
 	"maps"
-	"os"
 	"slices"
-	"syscall"
 	"time"
 
 	"go.lsp.dev/protocol"
+
+	"github.com/jscls/jscls/internal/workspace"
 )
 
 const (
@@ -22,29 +21,18 @@ const (
 type settings struct {
 	PageSize         int    `json:"pageSize"`
 	Runtime          string `json:"runtime"`
+	NotesFolder      string `json:"notesFolder"`
 	VirtualFirstPage bool   `json:"virtualFirstPage"`
 	ListingFiles     bool   `json:"listingFiles"`
 }
 
-type refreshAbility struct {
-	RefreshSupport bool `json:"refreshSupport"`
-}
-
-// clientAbilities is the little that the server reads of the client's capabilities,
-// so that a client that gets the rest wrong is still served.
-type clientAbilities struct {
-	Workspace struct {
-		SemanticTokens refreshAbility `json:"semanticTokens"`
-		InlayHint      refreshAbility `json:"inlayHint"`
-	} `json:"workspace"`
-	Window struct {
-		WorkDoneProgress bool `json:"workDoneProgress"`
-	} `json:"window"`
+func (s *settings) ofCaches() workspace.Settings {
+	return workspace.Settings{Options: workspace.Options{Runtime: s.Runtime, NotesFolder: s.NotesFolder}, PageSize: s.PageSize}
 }
 
 type initializeParams struct {
 	ProcessID    int             `json:"processId"`
-	Capabilities clientAbilities `json:"capabilities"`
+	Capabilities protocol.LSPAny `json:"capabilities"`
 	Options      protocol.LSPAny `json:"initializationOptions"`
 }
 
@@ -52,7 +40,9 @@ func (s *server) initialize(_ context.Context, params *initializeParams) (any, e
 	if err := s.applySettings(params.Options); err != nil {
 		return nil, err
 	}
-	s.client.Store(&params.Capabilities)
+	var abilities clientAbilities
+	_ = protocol.Unmarshal(params.Capabilities, &abilities) // what could be read still counts
+	s.client.Store(&abilities)
 	s.phase.Store(running)
 	if params.ProcessID > 0 {
 		go s.exitWith(params.ProcessID)
@@ -83,9 +73,9 @@ func (s *server) initialize(_ context.Context, params *initializeParams) (any, e
 // holds its input open. A process that cannot be seen at first, as from inside a
 // container, is not watched.
 func (s *server) exitWith(processID int) {
-	process, err := os.FindProcess(processID)
-	isGone := func() bool { return errors.Is(process.Signal(syscall.Signal(0)), os.ErrProcessDone) }
-	if err != nil || isGone() {
+	isGone, release := watchProcess(processID)
+	defer release()
+	if isGone() {
 		return
 	}
 	const interval = 2 * time.Second
@@ -112,6 +102,7 @@ func (s *server) applySettings(raw protocol.LSPAny) error {
 	}
 	changed.PageSize = max(cmp.Or(changed.PageSize, defaultPageSize), smallestPageSize)
 	s.settings.Store(&changed)
+	s.caches.Configure(changed.ofCaches())
 	return nil
 }
 
@@ -119,17 +110,11 @@ func (s *server) didChangeConfiguration(_ context.Context, params *protocol.DidC
 	var sections struct {
 		Ours protocol.LSPAny `json:"jscls"`
 	}
-	before := *s.settings.Load()
 	if params.Settings.Kind() != '{' {
 		return nil, nil
 	}
-	if err := cmp.Or(protocol.Unmarshal(params.Settings, &sections), s.applySettings(sections.Ours)); err != nil {
+	if err := protocol.Unmarshal(params.Settings, &sections); err != nil {
 		return nil, err
 	}
-	if *s.settings.Load() != before {
-		for _, path := range s.watcher.paths() {
-			s.fileChanged(path)
-		}
-	}
-	return nil, nil
+	return nil, s.applySettings(sections.Ours)
 }

@@ -1,16 +1,19 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path/filepath"
 	"strconv"
 	"sync"
-	"weak"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 	"go.uber.org/zap"
+
+	"github.com/jscls/jscls/internal/explore"
+	"github.com/jscls/jscls/internal/workspace"
 )
 
 // listingFiles are pages written to disk, for editors without virtual documents.
@@ -19,13 +22,13 @@ type listingFiles struct {
 	mu      sync.Mutex
 	root    string
 	removed bool
-	folders map[cacheRef]string
+	folders map[workspace.Ref]string
 	written map[string]listingFile // by path
 }
 
 type listingFile struct {
-	ref  pageRef
-	from weak.Pointer[snapshot] // weak, so that a listing does not keep its cache loaded
+	ref     pageRef
+	edition workspace.Edition
 }
 
 func (f *listingFiles) pageOf(u uri.URI) (pageRef, bool) {
@@ -38,32 +41,31 @@ func (f *listingFiles) pageOf(u uri.URI) (pageRef, bool) {
 	return file.ref, ok
 }
 
-// write makes sure that a page is on disk, and returns its URI.
-func (f *listingFiles) write(ctx context.Context, ref pageRef, content *snapshot) (uri.URI, error) {
+// place returns where a page belongs, and whether that edition of it is there.
+func (f *listingFiles) place(file listingFile) (u uri.URI, isWritten bool, err error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	folder, err := f.folderOf(ref.cacheRef)
+	folder, err := f.folderOf(file.ref.Ref)
 	if err != nil {
-		return "", err
+		return "", false, err
 	}
-	u := uri.File(filepath.Join(folder, ref.fileName(content.title(ref.entry))))
-	path, current := u.FsPath(), listingFile{ref, weak.Make(content)}
-	if f.written[path].from == current.from {
-		return u, nil
-	}
-	text, err := content.sheet(ref.Page).Text(ctx)
-	if err != nil {
-		return "", err
-	}
-	_ = os.Remove(path) // a read-only file cannot be written again, only replaced
-	if err := os.WriteFile(path, text, 0o400); err != nil {
-		return "", err
-	}
-	f.written[path] = current
-	return u, nil
+	u = uri.File(filepath.Join(folder, file.ref.fileName()))
+	written, isWritten := f.written[u.FsPath()]
+	return u, isWritten && written.edition == file.edition, nil
 }
 
-func (f *listingFiles) folderOf(ref cacheRef) (folder string, err error) {
+func (f *listingFiles) write(path string, file listingFile, text []byte) error {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	_ = os.Remove(path) // a read-only file cannot be written again, only replaced
+	if err := os.WriteFile(path, text, 0o400); err != nil {
+		return err
+	}
+	f.written[path] = file
+	return nil
+}
+
+func (f *listingFiles) folderOf(ref workspace.Ref) (folder string, err error) {
 	if f.removed {
 		return "", os.ErrClosed
 	}
@@ -71,7 +73,7 @@ func (f *listingFiles) folderOf(ref cacheRef) (folder string, err error) {
 		if f.root, err = os.MkdirTemp("", "jscls-"); err != nil {
 			return "", err
 		}
-		f.folders, f.written = map[cacheRef]string{}, map[string]listingFile{}
+		f.folders, f.written = map[workspace.Ref]string{}, map[string]listingFile{}
 	}
 	if f.folders[ref] == "" {
 		// Editors report a file by its real path, and the temporary folder is often a link.
@@ -92,15 +94,25 @@ func (f *listingFiles) removeAll() {
 	}
 }
 
-// listingFile falls back on the page's virtual URI if the file cannot be written.
-func (s *server) listingFile(ref pageRef, content *snapshot) uri.URI {
-	u, err := s.listings.write(s.ctx, ref, content)
-	if err != nil {
-		s.Logger.Warn("a listing was not written", zap.Error(err))
-		return ref.virtualURI(content.title(ref.entry))
+// listingFile makes sure that a page is on disk, and returns its URI. It falls back
+// on the page's virtual URI if the file cannot be written, or the request has ended.
+func (l *linker) listingFile(page explore.Page) uri.URI {
+	file := listingFile{l.ref.at(page), l.Edition()}
+	u, isWritten, err := l.listings.place(file)
+	if err == nil && !isWritten {
+		var text []byte
+		text, err = l.pageText(l.request, page, "", func(text, line []byte) []byte { return append(append(text, line...), '\n') })
+		if err = cmp.Or(err, l.request.Err()); err == nil {
+			err = l.listings.write(u.FsPath(), file, text)
+		}
 	}
-	s.watcher.add(u, ref)
-	return u
+	if err == nil {
+		return u
+	}
+	if l.request.Err() == nil {
+		l.Logger.Warn("a listing was not written", zap.Error(err))
+	}
+	return file.ref.virtualURI()
 }
 
 // didOpenParams leaves out the text, which for a cache is its bytes read as garbage.
@@ -110,6 +122,10 @@ type didOpenParams struct {
 
 func (s *server) didOpen(_ context.Context, params *didOpenParams) (any, error) {
 	u := params.TextDocument.URI
+	if ref, isListing := s.listings.pageOf(u); isListing {
+		s.background("didOpen", func() { s.showListing(ref, false) })
+		return nil, nil
+	}
 	// A listing of an earlier run, or of another editor, is no cache either.
 	if !s.settings.Load().ListingFiles || filepath.Ext(u.FsPath()) == ".jscls" {
 		return nil, nil
@@ -123,13 +139,17 @@ func (s *server) didOpen(_ context.Context, params *didOpenParams) (any, error) 
 
 // showListing brings a page's file up to date, and may have the editor open it.
 func (s *server) showListing(ref pageRef, focus bool) {
-	l, err := s.openPage(s.ctx, ref)
+	u, _, err := s.listings.place(listingFile{ref: ref})
+	if err != nil {
+		s.Logger.Warn("a listing was not written", zap.Error(err))
+		u = ref.virtualURI()
+	}
+	l, err := s.show(s.ctx, u, ref)
 	if err != nil {
 		return
 	}
-	u := l.pageURI(ref.Page)
-	if focus {
-		s.call("window/showDocument", &protocol.ShowDocumentParams{URI: u, TakeFocus: new(true)})
+	if shown := l.pageURI(ref.Page); focus {
+		s.call("window/showDocument", &protocol.ShowDocumentParams{URI: shown, TakeFocus: new(true)})
 	}
-	s.afterReading(u, l)
+	l.afterReading(u)
 }

@@ -3,7 +3,6 @@ package server
 import (
 	"bytes"
 	"context"
-	"time"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
@@ -14,18 +13,51 @@ import (
 )
 
 func (s *server) content(ctx context.Context, params *protocol.TextDocumentContentParams) (any, error) {
-	l, err := s.open(ctx, params.URI)
+	ref, err := s.parsePage(params.URI)
 	if err != nil {
 		return nil, err
 	}
-	s.watcher.add(params.URI, l.ref)
+	l, err := s.show(ctx, params.URI, ref)
+	if err != nil {
+		return nil, err
+	}
 	return s.heavily(ctx, func() (any, error) {
-		text, err := l.sheet(l.ref.Page).AppendLines(ctx, `{"text":"`, appendAsJSON)
+		text, err := l.pageText(ctx, ref.Page, `{"text":"`, appendAsJSON)
 		if err != nil {
 			return nil, err
 		}
-		s.afterReading(params.URI, l)
+		s.afterReply(ctx, "diagnostics", func() { l.afterReading(params.URI) })
 		return jsonrpc2.RawMessage(append(text, `"}`...)), nil
+	})
+}
+
+// show opens a page that the client is about to get, and will then hear of changes to.
+func (s *server) show(ctx context.Context, u uri.URI, ref pageRef) (*linker, error) {
+	// The tab comes first, so that a change during a long load is not missed.
+	before := s.opened(u, ref)
+	l, err := s.openPage(ctx, ref, s.caches.Show)
+	if err != nil {
+		return nil, err
+	}
+	s.tabs.change(u, func(tab *tab) { tab.edition, tab.isRead = l.Edition(), true })
+	if before.lacksTokens {
+		s.afterReply(ctx, "refresh", s.refreshTokens)
+	}
+	return l, nil
+}
+
+// pageText builds a page's text from a start and its lines, in the form that add gives them.
+func (l *linker) pageText(ctx context.Context, page explore.Page, start string, add func(text, line []byte) []byte) ([]byte, error) {
+	sheet := l.sheet(page)
+	defer sheet.Close()
+	if l.Missing == nil {
+		return sheet.AppendLines(ctx, start, add)
+	}
+	// At the end of a line, the notice moves nothing.
+	notice := "   ; " + l.missingMessage()
+	return sheet.AppendLines(ctx, start, func(text, line []byte) []byte {
+		line, notice = append(bytes.Clone(line), notice...), ""
+		return add(text, line)
 	})
 }
 
@@ -45,74 +77,12 @@ func appendAsJSON(out, line []byte) []byte {
 }
 
 // afterReading does the work that a page's first showing need not wait for.
-func (s *server) afterReading(u uri.URI, l *linker) {
-	s.background("diagnostics", func() {
-		// The reply goes first, as it is what the user is waiting for.
-		const headStart = 20 * time.Millisecond
-		time.Sleep(headStart)
-		l.publishDiagnostics(u)
-		if l.doc != nil {
-			l.doc.Prepare()
-		}
-	})
-}
-
-// publishDiagnostics gives each page its findings, and the one that was read, which
-// the client knows as u, its own even if there are none.
-func (l *linker) publishDiagnostics(u uri.URI) {
-	byPage := map[uri.URI][]protocol.Diagnostic{u: {}}
-	add := func(page uri.URI, at explore.Range, isError bool, message string) {
-		severity := protocol.DiagnosticSeverityWarning
-		if isError {
-			severity = protocol.DiagnosticSeverityError
-		}
-		byPage[page] = append(byPage[page], protocol.Diagnostic{
-			Range: toRange(at), Severity: severity, Source: protocol.NewOptional("jscls"), Message: protocol.String(message),
-		})
-	}
-	switch {
-	case l.doc != nil:
-		l.uris[l.ref.Page] = u
-		for _, found := range l.diagnostics() {
-			add(l.pageURI(found.Page), found.Range, found.IsError, found.Message)
-		}
-	case l.index != nil:
-		for _, problem := range l.index.Problems {
-			add(u, explore.Range{End: 1}, true, problem)
-		}
-	default:
-		add(u, explore.Range{End: 1}, true, plainMessage(l.failure))
-	}
-	for page, diagnostics := range byPage {
-		if len(diagnostics) > 0 {
-			l.watcher.diagnosed(l.ref.path, page)
-		}
-		l.notify("textDocument/publishDiagnostics", &protocol.PublishDiagnosticsParams{URI: page, Diagnostics: diagnostics})
-	}
-}
-
-// fileChanged tells the client to read a file's pages again.
-func (s *server) fileChanged(path string) {
-	if s.phase.Load() != running || s.ctx.Err() != nil {
-		return
-	}
-	s.store.forget(path)
-	for _, u := range s.watcher.takeDiagnosed(path) {
-		s.notify("textDocument/publishDiagnostics", &protocol.PublishDiagnosticsParams{URI: u, Diagnostics: []protocol.Diagnostic{}})
-	}
-	for u, ref := range s.watcher.pagesOf(path) {
-		if s.settings.Load().ListingFiles {
-			s.background("refresh", func() { s.showListing(ref, false) })
-		} else {
-			s.call("workspace/textDocumentContent/refresh", &protocol.TextDocumentContentRefreshParams{URI: u})
-		}
-	}
-	abilities := s.client.Load().Workspace
-	if abilities.SemanticTokens.RefreshSupport {
-		s.call("workspace/semanticTokens/refresh", nil)
-	}
-	if abilities.InlayHint.RefreshSupport {
-		s.call("workspace/inlayHint/refresh", nil)
+func (l *linker) afterReading(u uri.URI) {
+	l = l.link(l.ctx, l.ref, l.Snapshot)
+	l.publishDiagnostics(u)
+	if l.Doc != nil {
+		l.Doc.Prepare()
+		l.caches.Trim()
 	}
 }
 
@@ -129,13 +99,9 @@ func (s *server) links(ctx context.Context, params *protocol.DocumentLinkParams)
 			target := l.pageURI(explore.Page{View: listing.View(subject.A), Number: int(subject.B)})
 			links = append(links, protocol.DocumentLink{Range: toRange(at), Target: &target})
 		case listing.AboutEntry:
-			target := s.uriOf(l.entryRef(int(subject.A)), l.snapshot)
+			target := s.uriOf(l.ref.inside(l.Index.Entries[subject.A].Name))
 			links = append(links, protocol.DocumentLink{Range: toRange(at), Target: &target})
 		}
 	})
 	return links, err
-}
-
-func (l *linker) entryRef(index int) pageRef {
-	return pageRef{cacheRef: cacheRef{l.ref.path, index + 1}, file: l.ref.file}
 }

@@ -3,6 +3,7 @@ package server
 import (
 	"context"
 	"fmt"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -12,10 +13,23 @@ import (
 // slowRequest is how long a request may take before the editor shows its progress.
 const slowRequest = 400 * time.Millisecond
 
+// activity is what a request is busy with, in words for the user.
+type activity struct{ atomic.Pointer[string] }
+
+type activityKey struct{}
+
+// busyWith names the request's work, should its progress come to be shown.
+func busyWith(ctx context.Context, title string) {
+	if current, ok := ctx.Value(activityKey{}).(*activity); ok {
+		current.Store(&title)
+	}
+}
+
 // answer runs a request. It returns as soon as the request is cancelled, even if
 // the work is in a step that cannot be interrupted.
 func (s *server) answer(ctx context.Context, method string, params []byte) (any, error) {
-	ctx, cancel := context.WithCancel(ctx)
+	current := &activity{}
+	ctx, cancel := context.WithCancel(context.WithValue(ctx, activityKey{}, current))
 	defer cancel()
 	type outcome struct {
 		result any
@@ -26,8 +40,18 @@ func (s *server) answer(ctx context.Context, method string, params []byte) (any,
 		result, err := s.guarded(ctx, method, requests[method], params)
 		done <- outcome{result, err}
 	}()
-	slow := time.AfterFunc(slowRequest, func() { s.showProgress(ctx, cancel, method, params) })
-	defer slow.Stop()
+	var progress sync.WaitGroup
+	progress.Add(1)
+	slow := time.AfterFunc(slowRequest, func() {
+		defer progress.Done()
+		s.showProgress(ctx, cancel, current, params)
+	})
+	// A client's token is good only until the reply, so the progress ends first.
+	defer func() {
+		if cancel(); !slow.Stop() {
+			progress.Wait()
+		}
+	}()
 	select {
 	case o := <-done:
 		return o.result, o.err
@@ -39,7 +63,7 @@ func (s *server) answer(ctx context.Context, method string, params []byte) (any,
 var progressTokens atomic.Int64
 
 // showProgress reports that a request is under way, until ctx ends.
-func (s *server) showProgress(ctx context.Context, cancel func(), method string, params []byte) {
+func (s *server) showProgress(ctx context.Context, cancel func(), current *activity, params []byte) {
 	var given struct {
 		Token any `json:"workDoneToken"`
 	}
@@ -50,17 +74,17 @@ func (s *server) showProgress(ctx context.Context, cancel func(), method string,
 		if !s.client.Load().Window.WorkDoneProgress {
 			return
 		}
-		if _, err := s.conn.Call(ctx, "window/workDoneProgress/create", map[string]any{"token": token}, nil); err != nil {
+		if _, err := s.conn.Call(ctx, "window/workDoneProgress/create", object{"token": token}, nil); err != nil {
 			return
 		}
 	}
 	s.progress.Store(fmt.Sprint(token), cancel)
 	defer s.progress.Delete(fmt.Sprint(token))
-	title := "Searching a V8 code cache"
-	if method == "workspace/textDocumentContent" {
-		title = "Reading a V8 code cache"
+	title := "Reading a V8 code cache"
+	if named := current.Load(); named != nil {
+		title = *named
 	}
-	report := func(value any) { s.notify("$/progress", map[string]any{"token": token, "value": value}) }
+	report := func(value any) { s.notify("$/progress", object{"token": token, "value": value}) }
 	report(&protocol.WorkDoneProgressBegin{Kind: "begin", Title: title, Cancellable: new(true)})
 	<-ctx.Done()
 	report(&protocol.WorkDoneProgressEnd{Kind: "end"})
@@ -81,6 +105,7 @@ func (s *server) heavily(ctx context.Context, work func() (any, error)) (any, er
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
+		defer s.caches.Trim()
 		return work()
 	case <-ctx.Done():
 		return nil, ctx.Err()

@@ -13,7 +13,10 @@ import (
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
 	"go.uber.org/zap"
+
+	"github.com/jscls/jscls/internal/workspace"
 )
 
 // Options configure a server.
@@ -42,12 +45,13 @@ type server struct {
 	stream *tolerantStream
 	phase  atomic.Int32
 
-	client   atomic.Pointer[clientAbilities]
-	settings atomic.Pointer[settings]
-	store    *store
-	watcher  *watcher
-	listings listingFiles
-	progress sync.Map // progress token to the function that cancels its request
+	client    atomic.Pointer[clientAbilities]
+	settings  atomic.Pointer[settings]
+	caches    *workspace.Workspace
+	tabs      tabs
+	diagnosed diagnosed
+	listings  listingFiles
+	progress  sync.Map // progress token to the function that cancels its request
 	// heavy limits how many requests for whole pages run at once, and so their memory.
 	heavy chan struct{}
 }
@@ -66,8 +70,12 @@ func Serve(ctx context.Context, connection io.ReadWriteCloser, options Options) 
 	defer s.exit(nil)
 	s.client.Store(&clientAbilities{})
 	s.settings.Store(&settings{PageSize: defaultPageSize, Runtime: options.Runtime})
-	s.store, s.watcher = newStore(s), newWatcher(s.Logger, s.fileChanged)
-	defer s.watcher.close()
+	s.tabs.byURI, s.diagnosed.pages = map[uri.URI]*tab{}, map[workspace.Ref]map[uri.URI]bool{}
+	s.caches = workspace.New(s.ctx, s.settings.Load().ofCaches(), workspace.Hooks{
+		Changed: s.cacheChanged, Recover: s.recovering,
+		NotWatched: func(err error) { s.Logger.Debug("watching", zap.Error(err)) },
+	})
+	defer s.caches.Close()
 	defer s.listings.removeAll()
 
 	s.conn = jsonrpc2.NewConn(s.stream, jsonrpc2.WithCodec(codec{}))
@@ -84,15 +92,21 @@ func Serve(ctx context.Context, connection io.ReadWriteCloser, options Options) 
 	return nil
 }
 
-type releaseKey struct{}
+// exchange is what a handler may ask of the request that it serves.
+type exchange struct {
+	release func()          // lets the next message be read
+	replied <-chan struct{} // closed once the reply has been written
+}
+
+type exchangeKey struct{}
 
 // shield stands between the handlers and two habits of jsonrpc2: it closes the
 // connection if a notification fails, and it recycles a request's context, so that
 // nothing may be derived from one.
 func (s *server) shield(next jsonrpc2.Handler) jsonrpc2.Handler {
 	return func(pooled context.Context, request *jsonrpc2.Request) (any, error) {
-		release := func() { jsonrpc2.Async(pooled) }
-		result, err := next(context.WithValue(s.ctx, releaseKey{}, release), request)
+		current := exchange{func() { jsonrpc2.Async(pooled) }, pooled.Done()}
+		result, err := next(context.WithValue(s.ctx, exchangeKey{}, current), request)
 		if !request.IsCall() {
 			return nil, nil
 		}
@@ -139,6 +153,7 @@ var requests = map[string]handler{
 var notifications = map[string]handler{
 	"workspace/didChangeConfiguration": typed((*server).didChangeConfiguration),
 	"textDocument/didOpen":             typed((*server).didOpen),
+	"textDocument/didClose":            typed((*server).didClose),
 	"window/workDoneProgress/cancel":   typed((*server).cancelProgress),
 }
 
@@ -170,7 +185,7 @@ func (s *server) handle(ctx context.Context, request *jsonrpc2.Request) (any, er
 	case requests[method] == nil:
 		return nil, jsonrpc2.Errorf(jsonrpc2.MethodNotFound, "no method %s", method)
 	default:
-		ctx.Value(releaseKey{}).(func())()
+		ctx.Value(exchangeKey{}).(exchange).release()
 		return s.answer(ctx, method, params)
 	}
 	return nil, nil
@@ -178,6 +193,9 @@ func (s *server) handle(ctx context.Context, request *jsonrpc2.Request) (any, er
 
 // codeRequestFailed is LSP's code for a valid request that could not be carried out.
 const codeRequestFailed jsonrpc2.Code = -32803
+
+// errStale refuses an answer that would not fit the text that the client has.
+var errStale = jsonrpc2.NewError(-32801, "the page has changed since it was read")
 
 // guarded turns a panic, and any plain error, into one request's failure.
 func (s *server) guarded(ctx context.Context, method string, run handler, params []byte) (result any, err error) {
@@ -208,6 +226,17 @@ func (s *server) background(work string, run func()) {
 		defer s.recovering(work, nil)
 		run()
 	}()
+}
+
+// afterReply runs work once the user has what they are waiting for.
+func (s *server) afterReply(ctx context.Context, work string, run func()) {
+	current, inRequest := ctx.Value(exchangeKey{}).(exchange)
+	s.background(work, func() {
+		if inRequest {
+			<-current.replied
+		}
+		run()
+	})
 }
 
 // call sends a request whose answer does not matter.

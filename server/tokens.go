@@ -8,6 +8,7 @@ import (
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
 
 	"github.com/jscls/jscls/internal/explore"
 	"github.com/jscls/jscls/internal/listing"
@@ -20,8 +21,19 @@ var tokenTypes = [...]string{
 	listing.Register: "variable", listing.Parameter: "parameter", listing.Label: "macro", listing.Doubtful: "regexp",
 }
 
+// openForTokens refuses a page that the client has an older text of. An editor
+// checks tokens against its text, and reports those that lie outside it as errors.
+func (s *server) openForTokens(ctx context.Context, u uri.URI) (*linker, error) {
+	l, err := s.open(ctx, u)
+	if err == nil && l.isStale {
+		s.tabs.change(u, func(tab *tab) { tab.lacksTokens = true })
+		return nil, errStale
+	}
+	return l, err
+}
+
 func (s *server) allTokens(ctx context.Context, params *protocol.SemanticTokensParams) (any, error) {
-	l, err := s.open(ctx, params.TextDocument.URI)
+	l, err := s.openForTokens(ctx, params.TextDocument.URI)
 	if err != nil {
 		return nil, err
 	}
@@ -29,7 +41,7 @@ func (s *server) allTokens(ctx context.Context, params *protocol.SemanticTokensP
 }
 
 func (s *server) tokensInRange(ctx context.Context, params *protocol.SemanticTokensRangeParams) (any, error) {
-	l, err := s.open(ctx, params.TextDocument.URI)
+	l, err := s.openForTokens(ctx, params.TextDocument.URI)
 	if err != nil {
 		return nil, err
 	}

@@ -2,41 +2,42 @@ package server
 
 import (
 	"cmp"
-	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
 	"path"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
 	"unicode"
 
-	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
+	"github.com/jscls/jscls/internal/container"
 	"github.com/jscls/jscls/internal/explore"
 	"github.com/jscls/jscls/internal/listing"
+	"github.com/jscls/jscls/internal/workspace"
 )
 
 const pageScheme = "jscls"
 
-// cacheRef names a cache: a file, or an entry of one.
-type cacheRef struct {
-	path  string
-	entry int // from 1; 0 for the file itself
-}
-
 // pageRef names a page, and remembers the URI by which the client knows the file.
 type pageRef struct {
-	cacheRef
+	workspace.Ref
 	explore.Page
 	file uri.URI
+	// lost is the part of a URI's name that stands for an entry which cannot be found now.
+	lost string
 }
 
-// pageName matches the last segment of a page's URI, which holds all its state,
-// since clients re-encode queries. What comes before is only for the tab's title.
+func firstPageOf(ref workspace.Ref) pageRef { return pageRef{Ref: ref, file: uri.File(ref.Path)} }
+
+// pageName matches the last segment of a page's URI, which holds all its state, since
+// clients re-encode queries. Its parts are the title, the entry, the view and the number.
 var pageName = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^[^.]*(?:\.entry-([1-9]\d{0,8}))?\.(stream|code|plain)(?:-([1-9]\d{0,8}))?\.jscls$`)
+	return regexp.MustCompile(`^([^.]*)(?:\.(entry-[1-9]\d{0,8}|id-[0-9a-f]{12}))?\.([a-z]+)(?:-([1-9]\d{0,8}))?\.jscls$`)
 })
 
 func (s *server) parsePage(u uri.URI) (pageRef, error) {
@@ -44,7 +45,11 @@ func (s *server) parsePage(u uri.URI) (pageRef, error) {
 		return ref, nil
 	}
 	if u.IsFile() {
-		return pageRef{cacheRef: cacheRef{path: u.FsPath()}, file: u}, nil
+		return pageRef{Ref: workspace.Ref{Path: u.FsPath()}, file: u}, nil
+	}
+	// A tab stays with the entry that it first showed, even while that is gone.
+	if tab, ok := s.tabs.get(u); ok && tab.lost == "" {
+		return tab.pageRef, nil
 	}
 	filePath, name := path.Split(u.Path())
 	match := pageName().FindStringSubmatch(name)
@@ -55,97 +60,94 @@ func (s *server) parsePage(u uri.URI) (pageRef, error) {
 	if err != nil {
 		return pageRef{}, invalidParams("%v", err)
 	}
-	view, _ := listing.ParseView(match[2])
-	entry, _ := strconv.Atoi(match[1])
-	number, _ := strconv.Atoi(cmp.Or(match[3], "1"))
-	return pageRef{cacheRef{file.FsPath(), entry}, explore.Page{View: view, Number: number - 1}, file}, nil
+	title, entry := match[1], match[2]
+	view, isView := listing.ParseView(match[3])
+	if !isView {
+		return pageRef{}, invalidParams("%q names no view", u)
+	}
+	number, _ := strconv.Atoi(cmp.Or(match[4], "1"))
+	ref := pageRef{Ref: workspace.Ref{Path: file.FsPath()}, Page: explore.Page{View: view, Number: number - 1}, file: file}
+	if entry != "" {
+		if holder, err := s.caches.Container(ref.Path); err == nil {
+			ref.Entry = findEntry(holder.Entries, title, entry)
+		}
+		if ref.Entry == "" {
+			ref.lost = title + "." + entry
+		}
+	}
+	return ref, nil
 }
 
-// fileName returns a page's name. The title may come from a container, so only its
-// letters and digits are kept.
-func (ref pageRef) fileName(title string) string {
+// findEntry returns the name of the entry that a URI means, or "". An entry's number
+// changes when its container is repacked, so the title counts for more.
+func findEntry(entries []container.Entry, title, selector string) string {
+	digits, isNumbered := strings.CutPrefix(selector, "entry-")
+	matches := func(e container.Entry) bool { return entryID(e.Name) == selector }
+	numbered := ""
+	if isNumbered {
+		matches = func(e container.Entry) bool { return titleOf(e.Name) == title }
+		if number, _ := strconv.Atoi(digits); number <= len(entries) {
+			numbered = entries[number-1].Name
+		}
+	}
+	first := slices.IndexFunc(entries, matches)
+	switch {
+	case first < 0 || numbered != "" && titleOf(numbered) == title:
+		return numbered
+	case slices.ContainsFunc(entries[first+1:], matches):
+		return ""
+	}
+	return entries[first].Name
+}
+
+// entryID stands for an entry's name, which may be too long or too odd for a URI or a file.
+func entryID(name string) string {
+	digest := sha256.Sum256([]byte(name))
+	return "id-" + hex.EncodeToString(digest[:6])
+}
+
+// titleOf keeps only letters and digits, since the name may come from a container.
+func titleOf(name string) string {
 	const longestTitle = 40
-	title = path.Base(strings.ReplaceAll(cmp.Or(title, ref.file.Path()), `\`, "/"))
-	letters := []rune(strings.TrimSuffix(title, path.Ext(title)))
-	name := strings.Map(func(char rune) rune {
+	name = path.Base(strings.ReplaceAll(name, `\`, "/"))
+	letters := []rune(strings.TrimSuffix(name, path.Ext(name)))
+	return strings.Map(func(char rune) rune {
 		if unicode.IsLetter(char) || unicode.IsDigit(char) || char == '-' {
 			return char
 		}
 		return '_'
 	}, string(letters[:min(len(letters), longestTitle)]))
-	if ref.entry > 0 {
-		name += fmt.Sprintf(".entry-%d", ref.entry)
+}
+
+func (ref pageRef) title() string { return titleOf(cmp.Or(ref.Entry, ref.file.Path())) }
+
+// stem is the part of a page's name that says which cache it shows.
+func (ref pageRef) stem() string {
+	if ref.Entry != "" {
+		return ref.title() + "." + entryID(ref.Entry)
 	}
-	name += "." + ref.View.String()
+	return cmp.Or(ref.lost, ref.title())
+}
+
+func (ref pageRef) fileName() string {
+	name := ref.stem() + "." + ref.View.String()
 	if ref.Number > 0 {
 		name += fmt.Sprintf("-%d", ref.Number+1)
 	}
 	return name + ".jscls"
 }
 
-// linker turns locations in one cache into LSP's.
-type linker struct {
-	*server
-	*snapshot
-	ref  pageRef
-	uris map[explore.Page]uri.URI
-}
-
-// open returns the cache behind a URI, loading it if need be.
-func (s *server) open(ctx context.Context, u uri.URI) (*linker, error) {
-	ref, err := s.parsePage(u)
-	if err != nil {
-		return nil, err
-	}
-	return s.openPage(ctx, ref)
-}
-
-func (s *server) openPage(ctx context.Context, ref pageRef) (*linker, error) {
-	snapshot, err := s.store.get(ctx, ref)
-	return &linker{s, snapshot, ref, map[explore.Page]uri.URI{}}, err
-}
-
-func (l *linker) pageURI(page explore.Page) uri.URI {
-	if _, known := l.uris[page]; !known {
-		ref := l.ref
-		ref.Page = page
-		l.uris[page] = l.uriOf(ref, l.snapshot)
-	}
-	return l.uris[page]
-}
-
-func (s *server) uriOf(ref pageRef, content *snapshot) uri.URI {
-	settings := s.settings.Load()
-	switch {
-	case settings.ListingFiles:
-		return s.listingFile(ref, content)
-	case ref.entry == 0 && ref.Page == explore.Page{} && !settings.VirtualFirstPage:
-		return ref.file
-	}
-	return ref.virtualURI(content.title(ref.entry))
-}
-
-func (ref pageRef) virtualURI(title string) uri.URI {
+func (ref pageRef) virtualURI() uri.URI {
 	// From fails only for a bad scheme, or an authority before a relative path.
-	u, _ := uri.From(uri.Components{Scheme: pageScheme, Authority: ref.file.Authority(), Path: ref.file.Path() + "/" + ref.fileName(title)})
+	u, _ := uri.From(uri.Components{Scheme: pageScheme, Authority: ref.file.Authority(), Path: ref.file.Path() + "/" + ref.fileName()})
 	return u
 }
 
-func (l *linker) location(at explore.Location) *protocol.Location {
-	if at.Path != "" {
-		return &protocol.Location{URI: uri.File(at.Path), Range: toRange(at.Range)}
-	}
-	return &protocol.Location{URI: l.pageURI(at.Page), Range: toRange(at.Range)}
+func (ref pageRef) at(page explore.Page) pageRef {
+	ref.Page = page
+	return ref
 }
 
-func toRange(r explore.Range) protocol.Range {
-	return protocol.Range{Start: toPosition(r.Row, r.Start), End: toPosition(r.Row, r.End)}
-}
-
-func toPosition(row, column int) protocol.Position {
-	return protocol.Position{Line: uint32(row), Character: uint32(column)}
-}
-
-func fromPosition(p protocol.Position) explore.Position {
-	return explore.Position{Row: int(p.Line), Column: int(p.Character)}
+func (ref pageRef) inside(entry string) pageRef {
+	return pageRef{Ref: workspace.Ref{Path: ref.Path, Entry: entry}, file: ref.file}
 }

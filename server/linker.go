@@ -1,0 +1,119 @@
+package server
+
+import (
+	"context"
+	"fmt"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"github.com/jscls/jscls/internal/explore"
+	"github.com/jscls/jscls/internal/safetext"
+	"github.com/jscls/jscls/internal/workspace"
+)
+
+// linker is one request's view of a page. It turns locations in that cache into LSP's.
+type linker struct {
+	*server
+	*workspace.Snapshot
+	ref  pageRef
+	uris map[explore.Page]uri.URI
+	// request ends the writing of listing files, which naming a page may start.
+	request context.Context
+	// isStale is set if the client has an older text of the page.
+	isStale bool
+}
+
+// getter is one of the workspace's ways to come by a snapshot.
+type getter func(context.Context, workspace.Ref) (*workspace.Snapshot, error)
+
+// open returns the cache behind a URI, loading it if need be.
+func (s *server) open(ctx context.Context, u uri.URI) (*linker, error) {
+	ref, err := s.parsePage(u)
+	if err != nil {
+		return nil, err
+	}
+	l, err := s.openPage(ctx, ref, s.caches.Get)
+	if err != nil {
+		return nil, err
+	}
+	// A request may see a change before the watcher does, or where nothing can be watched.
+	isStale, isNews := s.tabs.compare(u, l.Edition())
+	if l.isStale = isStale; isNews {
+		s.refresh(u, ref)
+	}
+	return l, nil
+}
+
+func (s *server) openPage(ctx context.Context, ref pageRef, get getter) (*linker, error) {
+	snapshot, err := get(ctx, ref.Ref)
+	if err != nil {
+		return nil, err
+	}
+	if ref.lost != "" && snapshot.Failure == nil {
+		snapshot = &workspace.Snapshot{Failure: fmt.Errorf("%s %w the entry of this page", ref.Path, workspace.ErrNoEntry)}
+	}
+	return s.link(ctx, ref, snapshot), nil
+}
+
+func (s *server) link(ctx context.Context, ref pageRef, snapshot *workspace.Snapshot) *linker {
+	return &linker{server: s, Snapshot: snapshot, ref: ref, uris: map[explore.Page]uri.URI{}, request: ctx}
+}
+
+func (l *linker) sheet(page explore.Page) explore.Sheet {
+	switch {
+	case l.Doc != nil:
+		return l.Doc.Sheet(page)
+	case l.Index != nil:
+		return explore.IndexSheet(l.Index)
+	}
+	return explore.MessageSheet(l.Failure.Error())
+}
+
+func (l *linker) pageURI(page explore.Page) uri.URI {
+	if _, known := l.uris[page]; !known {
+		if l.settings.Load().ListingFiles {
+			l.uris[page] = l.listingFile(page)
+		} else {
+			l.uris[page] = l.uriOf(l.ref.at(page))
+		}
+	}
+	return l.uris[page]
+}
+
+// uriOf names a page without loading its cache.
+func (s *server) uriOf(ref pageRef) uri.URI {
+	if ref.Entry == "" && ref.lost == "" && ref.Page == (explore.Page{}) && !s.settings.Load().VirtualFirstPage {
+		return ref.file
+	}
+	return ref.virtualURI()
+}
+
+func (l *linker) location(at explore.Location) *protocol.Location {
+	if at.Path != "" {
+		return &protocol.Location{URI: uri.File(at.Path), Range: toRange(at.Range)}
+	}
+	return &protocol.Location{URI: l.pageURI(at.Page), Range: toRange(at.Range)}
+}
+
+func toRange(r explore.Range) protocol.Range {
+	return protocol.Range{Start: toPosition(r.Row, r.Start), End: toPosition(r.Row, r.End)}
+}
+
+func toPosition(row, column int) protocol.Position {
+	return protocol.Position{Line: uint32(row), Character: uint32(column)}
+}
+
+func fromPosition(p protocol.Position) explore.Position {
+	return explore.Position{Row: int(p.Line), Column: int(p.Character)}
+}
+
+func plainMessage(err error) string { return safetext.Line(err.Error()) }
+
+func convert[From, To any](items []From, one func(From) To) []To {
+	converted := make([]To, len(items))
+	for i, item := range items {
+		converted[i] = one(item)
+	}
+	return converted
+}

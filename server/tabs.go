@@ -1,0 +1,167 @@
+package server
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"sync"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"github.com/jscls/jscls/internal/workspace"
+)
+
+// mostTabs is more pages than an editor has open. Beyond it, a client that never
+// closes any stops hearing of the one that it read longest ago.
+const mostTabs = 2000
+
+// tabs are the pages that the client has read, by the URIs under which it has them.
+type tabs struct {
+	mu    sync.Mutex
+	byURI map[uri.URI]*tab
+	reads int
+}
+
+type tab struct {
+	pageRef
+	edition workspace.Edition
+	isRead  bool // and so has an edition
+	// isTold is set once the client has been asked to read the page again.
+	isTold bool
+	// lacksTokens is set if a request for them was refused since the last reading.
+	lacksTokens bool
+	readAt      int
+}
+
+func (t *tabs) get(u uri.URI) (tab, bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if found := t.byURI[u]; found != nil {
+		return *found, true
+	}
+	return tab{}, false
+}
+
+// open notes that the client reads a page. It returns the tab as it was, and any to close.
+func (t *tabs) open(u uri.URI, ref pageRef) (before tab, oldest uri.URI) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.byURI[u] != nil {
+		before = *t.byURI[u]
+	}
+	t.reads++
+	t.byURI[u] = &tab{pageRef: ref, readAt: t.reads}
+	if len(t.byURI) > mostTabs {
+		oldest = slices.MinFunc(slices.Collect(maps.Keys(t.byURI)), func(a, b uri.URI) int { return t.byURI[a].readAt - t.byURI[b].readAt })
+	}
+	return before, oldest
+}
+
+// compare reports whether the client has another edition of a page, and has yet to hear so.
+func (t *tabs) compare(u uri.URI, edition workspace.Edition) (isStale, isNews bool) {
+	t.change(u, func(tab *tab) {
+		if isStale = tab.isRead && tab.edition != edition; isStale {
+			isNews, tab.isTold = !tab.isTold, true
+		}
+	})
+	return isStale, isNews
+}
+
+func (t *tabs) change(u uri.URI, change func(*tab)) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if tab := t.byURI[u]; tab != nil {
+		change(tab)
+	}
+}
+
+func (t *tabs) of(ref workspace.Ref) map[uri.URI]pageRef {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	pages := map[uri.URI]pageRef{}
+	for u, tab := range t.byURI {
+		if tab.Ref == ref {
+			pages[u] = tab.pageRef
+		}
+	}
+	return pages
+}
+
+func (t *tabs) remove(u uri.URI) (ref workspace.Ref, wasOpen bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	tab := t.byURI[u]
+	if tab == nil {
+		return ref, false
+	}
+	delete(t.byURI, u)
+	return tab.Ref, true
+}
+
+// opened notes that the client is given a page under a URI.
+func (s *server) opened(u uri.URI, ref pageRef) tab {
+	before, oldest := s.tabs.open(u, ref)
+	if oldest != "" {
+		s.closeTab(oldest)
+	}
+	if before.Path != "" && before.Ref != ref.Ref {
+		s.release(before.Ref)
+	}
+	return before
+}
+
+func (s *server) closeTab(u uri.URI) {
+	if ref, wasOpen := s.tabs.remove(u); wasOpen {
+		s.clearDiagnostics(ref, func(page uri.URI) bool { return page == u })
+		s.release(ref)
+	}
+}
+
+// release lets go of a cache if none of its pages is open.
+func (s *server) release(ref workspace.Ref) {
+	if len(s.tabs.of(ref)) == 0 {
+		s.clearDiagnostics(ref, func(uri.URI) bool { return true })
+		s.caches.Hide(ref)
+	}
+}
+
+func (s *server) close(_ context.Context, u uri.URI, _ arguments) (any, error) {
+	s.closeTab(u)
+	return nil, nil
+}
+
+func (s *server) didClose(_ context.Context, params *protocol.DidCloseTextDocumentParams) (any, error) {
+	s.closeTab(params.TextDocument.URI)
+	return nil, nil
+}
+
+// cacheChanged tells the client to read a cache's pages again.
+func (s *server) cacheChanged(ref workspace.Ref) {
+	if s.phase.Load() != running || s.ctx.Err() != nil {
+		return
+	}
+	s.clearDiagnostics(ref, func(uri.URI) bool { return true })
+	for u, page := range s.tabs.of(ref) {
+		s.tabs.change(u, func(tab *tab) { tab.isTold = true })
+		s.refresh(u, page)
+	}
+	s.refreshTokens()
+	if s.client.Load().Workspace.InlayHint.RefreshSupport {
+		s.call("workspace/inlayHint/refresh", nil)
+	}
+}
+
+func (s *server) refresh(u uri.URI, ref pageRef) {
+	if _, isListing := s.listings.pageOf(u); isListing {
+		s.background("refresh", func() { s.showListing(ref, false) })
+	} else {
+		s.call("workspace/textDocumentContent/refresh", &protocol.TextDocumentContentRefreshParams{URI: u})
+	}
+}
+
+func (s *server) refreshTokens() {
+	if s.client.Load().Workspace.SemanticTokens.RefreshSupport {
+		s.call("workspace/semanticTokens/refresh", nil)
+	}
+}
