@@ -15,16 +15,17 @@ import (
 type command func(s *server, ctx context.Context, u uri.URI, rest arguments) (any, error)
 
 var commands = map[string]command{
-	"jscls.locate":     onCache((*linker).locate),
-	"jscls.view":       onPage((*linker).view),
-	"jscls.switchView": onCache((*linker).switchView),
-	"jscls.page":       onCache((*linker).page),
+	"jscls.locate":       onCache((*linker).locate),
+	"jscls.view":         onPage((*linker).view),
+	"jscls.switchView":   onView((*linker).switchView),
+	"jscls.counterparts": onView((*linker).counterparts),
+	"jscls.page":         onView((*linker).page),
 
 	"jscls.info":      onPage((*linker).info),
-	"jscls.functions": onCache((*linker).functions),
+	"jscls.functions": onView((*linker).functions),
 	"jscls.strings":   onCache((*linker).strings),
 	"jscls.sizes":     onCache((*linker).sizes),
-	"jscls.search":    onCache((*linker).search),
+	"jscls.search":    onView((*linker).search),
 
 	"jscls.setRuntime": onPage((*linker).setRuntime),
 	"jscls.setSource":  onCache((*linker).setSource),
@@ -99,6 +100,16 @@ func onCache(run func(*linker, context.Context, arguments) (any, error)) command
 	})
 }
 
+// onView is for a command that needs the lines of its page's view.
+func onView(run func(*linker, context.Context, arguments) (any, error)) command {
+	return onCache(func(l *linker, ctx context.Context, rest arguments) (any, error) {
+		if err := l.ready(ctx, l.ref.View); err != nil {
+			return nil, err
+		}
+		return run(l, ctx, rest)
+	})
+}
+
 func (l *linker) requireCache() error {
 	if l.Index != nil {
 		return errors.New("this is a container's index: open one of its entries first")
@@ -125,12 +136,38 @@ func (l *linker) view(_ context.Context, rest arguments) (any, error) {
 	return l.location(explore.Location{Page: explore.Page{View: view.View}}), nil
 }
 
-func (l *linker) switchView(_ context.Context, rest arguments) (any, error) {
+func (l *linker) switchView(ctx context.Context, rest arguments) (any, error) {
 	var position protocol.Position
-	if err := rest.parse(1, &position); err != nil {
+	var view viewArgument
+	if err := rest.parse(1, &position, &view); err != nil {
 		return nil, err
 	}
-	return l.location(l.Doc.Counterpart(l.ref.Page, fromPosition(position))), nil
+	if !view.isGiven {
+		return l.location(l.Doc.Counterpart(l.ref.Page, fromPosition(position))), nil
+	}
+	found, err := l.across(ctx, position, view.View)
+	if err != nil {
+		return nil, err
+	}
+	// With nothing that corresponds, the view's top will do.
+	return l.location(append(found, explore.Location{Page: explore.Page{View: view.View}})[0]), nil
+}
+
+func (l *linker) counterparts(ctx context.Context, rest arguments) (any, error) {
+	var position protocol.Position
+	var view viewArgument
+	if err := rest.parse(2, &position, &view); err != nil {
+		return nil, err
+	}
+	found, err := l.across(ctx, position, view.View)
+	return convert(found, l.location), err
+}
+
+func (l *linker) across(ctx context.Context, position protocol.Position, view listing.View) ([]explore.Location, error) {
+	if err := l.ready(ctx, view); err != nil {
+		return nil, err
+	}
+	return l.Doc.Across(ctx, l.ref.Page, fromPosition(position), view)
 }
 
 func (l *linker) page(_ context.Context, rest arguments) (any, error) {
@@ -150,7 +187,7 @@ func (l *linker) page(_ context.Context, rest arguments) (any, error) {
 	default:
 		return nil, invalidParams(`a page is a number, "next" or "previous"`)
 	}
-	if page.Number < 0 || page.Number >= l.Doc.PageCount(page.View) {
+	if page.Number < 0 || !l.Doc.HasPage(page) {
 		return nil, nil
 	}
 	return l.location(explore.Location{Page: page}), nil

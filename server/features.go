@@ -11,8 +11,8 @@ import (
 
 // ask answers a question about a page of a cache; any other page has no answer.
 func (s *server) ask(ctx context.Context, u uri.URI, answer func(l *linker) (any, error)) (any, error) {
-	l, err := s.open(ctx, u)
-	if err != nil || l.Doc == nil || l.ref.Number >= l.Doc.PageCount(l.ref.View) {
+	l, err := s.openReady(ctx, u)
+	if err != nil || l.Doc == nil || !l.Doc.HasPage(l.ref.Page) {
 		return nil, err
 	}
 	return answer(l)
@@ -33,7 +33,7 @@ func (s *server) hover(ctx context.Context, params *protocol.HoverParams) (any, 
 }
 
 func (s *server) definition(ctx context.Context, params *protocol.DefinitionParams) (any, error) {
-	l, err := s.open(ctx, params.TextDocument.URI)
+	l, err := s.openReady(ctx, params.TextDocument.URI)
 	if err != nil {
 		return nil, err
 	}

@@ -60,7 +60,7 @@ func (s *server) initialize(_ context.Context, params *initializeParams) (any, e
 			DocumentLinkProvider:   &protocol.DocumentLinkOptions{},
 			ExecuteCommandProvider: protocol.ExecuteCommandOptions{Commands: slices.Sorted(maps.Keys(commands))},
 			SemanticTokensProvider: &protocol.SemanticTokensOptions{
-				Legend: protocol.SemanticTokensLegend{TokenTypes: tokenTypes[:], TokenModifiers: []string{}}, Range: yes, Full: yes,
+				Legend: protocol.SemanticTokensLegend{TokenTypes: tokenTypes[:], TokenModifiers: tokenModifiers}, Range: yes, Full: yes,
 			},
 			Workspace: &protocol.WorkspaceOptions{
 				TextDocumentContent: &protocol.TextDocumentContentOptions{Schemes: []string{pageScheme}},

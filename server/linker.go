@@ -1,13 +1,16 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"path"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
 	"github.com/jscls/jscls/internal/explore"
+	"github.com/jscls/jscls/internal/listing"
 	"github.com/jscls/jscls/internal/safetext"
 	"github.com/jscls/jscls/internal/workspace"
 )
@@ -45,13 +48,42 @@ func (s *server) open(ctx context.Context, u uri.URI) (*linker, error) {
 	return l, nil
 }
 
+// openReady is open for a request about what is on the page.
+func (s *server) openReady(ctx context.Context, u uri.URI) (*linker, error) {
+	l, err := s.open(ctx, u)
+	if err != nil {
+		return nil, err
+	}
+	return l.readyOrFailed(ctx)
+}
+
+// ready prepares a view, which for JavaScript takes time.
+func (l *linker) ready(ctx context.Context, view listing.View) error {
+	if l.Doc == nil || l.Doc.IsReady(view) {
+		return nil
+	}
+	busyWith(ctx, "Decompiling "+safetext.Line(path.Base(cmp.Or(l.ref.Entry, l.ref.file.Path()))))
+	defer l.caches.Trim()
+	return l.Doc.Ready(ctx, view)
+}
+
+// readyOrFailed makes a view that cannot be prepared a page that says why.
+func (l *linker) readyOrFailed(ctx context.Context) (*linker, error) {
+	if err := l.ready(ctx, l.ref.View); ctx.Err() != nil {
+		return nil, ctx.Err()
+	} else if err != nil {
+		l.Snapshot = l.Failed(err)
+	}
+	return l, nil
+}
+
 func (s *server) openPage(ctx context.Context, ref pageRef, get getter) (*linker, error) {
 	snapshot, err := get(ctx, ref.Ref)
 	if err != nil {
 		return nil, err
 	}
 	if ref.lost != "" && snapshot.Failure == nil {
-		snapshot = &workspace.Snapshot{Failure: fmt.Errorf("%s %w the entry of this page", ref.Path, workspace.ErrNoEntry)}
+		snapshot = snapshot.Failed(fmt.Errorf("%s %w the entry of this page", ref.Path, workspace.ErrNoEntry))
 	}
 	return s.link(ctx, ref, snapshot), nil
 }

@@ -39,6 +39,9 @@ func (s *server) show(ctx context.Context, u uri.URI, ref pageRef) (*linker, err
 	if err != nil {
 		return nil, err
 	}
+	if l, err = l.readyOrFailed(ctx); err != nil {
+		return nil, err
+	}
 	s.tabs.change(u, func(tab *tab) { tab.edition, tab.isRead = l.Edition(), true })
 	if before.lacksTokens {
 		s.afterReply(ctx, "refresh", s.refreshTokens)
@@ -48,6 +51,9 @@ func (s *server) show(ctx context.Context, u uri.URI, ref pageRef) (*linker, err
 
 // pageText builds a page's text from a start and its lines, in the form that add gives them.
 func (l *linker) pageText(ctx context.Context, page explore.Page, start string, add func(text, line []byte) []byte) ([]byte, error) {
+	if err := l.ready(ctx, page.View); err != nil {
+		return nil, err
+	}
 	sheet := l.sheet(page)
 	defer sheet.Close()
 	if l.Missing == nil {
@@ -81,26 +87,28 @@ func (l *linker) afterReading(u uri.URI) {
 	l = l.link(l.ctx, l.ref, l.Snapshot)
 	l.publishDiagnostics(u)
 	if l.Doc != nil {
-		l.Doc.Prepare()
+		_ = l.Doc.PrepareContext(l.ctx) // it fails only when the server ends
 		l.caches.Trim()
 	}
 }
 
 func (s *server) links(ctx context.Context, params *protocol.DocumentLinkParams) (any, error) {
-	l, err := s.open(ctx, params.TextDocument.URI)
+	l, err := s.openReady(ctx, params.TextDocument.URI)
 	// A link's target must exist, and writing every listing file for that would be waste.
 	if err != nil || s.settings.Load().ListingFiles {
 		return nil, err
 	}
 	links := []protocol.DocumentLink{}
+	link := func(at explore.Range, target uri.URI) {
+		links = append(links, protocol.DocumentLink{Range: toRange(at), Target: &target})
+	}
+	if l.Doc != nil {
+		err = l.Doc.Links(ctx, l.ref.Page, func(at explore.Range, page explore.Page) { link(at, l.pageURI(page)) })
+		return links, err
+	}
 	err = l.sheet(l.ref.Page).Links(ctx, func(at explore.Range, span listing.Span) {
-		switch subject := span.Subject; subject.Kind {
-		case listing.AboutView:
-			target := l.pageURI(explore.Page{View: listing.View(subject.A), Number: int(subject.B)})
-			links = append(links, protocol.DocumentLink{Range: toRange(at), Target: &target})
-		case listing.AboutEntry:
-			target := s.uriOf(l.ref.inside(l.Index.Entries[subject.A].Name))
-			links = append(links, protocol.DocumentLink{Range: toRange(at), Target: &target})
+		if span.Subject.Kind == listing.AboutEntry {
+			link(at, s.uriOf(l.ref.inside(l.Index.Entries[span.Subject.A].Name)))
 		}
 	})
 	return links, err

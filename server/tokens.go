@@ -21,10 +21,16 @@ var tokenTypes = [...]string{
 	listing.Register: "variable", listing.Parameter: "parameter", listing.Label: "macro", listing.Doubtful: "regexp",
 }
 
+// tokenModifiers tell where a name is from. One that the cache holds has none.
+var (
+	tokenModifiers = []string{"madeUp", "inferred", "userGiven"}
+	modifierBits   = [...]int{listing.MadeUp: 1 << 0, listing.Inferred: 1 << 1, listing.Users: 1 << 2}
+)
+
 // openForTokens refuses a page that the client has an older text of. An editor
 // checks tokens against its text, and reports those that lie outside it as errors.
 func (s *server) openForTokens(ctx context.Context, u uri.URI) (*linker, error) {
-	l, err := s.open(ctx, u)
+	l, err := s.openReady(ctx, u)
 	if err == nil && l.isStale {
 		s.tabs.change(u, func(tab *tab) { tab.lacksTokens = true })
 		return nil, errStale
@@ -66,10 +72,10 @@ func (l *linker) tokens(ctx context.Context, first, end int) (any, error) {
 		if at.Row != previous.Row {
 			previous.Start = 0
 		}
-		for _, n := range [...]int{at.Row - previous.Row, at.Start - previous.Start, at.End - at.Start, int(span.Style)} {
+		for _, n := range [...]int{at.Row - previous.Row, at.Start - previous.Start, at.End - at.Start, int(span.Style), modifierBits[span.Origin]} {
 			out = append(strconv.AppendInt(out, int64(n), 10), ',')
 		}
-		out, previous = append(out, "0,"...), at
+		previous = at
 	})
 	return jsonrpc2.RawMessage(append(bytes.TrimSuffix(out, []byte(",")), "]}"...)), err
 }

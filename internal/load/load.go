@@ -16,6 +16,7 @@ type Request struct {
 	Path    string
 	Entry   string // in a container; may be empty if it holds one cache
 	Runtime string
+	Pool    *Pool // the caches of the same app; may be nil
 }
 
 // Cache is a decoded cache, and where it came from.
@@ -45,7 +46,6 @@ func Open(ctx context.Context, request Request) (*Cache, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = file.Close() }()
 	return FromFile(ctx, file, request)
 }
 
@@ -70,13 +70,17 @@ func FromBytes(ctx context.Context, data []byte, request Request) (*Cache, error
 		return nil, err
 	}
 	c := &Cache{Cache: decoded, Request: request}
-	c.nameReadOnly()
-	return c, nil
+	c.nameReadOnly(ctx)
+	return c, ctx.Err()
 }
 
-func (c *Cache) nameReadOnly() {
+func (c *Cache) nameReadOnly(ctx context.Context) {
 	query := readonly.QueryFor(c.Cache)
-	query.CachePath, query.Runtime, query.Strings = c.Path, c.Runtime, c.internalizedStrings
+	query.CachePath, query.Runtime = c.Path, c.Runtime
+	query.Strings = func() []string { return internalizedStrings(c.Cache) }
+	if c.Pool != nil {
+		query.Siblings = func() []readonly.Query { return c.Pool.siblings(ctx, c.Data) }
+	}
 	if c.Names, c.RuntimeError = readonly.Resolve(query); c.RuntimeError != nil {
 		query.Runtime = ""
 		if c.Names, _ = readonly.Resolve(query); c.Names == nil {
@@ -102,7 +106,7 @@ func (c *Cache) nameReadOnly() {
 
 // internalizedStrings lists strings that cannot also be in the read-only heap, since
 // V8 keeps one copy of each. Long ones are left out: the heap has none.
-func (c *Cache) internalizedStrings() (found []string) {
+func internalizedStrings(c *decode.Cache) (found []string) {
 	const longestName = 64
 	var buffer []byte
 	for i, object := range c.Objects {

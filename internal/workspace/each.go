@@ -19,11 +19,15 @@ type Options struct {
 
 // Load loads one cache. The entry may be left out if the file holds only one.
 func Load(ctx context.Context, ref Ref, options Options) (*load.Cache, error) {
-	return load.Open(ctx, options.request(ref))
+	file, err := container.Open(ref.Path)
+	if err != nil {
+		return nil, err
+	}
+	return load.FromFile(ctx, file, options.request(ref, poolOf(ref.Path, file)))
 }
 
-func (o Options) request(ref Ref) load.Request {
-	return load.Request{Path: ref.Path, Entry: ref.Entry, Runtime: o.Runtime}
+func (o Options) request(ref Ref, pool *load.Pool) load.Request {
+	return load.Request{Path: ref.Path, Entry: ref.Entry, Runtime: o.Runtime, Pool: pool}
 }
 
 // Read returns the cache's bytes, from its V8 header on.
@@ -31,12 +35,7 @@ func (f Found) Read() ([]byte, error) {
 	if f.Err != nil {
 		return nil, f.Err
 	}
-	file, err := container.Open(f.Path)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = file.Close() }()
-	return file.Read(f.Entry)
+	return f.file.Read(f.Entry)
 }
 
 // Load decodes the cache and names its read-only references.
@@ -44,7 +43,7 @@ func (f Found) Load(ctx context.Context, options Options) (*load.Cache, error) {
 	if f.Err != nil {
 		return nil, f.Err
 	}
-	return load.Open(ctx, options.request(f.Ref))
+	return load.FromFile(ctx, f.file, options.request(f.Ref, f.pool))
 }
 
 // Each does work on caches, on all cores, and hands the results to emit in order. Only

@@ -19,6 +19,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/jscls/jscls/internal/container"
+	"github.com/jscls/jscls/internal/load"
 )
 
 // Ref names a cache: a file, or an entry of one.
@@ -37,11 +38,22 @@ type Found struct {
 	Kind     string // of the container or wrapping; "" for a bare cache
 	Wrapping string
 	Size     int64
-	Problems []string // of the file around the cache; its entries share them
-	Err      error
+	Head     []byte // the cache's first bytes, which name its V8
+	Owner    string // the kind of container that loads it, if it is not just carried
+	// Problems and Notes are those of the file around the cache; its entries share them.
+	Problems, Notes []string
+	Err             error
 
-	file *container.File
+	file  *container.File
+	entry container.Entry
+	pool  *load.Pool
 }
+
+// File returns the table of contents of the file that holds the cache; nil if Err is set.
+func (f Found) File() *container.File { return f.file }
+
+// EntryProblems returns those of Problems that concern this cache.
+func (f Found) EntryProblems() []string { return f.entry.Problems }
 
 // Find lists the caches in files, containers and folders: the paths in the order given,
 // a folder's files by name, and a container's entries in its own order. Inside a folder
@@ -49,7 +61,7 @@ type Found struct {
 func Find(ctx context.Context, paths []string) ([]Found, error) {
 	var all []Found
 	for _, root := range paths {
-		found, err := findUnder(ctx, root, openContainer)
+		found, err := findUnder(ctx, root, container.Find)
 		if err != nil {
 			return nil, err
 		}
@@ -58,20 +70,12 @@ func Find(ctx context.Context, paths []string) ([]Found, error) {
 	return all, nil
 }
 
-// opener scans a file. What it returns holds no descriptor.
+// opener scans a file that was met in a folder, as container.Find does.
 type opener func(path string) (*container.File, error)
-
-func openContainer(path string) (*container.File, error) {
-	file, err := container.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	return file, file.Close()
-}
 
 func findUnder(ctx context.Context, root string, open opener) ([]Found, error) {
 	if info, err := os.Stat(root); err != nil || !info.IsDir() {
-		return cachesOf(Found{Ref: Ref{Path: root}, Root: root, Name: filepath.Base(root)}, open), ctx.Err()
+		return cachesOf(Found{Ref: Ref{Path: root}, Root: root, Name: filepath.Base(root)}, container.Open), ctx.Err()
 	}
 	files := filesUnder(ctx, root)
 	inside := make([][]Found, len(files))
@@ -82,12 +86,14 @@ func findUnder(ctx context.Context, root string, open opener) ([]Found, error) {
 			break
 		}
 		group.Go(func() error {
-			inside[i] = slices.DeleteFunc(cachesOf(file, open), Found.isSomethingElse)
+			inside[i] = cachesOf(file, open)
 			return nil
 		})
 	}
 	_ = group.Wait() // a file's failure is in its row
-	return withoutRepeats(slices.Concat(inside...)), ctx.Err()
+	found := withoutCompanions(inside)
+	sharePool(found)
+	return found, ctx.Err()
 }
 
 func cachesOf(place Found, open opener) []Found {
@@ -97,11 +103,16 @@ func cachesOf(place Found, open opener) []Found {
 	if place.Err != nil {
 		return []Found{place}
 	}
-	place.Kind, place.Problems = place.file.Kind, place.file.Problems
+	if place.file == nil {
+		return nil
+	}
+	place.Kind, place.Problems, place.Notes = place.file.Kind, place.file.Problems, place.file.Notes
+	place.pool = poolOf(place.Path, place.file)
 	found := make([]Found, len(place.file.Entries))
 	for i, entry := range place.file.Entries {
 		found[i] = place
-		found[i].Size, found[i].Wrapping = entry.Size, entry.Wrapping
+		found[i].entry, found[i].Size, found[i].Head = entry, entry.Size, entry.Head
+		found[i].Wrapping, found[i].Owner = entry.Wrapping, entry.Owner
 		if place.file.IsIndex() {
 			found[i].Entry, found[i].Name = entry.Name, place.Name+"/"+strings.TrimPrefix(entry.Name, "/")
 		}
@@ -109,41 +120,30 @@ func cachesOf(place Found, open opener) []Found {
 	return found
 }
 
-// isSomethingElse reports whether a file is no cache, and is not named like one.
-func (f Found) isSomethingElse() bool {
-	_, unreadable := errors.AsType[syscallError](f.Err)
-	return f.Err != nil && !unreadable && !errors.Is(f.Err, errLinkLoop) && !isNamedLikeCache(f.Path)
-}
-
-type syscallError interface {
-	error
-	Timeout() bool
-}
-
 func isNamedLikeCache(name string) bool {
 	extension := strings.ToLower(filepath.Ext(name))
 	return extension == ".jsc" || extension == ".cjsc"
 }
 
-// withoutRepeats drops the caches that a walk meets twice: an archive's unpacked
-// files, which are also its entries, and a store's, through both of its two files.
-func withoutRepeats(found []Found) []Found {
-	entries := map[string]bool{}
-	for _, f := range found {
-		if f.Entry != "" {
-			entries[f.Name] = true
+// withoutCompanions drops the files whose caches are also another's entries: an
+// archive's unpacked files, and the second of a pair.
+func withoutCompanions(inside [][]Found) (found []Found) {
+	companions := map[string]bool{}
+	for _, caches := range inside {
+		if len(caches) == 0 || companions[caches[0].Path] {
+			continue
+		}
+		if found = append(found, caches...); caches[0].file != nil {
+			for _, companion := range caches[0].file.Companions {
+				companions[filepath.Clean(companion)] = true
+			}
 		}
 	}
-	return slices.DeleteFunc(found, func(f Found) bool {
-		if archive, rest, isUnpacked := strings.Cut(f.Name, ".unpacked/"); isUnpacked && entries[archive+"/"+rest] {
-			return true
-		}
-		store, rest, isMap := strings.Cut(f.Name, ".MAP/")
-		return isMap && entries[store+".BLOB/"+rest]
-	})
+	return slices.DeleteFunc(found, func(f Found) bool { return companions[f.Path] })
 }
 
-var errLinkLoop = errors.New("is a link to a folder that it lies in, and was passed over")
+// ErrLinkLoop is in the Err of a link that would lead a walk in circles.
+var ErrLinkLoop = errors.New("is a link to a folder that it lies in, and was passed over")
 
 // folderWalk lists files. It follows links only after the real folders are done, so that
 // a folder that can be reached in several ways is listed once, under its own name.
@@ -172,7 +172,7 @@ func (w *folderWalk) follow(ctx context.Context, link Found) {
 	case info.IsDir():
 		target := realPath(link.Path)
 		if link.Name != "" && Contains(target, realPath(filepath.Dir(link.Path))) {
-			w.fail(link, errLinkLoop)
+			w.fail(link, ErrLinkLoop)
 		} else {
 			w.folder(ctx, link, target)
 		}

@@ -2,9 +2,11 @@ package workspace
 
 import (
 	"os"
+	"slices"
 	"sync"
 
 	"github.com/jscls/jscls/internal/container"
+	"github.com/jscls/jscls/internal/load"
 )
 
 // stat returns nil for a file that cannot be seen; reading it will say why.
@@ -35,43 +37,85 @@ type scans struct {
 }
 
 type scan struct {
-	info   os.FileInfo
-	result func() (*container.File, error)
+	// stamps has the file and its companions as they were. It grows when the scan is done.
+	stamps stamps
 	weight int
+	done   func()
+	file   *container.File // nil for a file that is something else
+	pool   *load.Pool
+	err    error
 }
 
-func (s *scans) open(path string) (*container.File, error) {
-	info := stat(path)
+// stamps are looks at files.
+type stamps []stamp
+
+type stamp struct {
+	path string
+	info os.FileInfo
+}
+
+func (s stamps) hold() bool {
+	return !slices.ContainsFunc(s, func(s stamp) bool { return !unchanged(s.info, stat(s.path)) })
+}
+
+// get returns the scan of a file as it is now.
+func (s *scans) get(path string) *scan {
 	s.mu.Lock()
 	known := s.byPath[path]
-	if known == nil || !unchanged(known.info, info) {
-		known = s.begin(path, info)
-	}
 	s.mu.Unlock()
-	return known.result()
+	if known != nil {
+		if known.done(); known.stamps.hold() {
+			return known
+		}
+	}
+	s.mu.Lock()
+	if s.byPath[path] == known || s.byPath[path] == nil {
+		s.begin(path)
+	}
+	known = s.byPath[path]
+	s.mu.Unlock()
+	known.done()
+	return known
 }
 
-func (s *scans) begin(path string, info os.FileInfo) *scan {
-	const bytesPerFile, bytesPerEntry = 700, 400
+// find is container.Find.
+func (s *scans) find(path string) (*container.File, error) {
+	known := s.get(path)
+	return known.file, known.err
+}
+
+// open is container.Open.
+func (s *scan) open() (*container.File, error) {
+	if s.file == nil && s.err == nil {
+		return container.Open(s.stamps[0].path)
+	}
+	return s.file, s.err
+}
+
+func (s *scans) begin(path string) {
+	const bytesPerFile, bytesPerEntry = 700, 500
 	s.drop(path)
-	if s.byPath == nil || s.weight > memoryBudget/4 {
+	if s.byPath == nil || s.weight > memoryBudget/2 {
 		s.byPath, s.weight = map[string]*scan{}, 0
 	}
-	begun := &scan{info: info}
-	begun.result = sync.OnceValues(func() (*container.File, error) {
-		file, err := openContainer(path)
+	begun := &scan{}
+	begun.done = sync.OnceFunc(func() {
+		begun.stamps = stamps{{path, stat(path)}}
+		weight := bytesPerFile
+		if begun.file, begun.err = container.Find(path); begun.file != nil {
+			for _, companion := range begun.file.Companions {
+				begun.stamps = append(begun.stamps, stamp{companion, stat(companion)})
+			}
+			begun.pool = poolOf(path, begun.file)
+			weight += bytesPerEntry*len(begun.file.Entries) + int(begun.file.Held)
+		}
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		if s.byPath[path] == begun {
-			if begun.weight = bytesPerFile; err == nil {
-				begun.weight += bytesPerEntry * len(file.Entries)
-			}
-			s.weight += begun.weight
+			begun.weight, s.weight = weight, s.weight+weight
 		}
-		return file, err
 	})
 	s.byPath[path] = begun
-	return begun
 }
 
 func (s *scans) drop(path string) {

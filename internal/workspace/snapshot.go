@@ -5,7 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"slices"
+	"path/filepath"
+	"strings"
 	"sync/atomic"
 
 	"github.com/jscls/jscls/internal/container"
@@ -21,8 +22,10 @@ type Snapshot struct {
 	// Missing says why Doc is only what was last there.
 	Missing error
 
-	edition Edition
-	redraws atomic.Int64
+	// companions are the other files that the cache is read from.
+	companions stamps
+	edition    Edition
+	redraws    atomic.Int64
 }
 
 // Edition is equal for two snapshots of a cache that have the same text.
@@ -38,6 +41,13 @@ func (s *Snapshot) Edition() Edition {
 	return edition
 }
 
+// Failed returns a snapshot of the same edition that has only a failure to show.
+func (s *Snapshot) Failed(failure error) *Snapshot {
+	failed := &Snapshot{Failure: failure, edition: s.edition}
+	failed.redraws.Store(s.redraws.Load())
+	return failed
+}
+
 // recipe is all, besides the files, that a snapshot depends on.
 type recipe struct {
 	Ref
@@ -50,22 +60,39 @@ type recipe struct {
 var ErrNoEntry = errors.New("no longer holds")
 
 func (w *Workspace) read(ctx context.Context, r recipe, into *Snapshot) error {
-	file, err := w.scans.open(r.Path)
-	switch {
-	case err != nil:
+	scanned := w.scans.get(r.Path)
+	file, err := scanned.open()
+	if err != nil {
 		return err
-	case r.Entry == "" && file.IsIndex():
+	}
+	if r.Entry == "" && file.IsIndex() {
 		into.Index = file
 		return nil
-	case r.Entry != "" && !slices.ContainsFunc(file.Entries, func(e container.Entry) bool { return e.Name == r.Entry }):
+	}
+	entry, err := file.Entry(r.Entry)
+	if err != nil {
 		return fmt.Errorf("%s %w %q", r.Path, ErrNoEntry, r.Entry)
 	}
-	c, err := load.Open(ctx, r.request(r.Ref))
+	into.depend(scanned.stamps[1:], entry)
+	c, err := load.FromFile(ctx, file, r.request(r.Ref, scanned.pool))
 	if err != nil {
 		return err
 	}
 	into.Doc = explore.Open(c, r.pageSize, r.source)
 	return nil
+}
+
+// depend notes which of a container's companions an entry needs: of an archive's many
+// unpacked files only its own, and any other kind.
+func (s *Snapshot) depend(companions stamps, entry container.Entry) {
+	for _, companion := range companions {
+		path := filepath.ToSlash(companion.path)
+		if companion.info != nil && (!strings.Contains(path, ".unpacked/") || strings.HasSuffix(path, "/"+entry.Name)) {
+			s.companions = append(s.companions, companion)
+			s.edition.size += companion.info.Size()
+			s.edition.modified ^= companion.info.ModTime().UnixNano()
+		}
+	}
 }
 
 // isGone reports whether a failure is one that a build passes through: no file, no
@@ -79,5 +106,5 @@ func (s *Snapshot) weight() int {
 	if s == nil || s.Doc == nil {
 		return least
 	}
-	return least + 6*len(s.Doc.Data)
+	return least + s.Doc.Weight()
 }

@@ -58,7 +58,7 @@ func (w *Workspace) join(ref Ref, info os.FileInfo, use bool) *loading {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	l, wanted := w.loaded[ref], w.recipeOf(ref)
-	if l == nil || l.outdated || l.recipe != wanted || !unchanged(l.info, info) {
+	if l == nil || l.outdated || l.recipe != wanted || !unchanged(l.info, info) || l.result != nil && !l.result.companions.hold() {
 		ctx, cancel := context.WithCancel(w.ctx)
 		next := &loading{recipe: wanted, info: info, ready: make(chan struct{}), cancel: cancel}
 		if l != nil {

@@ -137,7 +137,7 @@ func (w *Workspace) Linked() []Ref {
 }
 
 // Container returns what a file holds, reading it only if it has changed.
-func (w *Workspace) Container(path string) (*container.File, error) { return w.scans.open(path) }
+func (w *Workspace) Container(path string) (*container.File, error) { return w.scans.get(path).open() }
 
 // Show is Get for a cache that someone will look at. Its files are watched until Hide.
 func (w *Workspace) Show(ctx context.Context, ref Ref) (*Snapshot, error) {
@@ -153,7 +153,11 @@ func (w *Workspace) Show(ctx context.Context, ref Ref) (*Snapshot, error) {
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.watch(ref, append(source.Beside(ref.Path), snapshot.edition.source))
+	paths := append(source.Beside(ref.Path), snapshot.edition.source)
+	for _, companion := range snapshot.companions {
+		paths = append(paths, companion.path)
+	}
+	w.watch(ref, paths)
 	return snapshot, nil
 }
 
