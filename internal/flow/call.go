@@ -13,7 +13,7 @@ func (a *Analysis) Callee(call *jsast.Node, in *jsast.Function) (Values, Site) {
 	a.fuel = fuelPerFrame
 	values, site := a.callee(call, nil)
 	site.In = in
-	return values, site
+	return settled(values), site
 }
 
 func (a *Analysis) callee(call *jsast.Node, frame *Frame) (Values, Site) {
@@ -74,10 +74,11 @@ func (a *Analysis) called(call *jsast.Node, frame *Frame) Values {
 }
 
 func (a *Analysis) externalResult(callee Value, site Site, frame *Frame) Values {
-	first, _ := site.Argument(0)
+	if callee.IsRequire() {
+		specifier, _ := site.Argument(0)
+		return a.required(specifier, frame)
+	}
 	switch callee.Module + callee.Text {
-	case ".require", ".process.getBuiltinModule", "electron.require":
-		return a.required(first, frame)
 	case "module.createRequire":
 		return Values{global(".require")}
 	case ".String.fromCharCode", ".String.fromCodePoint":

@@ -274,3 +274,15 @@ func (a *Analysis) Source(n *jsast.Node, frame *Frame) *jsast.Node {
 	}
 	return n
 }
+
+// IsParameter reports whether n is a parameter of a function whose calls are known, or spreads one.
+func (a *Analysis) IsParameter(n *jsast.Node) bool {
+	if n.Kind == jsast.Spread {
+		n = n.Kids[0]
+	}
+	if n.Kind != jsast.Identifier || len(a.variable(n.Var).sources) != 1 {
+		return false
+	}
+	f := a.variable(n.Var).sources[0].parameterOf
+	return f != nil && len(a.function(f).calls) > 0
+}

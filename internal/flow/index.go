@@ -316,19 +316,9 @@ func (a *Analysis) joinCalls(v *variable) {
 		return
 	}
 	holder := v.sources[0].value
-	if holder == nil || holder.Func == nil {
+	if holder == nil || holder.Func == nil || holder.Kind == jsast.Class && holder.Var != nil {
 		return
 	}
 	f := a.function(holder.Func)
-	// Of two variables that hold it, the one that is called first wins, whatever the order of the map.
-	if len(f.calls) > 0 {
-		f.escapes = true
-		if first, other := f.calls[0], v.calls[0]; first.In.Index < other.In.Index || first.In == other.In && first.Call.At < other.Call.At {
-			return
-		}
-		f.calls = v.calls
-		return
-	}
-	f.calls = v.calls
-	f.escapes = v.uses > len(v.calls) || holder.Func.Self != nil || holder.Has(jsast.Exported) || holder.Kind == jsast.Class && holder.Var != nil
+	f.calls, f.escapes = v.calls, v.uses > len(v.calls) || holder.Func.Self != nil || holder.Has(jsast.Exported)
 }

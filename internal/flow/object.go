@@ -273,7 +273,7 @@ type Property struct {
 func (a *Analysis) Properties(object Value) []Property {
 	a.fuel = fuelPerFrame
 	var all []Property
-	seenKeys, seenObjects := map[string]bool{}, map[*jsast.Node]bool{}
+	seenKeys, seenObjects := map[string]bool{}, map[Value]bool{}
 	add := func(key, n *jsast.Node, frame *Frame) {
 		if text, known := a.key(key, frame); !known || !seenKeys[text] {
 			seenKeys[text] = seenKeys[text] || known
@@ -287,15 +287,19 @@ func (a *Analysis) Properties(object Value) []Property {
 		}
 	}
 	list = func(object Value, from *jsast.Node) {
-		if object.Kind == Literal || seenObjects[object.Node] {
+		if object.Kind == Literal || seenObjects[object.identity()] {
 			return
 		}
-		if !object.Node.Is(jsast.Object) {
+		if object.Kind != Object && object.Kind != Function {
 			all = append(all, Property{Computed: true, Node: from})
 			return
 		}
-		seenObjects[object.Node] = true
-		for _, kid := range object.Node.Kids {
+		seenObjects[object.identity()] = true
+		var written []*jsast.Node
+		if object.Node.Is(jsast.Object) {
+			written = object.Node.Kids
+		}
+		for _, kid := range written {
 			if kid.Kind == jsast.Spread {
 				spread(kid.Kids[0], kid, object.frame)
 			} else {

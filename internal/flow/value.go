@@ -105,6 +105,11 @@ func (v Value) IsGlobal(steps string) bool {
 	return v.Kind == External && v.Module == "" && v.Text == steps
 }
 
+// IsRequire reports whether the value is a function that loads a module.
+func (v Value) IsRequire() bool {
+	return v.IsGlobal(".require") || v.IsGlobal(".process.getBuiltinModule") || v.Module == "electron" && v.Text == ".require"
+}
+
 func global(steps string) Value { return Value{Kind: External, Text: steps} }
 
 // moduleNamed gives the modules that have several names one.

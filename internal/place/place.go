@@ -1,0 +1,69 @@
+// Package place says where something is in a decompiled cache, and what to call the function there.
+package place
+
+import (
+	"bytes"
+	"cmp"
+
+	"github.com/jscls/jscls/internal/jsast"
+)
+
+// Place is an instruction.
+type Place struct {
+	Function int   // in Cache.Functions
+	Offset   int32 // in its bytecode, or jsast.NoOffset for the function as a whole
+}
+
+// Of is the place of a node: its own offset, or else that of the first node below it that has one.
+func Of(n *jsast.Node, in *jsast.Function) Place {
+	p := Place{in.Index, jsast.NoOffset}
+	jsast.Walk(n, func(n *jsast.Node) bool {
+		if p.Offset == jsast.NoOffset {
+			p.Offset = n.At
+		}
+		return p.Offset == jsast.NoOffset && n.Func == nil
+	})
+	return p
+}
+
+// Names are what people call the functions of a program. They are hostile text.
+type Names struct {
+	program *jsast.Program
+	labels  []string
+}
+
+// NamesOf labels the functions of a program.
+func NamesOf(program *jsast.Program) Names { return Names{program, make([]string, len(program.Functions))} }
+
+// TopLevel is the name of the code outside all functions.
+const TopLevel = "(top level)"
+
+// Name is the function's own name or the user's for it, and for one without either its label.
+func (n Names) Name(function int) string {
+	return cmp.Or(n.own(function), n.labels[function], "(anonymous)")
+}
+
+// Label prefers a name that says more, such as Command.parse for parse.
+func (n Names) Label(function int) string { return cmp.Or(n.labels[function], n.Name(function)) }
+
+func (n Names) own(function int) string {
+	f := n.program.Functions[function]
+	switch {
+	case f == n.program.Main || function == 0:
+		return TopLevel
+	case f == nil:
+		return ""
+	}
+	return f.Name
+}
+
+// Elided is the text of a node on one line, with the bodies of its functions left out.
+func Elided(printer *jsast.Printer, n *jsast.Node, in *jsast.Function) string {
+	const wide = 1 << 20
+	text := printer.Node(n, in, jsast.Options{Width: wide, Elide: func(*jsast.Function) bool { return true }}).Text
+	var line []byte
+	for part := range bytes.Lines(text) {
+		line = append(append(line, bytes.TrimSpace(part)...), ' ')
+	}
+	return string(bytes.TrimSpace(line))
+}
