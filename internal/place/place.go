@@ -33,14 +33,19 @@ type Names struct {
 }
 
 // NamesOf labels the functions of a program.
-func NamesOf(program *jsast.Program) Names { return Names{program, make([]string, len(program.Functions))} }
+func NamesOf(program *jsast.Program) Names {
+	return Names{program, make([]string, len(program.Functions))}
+}
 
-// TopLevel is the name of the code outside all functions.
-const TopLevel = "(top level)"
+// The names of the code outside all functions, and of a function that nothing names.
+const (
+	TopLevel  = "(top level)"
+	Anonymous = "(anonymous)"
+)
 
 // Name is the function's own name or the user's for it, and for one without either its label.
 func (n Names) Name(function int) string {
-	return cmp.Or(n.own(function), n.labels[function], "(anonymous)")
+	return cmp.Or(n.own(function), n.labels[function], Anonymous)
 }
 
 // Label prefers a name that says more, such as Command.parse for parse.

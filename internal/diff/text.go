@@ -1,0 +1,96 @@
+package diff
+
+import (
+	"slices"
+
+	"github.com/jscls/jscls/internal/jsast"
+)
+
+// A copier makes the tree that is printed for a function. The programs may be shared, so they stay as they are.
+type copier struct {
+	rename func(*jsast.Variable) *jsast.Variable
+	// shown says which inner functions keep their bodies.
+	shown  map[*jsast.Function]bool
+	elided map[*jsast.Function]bool
+}
+
+// text prints a unit with the bodies of those inner functions that, like itself, have no match.
+func text(u *unit, form jsast.ProgramForm, rename func(*jsast.Variable) *jsast.Variable) string {
+	c := copier{rename, map[*jsast.Function]bool{}, map[*jsast.Function]bool{}}
+	c.show(u)
+	options := jsast.Options{Elide: func(f *jsast.Function) bool { return c.elided[f] }}
+	if u.holder == nil {
+		return string(jsast.NewPrinter(&jsast.Program{Form: form, Main: c.function(u.f)}).Program(options).Text)
+	}
+	return string(new(jsast.Printer).Node(c.node(u.holder), nil, options).Text)
+}
+
+func (c *copier) show(u *unit) {
+	c.shown[u.f] = true
+	for _, child := range u.children {
+		if u.match == nil && child.match == nil {
+			c.show(child)
+		}
+	}
+}
+
+func (c *copier) function(f *jsast.Function) *jsast.Function {
+	copied := *f
+	copied.Self, copied.Params, copied.Body = c.rename(f.Self), c.nodes(f.Params), &jsast.Node{Kind: jsast.Block, At: jsast.NoOffset}
+	if c.elided[&copied] = !c.shown[f]; c.shown[f] && f.Body != nil {
+		copied.Body.Kids = c.nodes(slices.DeleteFunc(slices.Clone(f.Body.Kids), func(n *jsast.Node) bool {
+			return n.Kind == jsast.DeclareFunction && !c.shown[n.Func]
+		}))
+	}
+	return &copied
+}
+
+func (c *copier) nodes(all []*jsast.Node) []*jsast.Node {
+	copies := make([]*jsast.Node, len(all))
+	for i, n := range all {
+		copies[i] = c.node(n)
+	}
+	return copies
+}
+
+func (c *copier) node(n *jsast.Node) *jsast.Node {
+	if n == nil {
+		return nil
+	}
+	copied := *n
+	copied.Var, copied.Kids = c.rename(n.Var), c.nodes(n.Kids)
+	if n.Kind == jsast.Closure || n.Kind == jsast.DeclareFunction {
+		copied.Func = c.function(n.Func)
+	}
+	return &copied
+}
+
+func keepName(v *jsast.Variable) *jsast.Variable { return v }
+
+// renamer gives an old function's variables the names that they have now, so that only real
+// changes show. One that is gone gets a suffix if its name is now another's.
+func (c *comparison) renamer(old *unit) func(*jsast.Variable) *jsast.Variable {
+	taken := map[string]bool{}
+	for _, t := range old.tokens {
+		if now := c.newOf[t.v]; now != nil {
+			taken[now.Name] = true
+		}
+	}
+	for _, t := range old.match.tokens {
+		// Two that each have no match may as well look alike, if they are the function's own.
+		if t.v != nil && (c.oldOf[t.v] != nil || int(t.v.Key.Function) != old.match.f.Index) {
+			taken[t.v.Name] = true
+		}
+	}
+	return func(v *jsast.Variable) *jsast.Variable {
+		if now := c.newOf[v]; now != nil {
+			return now
+		}
+		if v == nil || v.Fixed || !taken[v.Name] {
+			return v
+		}
+		gone := *v
+		gone.Name += "_old"
+		return &gone
+	}
+}

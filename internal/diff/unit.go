@@ -1,0 +1,195 @@
+package diff
+
+import (
+	"hash/maphash"
+	"math"
+	"strings"
+
+	"github.com/jscls/jscls/internal/jsast"
+	"github.com/jscls/jscls/internal/place"
+)
+
+// A unit is a function's own code: its inner functions count only for being there.
+type unit struct {
+	f        *jsast.Function
+	holder   *jsast.Node // the Closure, DeclareFunction or method; nil for the top level
+	parent   *unit
+	children []*unit // in the order of the text
+	// hoisted is for a declaration in its parent's body, whose place there has no meaning.
+	hoisted bool
+	tokens  []token
+	// shape hashes the tokens, and whole also the inner functions'.
+	shape, whole uint64
+	match        *unit
+}
+
+// A token is a node, or the end of one. Its hash leaves out the names that can be changed at will.
+type token struct {
+	hash     uint64
+	v        *jsast.Variable // if its name is such a one
+	child    *unit
+	declares bool
+}
+
+// A version is one side of a comparison.
+type version struct {
+	Side
+	names place.Names
+	units []*unit // the top level first
+	// isMinified says that short names tell nothing.
+	isMinified bool
+}
+
+var seed = maphash.MakeSeed()
+
+func hash[T comparable](value T) uint64 { return maphash.Comparable(seed, value) }
+
+func read(side Side) *version {
+	v := &version{Side: side}
+	if side.Program == nil {
+		return v
+	}
+	v.names = place.NamesOf(side.Program)
+	v.add(side.Program.Main, nil, nil)
+	short, all := 0, 0
+	for _, u := range v.units {
+		for _, t := range u.tokens {
+			if t.declares && t.v.Origin == jsast.FromCache {
+				if all++; len(t.v.Name) <= 2 || strings.HasPrefix(t.v.Name, "_0x") {
+					short++
+				}
+			}
+		}
+	}
+	v.isMinified = 2*short > all
+	return v
+}
+
+func (v *version) add(f *jsast.Function, holder *jsast.Node, parent *unit) *unit {
+	u := &unit{f: f, holder: holder, parent: parent}
+	v.units = append(v.units, u)
+	type heading struct {
+		arrow, async, generator, useStrict, exported bool
+		parameters                                   int
+		form                                         jsast.ProgramForm
+	}
+	h := heading{arrow: f.Arrow, async: f.Async, generator: f.Generator, useStrict: f.UseStrict, parameters: len(f.Params)}
+	if holder == nil {
+		h.form = v.Program.Form
+	} else {
+		h.exported = holder.Has(jsast.Exported)
+	}
+	u.tokens = append(u.tokens, token{hash: hash(h)})
+	if holder.Is(jsast.DeclareFunction) {
+		v.addVariable(u, holder.Var, true)
+	}
+	for _, parameter := range f.Params {
+		v.addNode(u, parameter, nil, true)
+	}
+	if f.Body != nil {
+		for _, statement := range f.Body.Kids {
+			if statement.Kind == jsast.DeclareFunction {
+				child := v.add(statement.Func, statement, u)
+				child.hoisted, u.children = true, append(u.children, child)
+			} else {
+				v.addNode(u, statement, nil, false)
+			}
+		}
+	}
+	for _, t := range u.tokens {
+		u.shape = hash([2]uint64{u.shape, t.hash})
+	}
+	u.whole = u.shape
+	for _, child := range u.children {
+		u.whole = hash([2]uint64{u.whole, child.whole})
+	}
+	return u
+}
+
+const meaningfulFlags = jsast.Computed | jsast.Static | jsast.Optional | jsast.Prefix | jsast.Delegate | jsast.Awaited | jsast.Exported
+
+type nodeFacts struct {
+	kind   jsast.Kind
+	op     jsast.Op
+	flags  jsast.Flags
+	number uint64
+	text   string
+	// build tells placeholders apart, which mean the same only within one build.
+	build uint64
+}
+
+var endToken, absentToken, variableHash = token{hash: hash("end")}, token{hash: hash("absent")}, hash("variable")
+
+func (v *version) addNode(u *unit, n, above *jsast.Node, declares bool) {
+	switch {
+	case n == nil:
+		u.tokens = append(u.tokens, absentToken)
+		return
+	case n.Kind == jsast.Comment:
+		return
+	case n.Kind == jsast.Identifier:
+		v.addVariable(u, n.Var, declares)
+		return
+	}
+	facts := nodeFacts{kind: n.Kind, op: n.Op, flags: n.Flags & meaningfulFlags, text: n.Text}
+	if n.Kind == jsast.Number && !math.IsNaN(n.Num) {
+		facts.number = math.Float64bits(n.Num)
+	} else if n.Kind == jsast.Number {
+		facts.text = "NaN"
+	}
+	if n.Has(jsast.Unresolved) {
+		facts.build = v.build()
+	}
+	u.tokens = append(u.tokens, token{hash: hash(facts)})
+	if n.Kind == jsast.Closure || n.Kind == jsast.DeclareFunction {
+		if above.Is(jsast.Property) && above.Op != jsast.Init && above.Op != jsast.Field && above.Kids[1] == n {
+			n, above = above, n
+		} else {
+			above = n
+		}
+		child := v.add(above.Func, n, u)
+		u.tokens[len(u.tokens)-1].child, u.children = child, append(u.children, child)
+		return
+	}
+	if n.Var != nil {
+		v.addVariable(u, n.Var, n.Kind != jsast.PrivateName && n.Kind != jsast.Break && n.Kind != jsast.Continue)
+	}
+	for i, kid := range n.Kids {
+		v.addNode(u, kid, n, isDeclaring(n, i, declares))
+	}
+	if len(n.Kids) > 0 || n.Kind > jsast.RegExp {
+		u.tokens = append(u.tokens, endToken)
+	}
+}
+
+// isDeclaring reports whether a kid's identifiers are declared there.
+func isDeclaring(n *jsast.Node, kid int, nDeclares bool) bool {
+	switch n.Kind {
+	case jsast.Declare:
+		return kid == 0
+	case jsast.Try:
+		return kid == 1
+	case jsast.Import:
+		return true
+	case jsast.Default:
+		return nDeclares && kid == 0
+	case jsast.Property:
+		return nDeclares && kid == 1
+	}
+	return nDeclares
+}
+
+func (v *version) addVariable(u *unit, variable *jsast.Variable, declares bool) {
+	switch {
+	case !variable.Fixed && variable.Key.Kind != jsast.Global:
+		u.tokens = append(u.tokens, token{hash: variableHash, v: variable, declares: declares})
+	case variable.Origin == jsast.Placeholder:
+		u.tokens = append(u.tokens, token{hash: hash(nodeFacts{text: variable.Name, build: v.build()})})
+	default:
+		u.tokens = append(u.tokens, token{hash: hash(nodeFacts{text: variable.Name})})
+	}
+}
+
+func (v *version) build() uint64 {
+	return hash([3]uint32{v.Cache.Header.VersionHash, v.Cache.Header.ReadOnlyChecksum, v.Cache.Header.Magic})
+}
