@@ -6,6 +6,7 @@ import (
 	"cmp"
 
 	"github.com/jscls/jscls/internal/jsast"
+	"github.com/jscls/jscls/internal/naming"
 )
 
 // Place is an instruction.
@@ -34,7 +35,7 @@ type Names struct {
 
 // NamesOf labels the functions of a program.
 func NamesOf(program *jsast.Program) Names {
-	return Names{program, make([]string, len(program.Functions))}
+	return Names{program, naming.Labels(program)}
 }
 
 // The names of the code outside all functions, and of a function that nothing names.
