@@ -23,8 +23,9 @@ type Request struct {
 type Cache struct {
 	*decode.Cache
 	Request
-	Container string // the kind of file that held it; "" for a bare cache
-	// ContainerProblems are about the file around the cache.
+	Stored    container.Entry // how its file holds it; zero if it was loaded from bytes
+	Container string          // the kind of file that held it; "" for a bare cache
+	// ContainerProblems are those of the file around the cache that concern it.
 	ContainerProblems []string
 	Names             *readonly.Names
 	// RuntimeError says why the requested runtime could not be read.
@@ -51,7 +52,14 @@ func Open(ctx context.Context, request Request) (*Cache, error) {
 
 // FromFile loads a cache from the opened file at request.Path.
 func FromFile(ctx context.Context, file *container.File, request Request) (*Cache, error) {
-	data, err := file.Read(request.Entry)
+	entry, err := file.Entry(request.Entry)
+	if err != nil {
+		return nil, err
+	}
+	if file.IsIndex() {
+		request.Entry = entry.Name
+	}
+	data, err := entry.Read()
 	if err != nil {
 		return nil, err
 	}
@@ -59,7 +67,7 @@ func FromFile(ctx context.Context, file *container.File, request Request) (*Cach
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", request.Path, err)
 	}
-	c.Container, c.ContainerProblems = file.Kind, file.Problems
+	c.Stored, c.Container, c.ContainerProblems = entry, file.Kind, entry.Problems
 	return c, nil
 }
 

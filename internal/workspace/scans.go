@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"os"
+	"path/filepath"
 	"slices"
 	"sync"
 
@@ -33,6 +34,7 @@ func unchanged(a, b os.FileInfo) bool {
 type scans struct {
 	mu     sync.Mutex
 	byPath map[string]*scan
+	pools  map[string]*load.Pool // of the bare caches, by folder
 	weight int
 }
 
@@ -96,7 +98,7 @@ func (s *scans) begin(path string) {
 	const bytesPerFile, bytesPerEntry = 700, 500
 	s.drop(path)
 	if s.byPath == nil || s.weight > memoryBudget/2 {
-		s.byPath, s.weight = map[string]*scan{}, 0
+		s.byPath, s.pools, s.weight = map[string]*scan{}, map[string]*load.Pool{}, 0
 	}
 	begun := &scan{}
 	begun.done = sync.OnceFunc(func() {
@@ -106,7 +108,7 @@ func (s *scans) begin(path string) {
 			for _, companion := range begun.file.Companions {
 				begun.stamps = append(begun.stamps, stamp{companion, stat(companion)})
 			}
-			begun.pool = poolOf(path, begun.file)
+			begun.pool = s.poolOf(path, begun.file)
 			weight += bytesPerEntry*len(begun.file.Entries) + int(begun.file.Held)
 		}
 		s.mu.Lock()
@@ -118,10 +120,24 @@ func (s *scans) begin(path string) {
 	s.byPath[path] = begun
 }
 
+func (s *scans) poolOf(path string, file *container.File) *load.Pool {
+	if file.IsIndex() {
+		return poolOf(path, file)
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	folder := filepath.Dir(path)
+	if s.pools[folder] == nil {
+		s.pools[folder] = poolOf(path, file)
+	}
+	return s.pools[folder]
+}
+
 func (s *scans) drop(path string) {
 	if known := s.byPath[path]; known != nil {
 		s.weight -= known.weight
 		delete(s.byPath, path)
+		delete(s.pools, filepath.Dir(path))
 	}
 }
 
