@@ -26,7 +26,7 @@ func TestFileThatChangesWhileOpen(t *testing.T) {
 		{func() error {
 			return os.Rename(writeFile(t, "new", must(os.ReadFile(testdata("caches/node-18.20.5/sample.jsc")))), path)
 		}, "V8 10.2", `"diagnostics":[]`},
-		{func() error { return os.Remove(path) }, "no such file", "no such file"},
+		{func() error { return os.Remove(path) }, "cannot be read", "cannot be read"},
 		{func() error { return os.WriteFile(path, whole, 0o600) }, "V8 13.6", `"diagnostics":[]`},
 	} {
 		must(0, step.change())

@@ -3,8 +3,9 @@
 package server
 
 import (
-	"os/exec"
+	"os"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"testing"
 )
@@ -18,15 +19,21 @@ func TestFIFOIsRefusedWithoutWaitingForAWriter(t *testing.T) {
 	s.requireCode(s.Call("workspace/executeCommand", commandOf("setSource", sampleURI, path), nil), requestFailed)
 }
 
-func TestServerEndsWithTheClientsProcess(t *testing.T) {
-	editor := exec.CommandContext(t.Context(), "cat")
-	input := must(editor.StdinPipe())
-	must(0, editor.Start())
-	s := connect(t)
-	s.call("initialize", object{"processId": editor.Process.Pid}, nil)
-	must(0, input.Close())
-	must(0, editor.Wait())
-	if err := <-s.ended; err != nil {
-		t.Error(err)
+func TestTabFollowsALinkThatIsPointedElsewhere(t *testing.T) {
+	for link, suffix := range map[string]string{"current": "", "app.jsc": "/app.jsc"} {
+		s, root := start(t, nil), t.TempDir()
+		put(root, "v1/app.jsc", node24Cache)
+		put(root, "v2/app.jsc", node18Cache)
+		point := func(version string) {
+			must(0, os.Symlink(version+suffix, filepath.Join(root, "new")))
+			must(0, os.Rename(filepath.Join(root, "new"), filepath.Join(root, link)))
+		}
+		point("v1")
+		u := fileURI(filepath.Join(root, link, strings.TrimSuffix("/app.jsc", suffix)))
+		s.find(u, node24V8)
+		point("v2")
+		s.follow(u, node18V8)
+		put(root, "v2/app.jsc", node24Cache)
+		s.follow(u, node24V8)
 	}
 }

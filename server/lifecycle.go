@@ -45,7 +45,7 @@ func (s *server) initialize(_ context.Context, params *initializeParams) (any, e
 	s.client.Store(&abilities)
 	s.phase.Store(running)
 	if params.ProcessID > 0 {
-		go s.exitWith(params.ProcessID)
+		s.exitWith(params.ProcessID)
 	}
 	yes := protocol.Boolean(true)
 	return &protocol.InitializeResult{
@@ -74,21 +74,22 @@ func (s *server) initialize(_ context.Context, params *initializeParams) (any, e
 // container, is not watched.
 func (s *server) exitWith(processID int) {
 	isGone, release := watchProcess(processID)
-	defer release()
 	if isGone() {
+		release()
 		return
 	}
 	const interval = 2 * time.Second
-	for {
-		select {
-		case <-s.ctx.Done():
-			return
-		case <-time.After(interval):
-			if isGone() {
-				s.exit(errExit)
+	go func() {
+		defer release()
+		for !isGone() {
+			select {
+			case <-s.ctx.Done():
+				return
+			case <-time.After(interval):
 			}
 		}
-	}
+		s.exit(errExit)
+	}()
 }
 
 // applySettings changes the settings that raw names, and keeps the others.

@@ -112,7 +112,7 @@ func (w *Workspace) load(ctx context.Context, l *loading) {
 	l.result, l.last = result, nil
 	close(l.ready)
 	// Weighing all at every load would make a search through many small caches quadratic.
-	if w.unweighed += result.weight(); l.used || w.unweighed > memoryBudget/32 {
+	if w.unweighed += result.weight(); l.used || w.unweighed > w.budget/32 {
 		w.trim()
 	}
 }
@@ -136,7 +136,7 @@ func (w *Workspace) trim() {
 			used++
 		}
 		weight := l.result.weight()
-		if isNeeded := l.used && used <= fewestSnapshots; isNeeded || bytes+weight <= memoryBudget && (!l.used || used <= mostUsed) {
+		if isNeeded := l.used && used <= fewestSnapshots; isNeeded || bytes+weight <= w.budget && (!l.used || used <= mostUsed) {
 			bytes += weight
 		} else {
 			w.remove(l)

@@ -37,6 +37,7 @@ type Workspace struct {
 	hooks   Hooks
 	watcher *watcher
 	scans   scans
+	budget  int
 
 	mu        sync.Mutex
 	settings  Settings
@@ -55,7 +56,7 @@ type shown struct {
 // New makes a workspace, which has to be closed. Its work stops when ctx ends.
 func New(ctx context.Context, settings Settings, hooks Hooks) *Workspace {
 	w := &Workspace{
-		ctx: ctx, hooks: hooks, settings: settings,
+		ctx: ctx, hooks: hooks, settings: settings, budget: memoryBudget,
 		choices: map[Ref]Choices{}, loaded: map[Ref]*loading{}, shown: map[Ref]*shown{},
 	}
 	w.watcher = newWatcher(w.fileChanged, hooks.NotWatched)
