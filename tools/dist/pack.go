@@ -5,6 +5,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"compress/gzip"
+	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
@@ -53,8 +54,14 @@ func (p platform) packExtension(path, server string) error {
 		return err
 	}
 	files := map[string]string{"bin/" + p.executable(): server, "LICENSE.txt": "LICENSE", noticesFile: noticesFile}
-	for _, name := range []string{"package.json", "language-configuration.json", "README.md", "out/extension.js"} {
-		files[name] = filepath.Join(extensionDir, name)
+	names, err := extensionFiles()
+	if err != nil {
+		return err
+	}
+	for _, name := range names {
+		if _, isOurs := files[name]; !isOurs && name != "bin" {
+			files[name] = filepath.Join(extensionDir, name)
+		}
 	}
 	return withStaged(files, func(dir string) error {
 		cmd := exec.Command("node", vsce, "package", "--no-dependencies", "--allow-missing-repository", "--out", path)
@@ -67,12 +74,23 @@ func (p platform) packExtension(path, server string) error {
 	})
 }
 
+// extensionFiles returns what the extension's manifest says to pack.
+func extensionFiles() ([]string, error) {
+	text, err := os.ReadFile(filepath.Join(extensionDir, "package.json"))
+	if err != nil {
+		return nil, err
+	}
+	var manifest struct{ Files []string }
+	err = json.Unmarshal(text, &manifest)
+	return append(manifest.Files, "package.json"), err
+}
+
 // packServer writes the binary, the licences and the other editors' files as one folder in the platform's
 // usual kind of archive, and returns its path.
 func (p platform) packServer(base, server string) (string, error) {
 	files := map[string]string{p.executable(): server}
 	for _, pattern := range []string{
-		"LICENSE", noticesFile, "editors/helix/languages.toml", "editors/nvim/plugin/*.lua", "editors/nvim/lua/jscls/*.lua",
+		"LICENSE", noticesFile, "editors/helix/languages.toml", "editors/nvim/plugin/*", "editors/nvim/syntax/*", "editors/nvim/lua/jscls/*",
 	} {
 		paths, err := filepath.Glob(pattern)
 		if err != nil {
