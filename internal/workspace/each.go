@@ -50,6 +50,11 @@ func (f Found) Load(ctx context.Context, options Options) (*load.Cache, error) {
 // a few are under way at once, and a large cache is alone, so that memory follows the
 // largest and not their sum. It stops at emit's first error. A panic reaches the caller.
 func Each[T any](ctx context.Context, found []Found, work func(context.Context, Found) T, emit func(Found, T) error) error {
+	return EachOf(ctx, found, func(f Found) int64 { return f.Size }, work, emit)
+}
+
+// EachOf is Each for items, such as pairs, that stand for so many bytes of caches.
+func EachOf[I, T any](ctx context.Context, items []I, size func(I) int64, work func(context.Context, I) T, emit func(I, T) error) error {
 	const bytesAtOnce, aheadPerCore = 16 << 20, 8
 	ctx, cancel := context.WithCancel(ctx)
 	var workers sync.WaitGroup
@@ -66,15 +71,15 @@ func Each[T any](ctx context.Context, found []Found, work func(context.Context, 
 	}
 	workers.Go(func() {
 		defer close(jobs)
-		for _, f := range found {
-			if room.Acquire(ctx, min(f.Size, bytesAtOnce)) != nil {
+		for _, item := range items {
+			if room.Acquire(ctx, min(size(item), bytesAtOnce)) != nil {
 				return
 			}
 			done := make(chan struct{})
 			job := sync.OnceValue(func() (result T) {
 				defer close(done)
 				if ctx.Err() == nil {
-					result = work(ctx, f)
+					result = work(ctx, item)
 				}
 				return result
 			})
@@ -86,17 +91,17 @@ func Each[T any](ctx context.Context, found []Found, work func(context.Context, 
 			}
 		}
 	})
-	for _, f := range found {
+	for _, item := range items {
 		select {
 		case await := <-results:
 			result := await()
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			if err := emit(f, result); err != nil {
+			if err := emit(item, result); err != nil {
 				return err
 			}
-			room.Release(min(f.Size, bytesAtOnce))
+			room.Release(min(size(item), bytesAtOnce))
 		case <-ctx.Done():
 			return ctx.Err()
 		}

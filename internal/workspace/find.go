@@ -52,6 +52,14 @@ type Found struct {
 // File returns the table of contents of the file that holds the cache; nil if Err is set.
 func (f Found) File() *container.File { return f.file }
 
+// NameInApp is Name without that of a container that is itself the app.
+func (f Found) NameInApp() string {
+	if f.Path == f.Root && f.Entry != "" {
+		return strings.TrimPrefix(f.Entry, "/")
+	}
+	return f.Name
+}
+
 // EntryProblems returns those of Problems that concern this cache.
 func (f Found) EntryProblems() []string { return f.entry.Problems }
 
