@@ -31,6 +31,7 @@ type Code struct {
 	pool          Value
 	positionTable Value
 	handlerTable  Value
+	runtimeCalls  []runtimeCall
 }
 
 // Instruction is one bytecode with its operands.
@@ -68,14 +69,25 @@ func (c *Cache) Disassemble(function int, code *Code) {
 }
 
 func (c *Cache) disassemble(f *Function, set *instructionSet, readable bool, code *Code) {
+	if c.open(f, set, code) && readable {
+		code.read()
+	}
+}
+
+// open reads what a function's BytecodeArray says of it, and reports whether it has bytes.
+func (c *Cache) open(f *Function, set *instructionSet, code *Code) bool {
 	*code = Code{
 		Function: f, c: c, set: set, Constants: code.Constants[:0], Instructions: code.Instructions[:0],
-		Handlers: code.Handlers[:0], Cases: code.Cases[:0], Labels: code.Labels[:0],
+		Handlers: code.Handlers[:0], Cases: code.Cases[:0], Labels: code.Labels[:0], runtimeCalls: code.runtimeCalls[:0],
 	}
-	if f.Bytecode < 0 || !code.readArray() || !readable || set.opcodes == nil {
+	return f.Bytecode >= 0 && code.readArray()
+}
+
+func (code *Code) read() {
+	if code.set.opcodes == nil {
 		return
 	}
-	code.Constants, _ = c.AppendElements(code.Constants, code.pool, math.MaxInt)
+	code.Constants, _ = code.c.AppendElements(code.Constants, code.pool, math.MaxInt)
 	code.readInstructions()
 	code.readHandlers()
 	slices.Sort(code.Labels)
@@ -124,82 +136,6 @@ func (code *Code) InstructionAt(offset int32) int {
 		return -1
 	}
 	return i
-}
-
-func (code *Code) readInstructions() {
-	tableEntries := 0
-	var last *Opcode
-	code.Instructions = slices.Grow(code.Instructions, len(code.Bytes)/3+1)
-	for code.Decoded < len(code.Bytes) {
-		code.Instructions = append(code.Instructions, Instruction{Offset: int32(code.Decoded), Target: -1, Scale: 1})
-		in := &code.Instructions[len(code.Instructions)-1]
-		if last = code.readInstruction(in); last == nil {
-			code.Instructions = code.Instructions[:len(code.Instructions)-1]
-			return
-		}
-		code.Decoded += int(in.Size)
-		switch {
-		case last.flow&jumps != 0:
-			code.readJump(in, last)
-		case last.flow&switches != 0:
-			tableEntries += code.readSwitch(in, last, len(code.Constants)-tableEntries)
-		}
-	}
-	if last == nil || last.flow&neverFallsThrough == 0 {
-		code.fail(len(code.Bytes), "its bytecode runs off the end of the array")
-	}
-}
-
-// readInstruction returns nil if the bytes are no instruction.
-func (code *Code) readInstruction(in *Instruction) *Opcode {
-	bytes, opcodes := code.Bytes, code.set.opcodes
-	at := int(in.Offset)
-	if int(bytes[at]) < len(opcodes) && opcodes[bytes[at]].scale != 0 && at+1 < len(bytes) {
-		in.Scale = opcodes[bytes[at]].scale
-		at++
-	}
-	in.opcode = bytes[at]
-	if int(in.opcode) >= len(opcodes) || opcodes[in.opcode].scale != 0 || opcodes[in.opcode].flow&neverCompiled != 0 {
-		code.fail(at, "byte 0x%02x is no instruction of this V8", in.opcode)
-		return nil
-	}
-	op := &opcodes[in.opcode]
-	at++
-	for i := range op.Operands {
-		size := op.Operands[i].Size
-		if op.Operands[i].Scalable {
-			size *= int(in.Scale)
-		}
-		if at+size > len(bytes) {
-			code.fail(int(in.Offset), "%s is cut short by the end of the array", op.Name)
-			return nil
-		}
-		if role := op.Roles[i]; role == SignedOperand || role >= RegisterOperand {
-			in.Operands[i] = int32(signedOf(bytes[at : at+size]))
-		} else {
-			in.Operands[i] = int32(unsignedOf(bytes[at : at+size]))
-		}
-		at += size
-	}
-	in.Size = uint8(at - int(in.Offset))
-	code.checkOperands(in, op)
-	return op
-}
-
-func (code *Code) checkOperands(in *Instruction, op *Opcode) {
-	if op.implied > code.Registers {
-		code.fail(int(in.Offset), "%s names a register outside the frame", op.Name)
-	}
-	for i := range op.Operands {
-		switch role := op.Roles[i]; {
-		case role == ConstantOperand && uint32(in.Operands[i]) >= uint32(len(code.Constants)) && op.flow&switches == 0:
-			code.fail(int(in.Offset), "%s names constant %d of a pool of %d", op.Name, uint32(in.Operands[i]), len(code.Constants))
-		case role >= RegisterOperand:
-			if first, last, empty := code.RegisterRange(in, i); !empty && (code.Register(first).Kind == NoRegister || code.Register(last).Kind == NoRegister) {
-				code.fail(int(in.Offset), "%s names a register outside the frame", op.Name)
-			}
-		}
-	}
 }
 
 // origin is what jumps count from: the opcode, after any prefix.
@@ -256,6 +192,9 @@ func (code *Code) CasesOf(in *Instruction) []Case {
 }
 
 func (code *Code) readHandlers() {
+	if code.handlerTable.Kind != ObjectRef {
+		return
+	}
 	var words []int32
 	if s, ok := code.c.shapeOf(code.handlerTable, "ByteArray", "TrustedByteArray"); ok {
 		raw, _, _ := s.run(fieldContent)

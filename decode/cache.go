@@ -13,6 +13,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/jscls/jscls/internal/parallel"
 	"github.com/jscls/jscls/versions"
 )
 
@@ -128,7 +129,9 @@ func (c *Cache) Problems() []Problem { return c.lazy.problems() }
 func (c *Cache) StreamEnd() (Problem, bool) { return c.stream.fatal, c.stream.fatal.Message != "" }
 
 func (c *Cache) verify() []Problem {
-	all := slices.Concat(c.problems, c.stream.problems, c.verifyChecksum(), c.verifyObjects(), c.lazy.program().problems)
+	var objects, bytecode problemList
+	parallel.Both(func() { objects = append(c.verifyChecksum(), c.verifyObjects()...) }, func() { bytecode = c.lazy.program().problems })
+	all := slices.Concat(c.problems, c.stream.problems, objects, bytecode)
 	if fatal, ok := c.StreamEnd(); ok {
 		all = append(all, fatal)
 	}

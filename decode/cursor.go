@@ -12,24 +12,28 @@ type cursor struct {
 	next    int32  // the own tag after tag
 	end     int32
 	nextRun tagRun // the deferred body, while it is still ahead
+
+	// The tag last sought fills the object's bytes from from to to. If it is raw data, the
+	// object's byte n is at base+n in the file, up to rawEnd.
+	from, to     uint32
+	base, rawEnd int
 }
 
-func (c *Cache) cursor(object int32) cursor {
-	k := cursor{c: c, object: object, filled: c.Objects[object].Slots}
+func (k *cursor) begin(c *Cache, object int32) {
+	k.c, k.object, k.filled = c, object, c.Objects[object].Slots
 	if len(c.stream.filled) > 0 {
 		if filled, cut := c.stream.filled[object]; cut {
 			k.filled = filled
 		}
 	}
 	k.rewind()
-	return k
 }
 
 func (k *cursor) isWhole() bool { return k.filled == k.c.Objects[k.object].Slots }
 
 func (k *cursor) rewind() {
 	object := &k.c.Objects[k.object]
-	k.tag, k.next, k.end = -1, object.Tag+1, object.End
+	k.tag, k.next, k.end, k.to = -1, object.Tag+1, object.End, 0
 	if k.c.stream.bodies != nil {
 		k.nextRun = k.c.stream.bodies[k.object]
 	}
@@ -42,8 +46,8 @@ func (k *cursor) step() bool {
 	}
 	k.tag = k.next
 	k.next++
-	if target := k.c.Tags[k.tag].target.unpack(); target.Kind == ObjectRef && k.c.Objects[target.N].Tag == k.tag {
-		k.next = k.c.Objects[target.N].End
+	if k.next < k.end && k.c.Tags[k.next].Owner != k.object {
+		k.next = k.c.Objects[k.c.Tags[k.next].Owner].End
 	}
 	if k.next >= k.end && k.nextRun.first != 0 {
 		k.next, k.end, k.nextRun = k.nextRun.first, k.nextRun.end, tagRun{}
@@ -51,38 +55,43 @@ func (k *cursor) step() bool {
 	return true
 }
 
-// seek moves to the tag that fills a slot. Tags that fill nothing come before it.
-func (k *cursor) seek(slot uint32) bool {
+// seek moves to the tag that fills a byte of the object. Tags that fill nothing come before it.
+func (k *cursor) seek(at uint32) bool {
+	slotShift := k.c.Build.SlotSize/4 + 1
+	slot, tags := at>>slotShift, k.c.Tags
 	if slot >= k.filled {
 		return false
 	}
-	if k.tag >= 0 && k.c.Tags[k.tag].Slot > slot {
+	if k.tag >= 0 && tags[k.tag].Slot > slot {
 		k.rewind()
 	}
-	for k.next < k.end && k.c.Tags[k.next].Slot <= slot {
+	for k.next < k.end && tags[k.next].Slot <= slot {
 		k.step()
 	}
-	return k.tag >= 0
+	if k.tag < 0 {
+		return false
+	}
+	tag, end := &tags[k.tag], k.filled
+	if k.next < k.end {
+		end = min(end, tags[k.next].Slot)
+	}
+	k.from, k.to, k.base, k.rawEnd = tag.Slot<<slotShift, end<<slotShift, 0, 0
+	if start := tag.target.rawStart(); start != 0 {
+		k.base, k.rawEnd = int(tag.Offset)+start-int(k.from), k.c.TagEnd(int(k.tag))
+	}
+	return true
 }
 
-// endOfTag returns the slot after those that the tag last sought fills.
-func (k *cursor) endOfTag() uint32 {
-	if k.next < k.end {
-		return k.c.Tags[k.next].Slot
-	}
-	return k.filled
-}
+// reach is seek, at no cost for another byte of the same tag.
+func (k *cursor) reach(at uint32) bool { return k.from <= at && at < k.to || k.seek(at) }
 
 // place returns where in the file the byte at an offset of the object is, and how
 // many bytes of raw data run on from there; 0 if that byte is not raw data.
 func (k *cursor) place(at uint32) (offset, available int) {
-	slotShift := k.c.Build.SlotSize/4 + 1
-	if !k.seek(at >> slotShift) {
+	if !k.reach(at) {
 		return 0, 0
 	}
-	start, raw := k.c.RawData(int(k.tag))
-	skipped := int(at) - int(k.c.Tags[k.tag].Slot)<<slotShift
-	return start + skipped, max(len(raw)-skipped, 0)
+	return k.base + int(at), max(k.rawEnd-k.base-int(at), 0)
 }
 
 // bytes returns size bytes of raw data at an offset of the object.
@@ -99,12 +108,11 @@ func (k *cursor) bytes(at uint32, size int) ([]byte, bool) {
 
 // value returns the Smi or reference at an offset of the object.
 func (k *cursor) value(at uint32) Value {
-	offset, available := k.place(at)
-	switch {
-	case available >= k.c.Build.SlotSize:
-		return smiOf(k.c.Data[offset : offset+k.c.Build.SlotSize])
-	case k.tag < 0 || at/uint32(k.c.Build.SlotSize) >= k.filled:
+	if !k.reach(at) {
 		return Value{}
+	}
+	if offset := k.base + int(at); offset+k.c.Build.SlotSize <= k.rawEnd {
+		return smiOf(k.c.Data[offset : offset+k.c.Build.SlotSize])
 	}
 	return k.c.Tags[k.tag].Value()
 }
@@ -123,6 +131,9 @@ func smiOf(slot []byte) Value {
 }
 
 func unsignedOf(raw []byte) (value uint64) {
+	if len(raw) == 4 {
+		return uint64(binary.LittleEndian.Uint32(raw))
+	}
 	for i, b := range raw {
 		value |= uint64(b) << (8 * i)
 	}

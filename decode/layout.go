@@ -1,6 +1,7 @@
 package decode
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/jscls/jscls/versions"
@@ -65,15 +66,24 @@ const maxFields = 32
 type layout struct {
 	*versions.Layout
 	needed uint32 // the fields whose values place or check later ones
-	byID   [fieldIDs]member
+	// fixed has the offsets of the fields that are the same in every object, and then the offset after them.
+	fixed []uint32
+	byID  [fieldIDs]member
 }
 
 // member is one name of a tuple. The zero value is a field that the layout lacks.
 type member struct{ fieldPlusOne, index uint8 }
 
-func prepare(definition *versions.Layout) *layout {
-	l := &layout{Layout: definition}
+func prepare(definition *versions.Layout, slotSize int) *layout {
+	l := &layout{Layout: definition, fixed: []uint32{uint32(slotSize)}}
 	for i, field := range l.Fields {
+		if len(l.fixed) == i+1 && field.When == nil && field.Count == nil && field.Require == nil {
+			length := uint32(field.Size * len(field.Names))
+			if field.Kind == versions.PaddingField {
+				length = -l.fixed[i] & uint32(slotSize-1)
+			}
+			l.fixed = append(l.fixed, l.fixed[i]+length)
+		}
 		for j, name := range field.Names {
 			if id, ok := fieldIDsByName[name]; ok && l.byID[id].fieldPlusOne == 0 {
 				l.byID[id] = member{uint8(i + 1), uint8(j)}
@@ -127,14 +137,24 @@ func (s *Shape) Object() int { return int(s.object) }
 // shapeInto reports whether the object's size is what the layout calls for. For an
 // object that damage cut short, it places the fields that can still be placed.
 func (c *Cache) shapeInto(s *Shape, object int32, l *layout) bool {
-	s.cursor, s.layout, s.placed = c.cursor(object), l, 0
-	if l == nil {
+	s.begin(c, object)
+	if s.layout, s.placed = l, 0; l == nil {
 		return false
 	}
 	slotSize := int64(c.Build.SlotSize)
-	size, at := int64(c.Objects[object].Slots)*slotSize, slotSize
+	size, at := int64(c.Objects[object].Slots)*slotSize, int64(l.fixed[len(l.fixed)-1])
+	if at > size {
+		s.layout = nil
+		return false
+	}
 	var values [maxFields]int64
-	for i := range l.Fields {
+	copy(s.starts[:], l.fixed)
+	for needed := l.needed & (1<<(len(l.fixed)-1) - 1); needed != 0; needed &= needed - 1 {
+		if s.placed = bits.TrailingZeros32(needed); !s.readNeeded(l.fixed[s.placed+1], &values) {
+			return s.layout != nil
+		}
+	}
+	for i := len(l.fixed) - 1; i < len(l.Fields); i++ {
 		field := &l.Fields[i]
 		s.starts[i] = uint32(at)
 		s.placed = i
@@ -156,18 +176,9 @@ func (c *Cache) shapeInto(s *Shape, object int32, l *layout) bool {
 			s.layout = nil
 			return false
 		}
-		if l.needed>>i&1 != 0 {
-			value, ok := s.numberAt(field, uint32(at+length)-uint32(field.Size))
-			if !ok && !s.isWhole() {
-				return true
-			}
-			if !ok || field.Unit != 0 && value%int64(field.Unit) != 0 {
-				s.layout = nil
-				return false
-			}
-			values[i] = value
+		if at += length; l.needed>>i&1 != 0 && !s.readNeeded(uint32(at), &values) {
+			return s.layout != nil
 		}
-		at += length
 	}
 	s.placed = len(l.Fields)
 	s.starts[s.placed] = uint32(at)
@@ -175,6 +186,18 @@ func (c *Cache) shapeInto(s *Shape, object int32, l *layout) bool {
 		s.layout = nil
 	}
 	return s.layout != nil
+}
+
+// readNeeded notes the value of the field that is being placed, which ends at end. If it
+// fails for any reason but that the object was cut short, the layout does not fit.
+func (s *Shape) readNeeded(end uint32, values *[maxFields]int64) bool {
+	field := &s.layout.Fields[s.placed]
+	value, ok := s.numberAt(field, end-uint32(field.Size))
+	if !ok && s.isWhole() || ok && field.Unit != 0 && value&int64(field.Unit-1) != 0 {
+		s.layout, ok = nil, false
+	}
+	values[s.placed] = value
+	return ok
 }
 
 func (s *Shape) numberAt(field *versions.Field, at uint32) (int64, bool) {
@@ -262,12 +285,10 @@ func (s *Shape) appendValuesAt(values []Value, field *versions.Field, at uint32,
 		limit = min(limit, sparsePrefix)
 	}
 	values = slices.Grow(values, min(count, limit, int(s.filled)))
-	for i := range min(count, limit) {
-		// An object that was cut short declares slots that no tag paid for.
-		if (int(at)+i*field.Size)/field.Size >= int(s.filled) {
-			break
-		}
-		values = append(values, s.value(at+uint32(i*field.Size)))
+	// An object that was cut short declares slots that no tag paid for.
+	end := min(int(at)+min(count, limit)*field.Size, int(s.filled)*field.Size)
+	for ; int(at) < end; at += uint32(field.Size) {
+		values = append(values, s.value(at))
 	}
 	return values, count
 }

@@ -83,7 +83,8 @@ func (c *Cache) TemplateStrings(v Value) (Value, bool) {
 func (c *Cache) AppendClassKeys(values []Value, v Value) []Value {
 	switch c.TypeOf(v) {
 	case "ClassBoilerplate", "DescriptorArray", "NameDictionary":
-		for k := c.cursor(v.N); k.step(); {
+		var k cursor
+		for k.begin(c, v.N); k.step(); {
 			if tag := c.Tags[k.tag]; tag.Slot > 0 {
 				values = append(values, tag.Value())
 			}

@@ -65,8 +65,8 @@ func (s *Shape) Runs(name string) (runs iter.Seq2[Value, int], count int) {
 		for i := 0; i < count; {
 			offset, n := at+uint32(i*field.Size), 1
 			v := k.value(offset)
-			if kind := k.c.TagKind(int(k.tag)); kind != FixedRawData && kind != VariableRawData {
-				n = min(int(k.endOfTag())-int(offset)/field.Size, count-i)
+			if k.rawEnd == 0 && offset < k.to {
+				n = min(max(int(k.to-offset)/field.Size, 1), count-i)
 			}
 			if i += n; !yield(v, n) {
 				return

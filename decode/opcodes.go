@@ -16,7 +16,8 @@ type Opcode struct {
 	context contextUse
 	scale   uint8 // 2 or 4 if it is a prefix
 	// implied is the register that a short Star writes, plus one.
-	implied int
+	implied   int
+	encodings [3]encoding // for the scales 1, 2 and 4
 }
 
 // maxOperands is more than any opcode has.
@@ -61,6 +62,7 @@ const (
 	switches
 	resumes // its cases are where a generator was suspended
 	neverFallsThrough
+	callsRuntime
 	neverCompiled // only a debugger writes it
 )
 
@@ -100,6 +102,10 @@ func prepareOpcodes(definitions []versions.Opcode, v versions.Version) []Opcode 
 				op.Roles[j] = ConstantOperand
 			}
 		}
+		if op.Roles[0] == RuntimeOperand {
+			op.flow |= callsRuntime
+		}
+		op.encodings = [...]encoding{op.encode(1), op.encode(2), op.encode(4)}
 	}
 	return opcodes
 }

@@ -18,9 +18,7 @@ type TagOperand struct {
 // byte are the length less one. The size is 0 if it runs past the end.
 func integerAt(data []byte, at int) (value uint32, size int) {
 	if at+4 <= len(data) {
-		word := binary.LittleEndian.Uint32(data[at:])
-		size = int(word&3) + 1
-		return word & (0xffffffff >> (32 - 8*size)) >> 2, size
+		return integerIn(binary.LittleEndian.Uint32(data[at:]))
 	}
 	if at >= len(data) || at+int(data[at]&3) >= len(data) {
 		return 0, 0
@@ -30,6 +28,10 @@ func integerAt(data []byte, at int) (value uint32, size int) {
 		value |= uint32(data[at+i]) << (8 * i)
 	}
 	return value >> 2, size
+}
+
+func integerIn(word uint32) (value uint32, size int) {
+	return word & (0xffffffff >> ((24 - 8*word) & 24)) >> 2, int(word&3) + 1
 }
 
 // The smallest counts that the two forms of repeat stand for.

@@ -1,8 +1,11 @@
 package decode
 
 import (
+	"maps"
 	"slices"
+	"sync/atomic"
 
+	"github.com/jscls/jscls/internal/parallel"
 	"github.com/jscls/jscls/versions"
 )
 
@@ -44,31 +47,117 @@ func (c *Cache) CodeSize(function int) CodeSize { return c.lazy.program().sizes[
 func (c *Cache) readProgram() *program {
 	p := &program{sizes: make([]CodeSize, len(c.Functions)), refused: map[int32]bool{}}
 	p.FlagBase, p.NoFeedback = c.traits.FlagBase, c.traits.NoFeedback
-	c.refuseSharedTables(p)
 	c.chooseInstructionSet(p)
 
+	// Two readers take batches in turn, since the functions differ so much in size.
+	const batch = 64
+	var taken atomic.Int64
+	work := func(r *programReader) {
+		for end := int(taken.Add(batch)); end-batch < len(c.Functions); end = int(taken.Add(batch)) {
+			for i := end - batch; i < min(end, len(c.Functions)); i++ {
+				r.readIfAlone(i)
+			}
+		}
+	}
+	first, second := c.newProgramReader(p), c.newProgramReader(p)
+	if len(c.Functions) > batch {
+		parallel.Both(func() { work(first) }, func() { work(second) })
+	} else {
+		work(first)
+	}
+	first.readSharers(slices.Concat(first.sharers, second.sharers))
+
+	maps.Copy(first.calls, second.calls)
+	c.nameRuntimeCalls(p, first.calls)
+	c.reportFunctions(p)
+	return p
+}
+
+// programReader measures functions, and notes what they call.
+type programReader struct {
+	c       *Cache
+	p       *program
+	code    Code
+	calls   map[runtimeCall]bool
+	sharers []int // functions that may share a table with another
+}
+
+func (c *Cache) newProgramReader(p *program) *programReader {
+	return &programReader{c: c, p: p, calls: map[runtimeCall]bool{}}
+}
+
+// outerTables returns the large tables that were not written inside the bytecode's own object.
+func (code *Code) outerTables() (tables []Value) {
+	const harmless = 8
+	for _, table := range [...]Value{code.pool, code.handlerTable, code.positionTable} {
+		if table.Kind == ObjectRef && code.c.Objects[table.N].Slots > harmless && code.c.ownerOf(table) != code.Function.Bytecode {
+			tables = append(tables, table)
+		}
+	}
+	return tables
+}
+
+func (c *Cache) ownerOf(object Value) int32 { return c.Tags[c.Objects[object.N].Tag].Owner }
+
+func (r *programReader) readIfAlone(function int) {
+	hasBytes := r.c.open(&r.c.Functions[function], &r.p.instructionSet, &r.code)
+	if r.code.outerTables() != nil {
+		r.sharers = append(r.sharers, function)
+	} else {
+		r.measure(function, hasBytes)
+	}
+}
+
+// readSharers keeps the work linear: V8 gives each function its own tables, and a file
+// that shares a large one among many would have it read for each.
+func (r *programReader) readSharers(functions []int) {
+	slices.Sort(functions)
+	c, code, used := r.c, &r.code, map[Value]bool{}
+	for _, function := range functions {
+		readable := c.open(&c.Functions[function], &r.p.instructionSet, code)
+		for _, table := range code.outerTables() {
+			if owner := c.ownerOf(table); used[table] || owner >= 0 && c.typeOf(owner).name == "BytecodeArray" {
+				readable, r.p.refused[int32(function)] = false, true
+				r.p.problems.add(code.Offset, Damage, "function #%d shares table #%d with another, and is not disassembled", code.Function.Object, table.N)
+			}
+			used[table] = true
+		}
+		r.measure(function, readable)
+	}
+}
+
+func (r *programReader) measure(function int, readable bool) {
+	code := &r.code
+	if readable {
+		code.read()
+	}
+	r.p.sizes[function] = CodeSize{
+		int32(len(code.Bytes)), int32(len(code.Bytes) - code.Decoded), int32(len(code.Instructions)),
+		int32(len(code.Cases)), int32(len(code.Handlers)), code.Problem != "",
+	}
+	const moreThanAnyCacheHas = 4096
+	for _, call := range code.runtimeCalls {
+		if code.Problem == "" && len(r.calls) < moreThanAnyCacheHas {
+			r.calls[call] = true
+		}
+	}
+}
+
+// reportFunctions counts the instructions, and reads the few functions with a problem again to word it.
+func (c *Cache) reportFunctions(p *program) {
 	severity := Warning
 	if p.Opcodes == Known {
 		severity = Damage
 	}
-	calls := map[runtimeCall]bool{}
 	var code Code
-	for i := range c.Functions {
-		f := &c.Functions[i]
-		c.disassemble(f, &p.instructionSet, !p.refused[int32(i)], &code)
-		p.sizes[i] = CodeSize{
-			int32(len(code.Bytes)), int32(len(code.Bytes) - code.Decoded), int32(len(code.Instructions)),
-			int32(len(code.Cases)), int32(len(code.Handlers)), code.Problem != "",
+	for i, size := range p.sizes {
+		if p.Instructions += int(size.Instructions); !size.HasProblem || len(p.problems) >= maxProblems {
+			continue
 		}
-		p.Instructions += len(code.Instructions)
-		if code.Problem == "" {
-			code.noteRuntimeCalls(calls)
-		} else if c.isIntact(&code) {
-			p.problems.add(code.Offset+min(code.ProblemAt, max(len(code.Bytes)-1, 0)), severity, "function #%d: %s", f.Object, code.Problem)
+		if c.disassemble(&c.Functions[i], &p.instructionSet, !p.refused[int32(i)], &code); c.isIntact(&code) {
+			p.problems.add(code.Offset+min(code.ProblemAt, max(len(code.Bytes)-1, 0)), severity, "function #%d: %s", code.Function.Object, code.Problem)
 		}
 	}
-	c.nameRuntimeCalls(p, calls)
-	return p
 }
 
 // isIntact is false for code that lacks a part because the stream ends early, which
@@ -82,27 +171,6 @@ func (c *Cache) isIntact(code *Code) bool {
 		return v.Kind != NoValue && (v.Kind != ObjectRef || !cut)
 	}
 	return isWhole(Value{ObjectRef, code.Function.Bytecode}) && isWhole(code.pool)
-}
-
-// refuseSharedTables keeps the work linear: V8 gives each function its own tables,
-// and a file that shares a large one among many would have it read for each.
-func (c *Cache) refuseSharedTables(p *program) {
-	var code Code
-	used := map[Value]bool{}
-	for i := range c.Functions {
-		c.disassemble(&c.Functions[i], &p.instructionSet, false, &code)
-		for _, table := range [...]Value{code.pool, code.handlerTable, code.positionTable} {
-			const harmless = 8
-			if table.Kind != ObjectRef || c.Objects[table.N].Slots <= harmless {
-				continue
-			}
-			if used[table] {
-				p.refused[int32(i)] = true
-				p.problems.add(code.Offset, Damage, "function #%d shares table #%d with another, and is not disassembled", code.Function.Object, table.N)
-			}
-			used[table] = true
-		}
-	}
 }
 
 // opcodeWitnesses is how many other versions' opcodes are tried on an unknown build.
@@ -154,7 +222,7 @@ func (c *Cache) sampleFunctions(p *program) (sample []*Function) {
 		f := &c.Functions[i]
 		c.disassemble(f, &p.instructionSet, false, &code)
 		const largestSampled = 1 << 16
-		if len(code.Bytes) > 0 && len(code.Bytes) < largestSampled && !p.refused[int32(i)] && c.isIntact(&code) {
+		if len(code.Bytes) > 0 && len(code.Bytes) < largestSampled && code.outerTables() == nil && c.isIntact(&code) {
 			sample = append(sample, f)
 		}
 	}

@@ -9,16 +9,6 @@ import (
 // runtimeCall is one way in which a cache calls a runtime function.
 type runtimeCall struct{ id, args int32 }
 
-func (code *Code) noteRuntimeCalls(calls map[runtimeCall]bool) {
-	const moreThanAnyCacheHas = 4096
-	for i := range code.Instructions {
-		in := &code.Instructions[i]
-		if op := code.Opcode(in); op.Roles[0] == RuntimeOperand && len(calls) < moreThanAnyCacheHas {
-			calls[runtimeCall{in.Operands[0], in.Operands[op.operand(RegisterCountOperand)]}] = true
-		}
-	}
-}
-
 // explains reports whether a table has, at the call's id, a function that bytecode
 // calls with that many arguments.
 func (call runtimeCall) explainedBy(table []versions.RuntimeFunction) bool {

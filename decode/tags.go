@@ -172,14 +172,11 @@ func (c *Cache) Space(object int) string {
 // RawData returns the offset and bytes of the slots that a raw data tag carries;
 // nil for any other tag.
 func (c *Cache) RawData(tag int) (int, []byte) {
-	start := int(c.Tags[tag].Offset) + 1
-	switch c.TagKind(tag) {
-	case FixedRawData:
-	case VariableRawData:
-		start += int(c.Data[start]&3) + 1
-	default:
+	t := &c.Tags[tag]
+	if t.target.rawStart() == 0 {
 		return 0, nil
 	}
+	start := int(t.Offset) + t.target.rawStart()
 	return start, c.Data[start:c.TagEnd(tag)]
 }
 

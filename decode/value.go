@@ -25,7 +25,8 @@ type Value struct {
 // ObjectValue returns the reference to an object.
 func ObjectValue(object int) Value { return Value{ObjectRef, int32(object)} }
 
-// packedValue is a Value other than a Smi, in a Tag's four bytes.
+// packedValue is a Value other than a Smi, in a Tag's four bytes. For raw data
+// it is no value, with the size of the tag before the data.
 type packedValue uint32
 
 const packedKindShift = 29
@@ -34,7 +35,18 @@ func pack(kind ValueKind, n uint32) packedValue {
 	return packedValue(uint32(kind)<<packedKindShift | n)
 }
 
+// rawStart returns how far into its tag raw data begins; 0 for any other tag.
+func (p packedValue) rawStart() int {
+	if p>>packedKindShift != 0 {
+		return 0
+	}
+	return int(p)
+}
+
+func (p packedValue) reference() packedValue { return p - packedValue(p.rawStart()) }
+
 func (p packedValue) unpack() Value {
+	p = p.reference()
 	return Value{ValueKind(p >> packedKindShift), int32(p & (1<<packedKindShift - 1))}
 }
 

@@ -16,6 +16,9 @@ const (
 	baseRepeatSlots = 1 << 22
 )
 
+// tagsPerCheck is how many tags are read between looks at the context.
+const tagsPerCheck = 1 << 16
+
 // stream is the outcome of one walk over the tags.
 type stream struct {
 	*dialect
@@ -73,15 +76,19 @@ func walk(ctx context.Context, data []byte, start int, d *dialect, strict bool, 
 	if spare != nil {
 		w.tags, w.objects, w.ringTags = spare.tags[:0], spare.objects[:0], spare.ringTags[:0]
 	}
-	for w.pos < len(data) && w.fatal.Message == "" {
-		if len(w.tags)&0xffff == 0xffff && ctx.Err() != nil {
-			w.stop(w.pos, "cancelled")
-			break
+	for checked := 0; w.pos < len(data) && w.fatal.Message == ""; {
+		if len(w.tags)-checked >= tagsPerCheck {
+			if checked = len(w.tags); ctx.Err() != nil {
+				w.stop(w.pos, "cancelled")
+				break
+			}
 		}
-		w.step()
+		if w.step(); !d.reserved && w.repeat == 0 && w.fatal.Message == "" {
+			w.readOrdinaryTags()
+		}
 	}
 	w.finish()
-	return &w.stream
+	return new(w.stream) // a copy, which lets go of the walker's own tables
 }
 
 func (w *walker) stop(offset int, format string, args ...any) {
@@ -122,7 +129,7 @@ func (w *walker) take(tagAt int, n uint64) []byte {
 	return w.data[w.pos-int(n) : w.pos]
 }
 
-// step reads one tag. The tags that nearly all of a cache consists of are here.
+// step reads any one tag, whatever is wrong with it.
 func (w *walker) step() {
 	at := w.pos
 	rule := &w.rules[w.data[at]]
@@ -173,21 +180,8 @@ func (w *walker) prepare(at int, rule *tagRule) bool {
 	return w.fatal.Message == ""
 }
 
-// emit records a tag that fills n slots, unless reading it has failed. The commonest
-// tags call its three parts themselves, of which the compiler inlines two.
+// emit records a tag that fills n slots, unless reading it has failed.
 func (w *walker) emit(at int, target packedValue, n uint32) bool {
-	if !w.hasRoom(n) && !w.makeRoom(at, n) {
-		return false
-	}
-	w.record(at, target)
-	return true
-}
-
-func (w *walker) hasRoom(n uint32) bool {
-	return n <= w.slots-w.slot && len(w.tags) < cap(w.tags) && w.fatal.Message == ""
-}
-
-func (w *walker) makeRoom(at int, n uint32) bool {
 	if n > w.slots-w.slot && w.object >= 0 {
 		w.stop(at, "the tag fills %d slots, but object #%d has only %d left", n, w.object, w.slots-w.slot)
 	}
@@ -195,23 +189,22 @@ func (w *walker) makeRoom(at int, n uint32) bool {
 		w.tags = grow(w.tags, w.pos, len(w.data))
 		w.ringTags = slices.Grow(w.ringTags, cap(w.tags)/4)
 	}
+	if w.fatal.Message == "" {
+		w.tags = append(w.tags, Tag{uint32(at), w.object, w.slot, target})
+	}
 	return w.fatal.Message == ""
-}
-
-func (w *walker) record(at int, target packedValue) {
-	w.tags = append(w.tags, Tag{uint32(at), w.object, w.slot, target})
 }
 
 // grow makes room for as many elements as the rest of the file is likely to need,
 // going by the part read, so that a large file's slices are copied about once.
 func grow[T any](s []T, done, total int) []T {
-	const startingRoom, trustedSample = 64, 1 << 10
+	const startingRoom, trustedSample = 64, 1 << 12
 	room := max(2*len(s), startingRoom)
 	if len(s) >= trustedSample {
 		likely := int(int64(len(s)) * int64(total) / int64(done))
 		room = max(likely+likely/8, len(s)+len(s)/4)
 	}
-	return append(make([]T, 0, room), s...)
+	return append(makeLarge[T](room), s...)
 }
 
 // advance moves past n filled slots, and out of the objects that they complete.
@@ -248,10 +241,9 @@ func (w *walker) takeRepeat() (n uint32) {
 
 func (w *walker) reference(at int, target packedValue) {
 	n := w.takeRepeat()
-	if !w.hasRoom(n) && !w.makeRoom(at, n) {
+	if !w.emit(at, target, n) {
 		return
 	}
-	w.record(at, target)
 	if w.slot == 0 {
 		w.setMap(at, target.unpack())
 	}
@@ -319,11 +311,10 @@ func (w *walker) rawData(at int, size uint64, advances bool) {
 	if n <= w.slots-w.slot && size > uint64(len(w.data)-w.pos) {
 		w.ranOut(at)
 	}
-	if !w.hasRoom(n) && !w.makeRoom(at, n) {
+	if !w.emit(at, packedValue(w.pos-at), n) {
 		return
 	}
-	w.pos += int(size)
-	if w.record(at, 0); advances {
+	if w.pos += int(size); advances {
 		w.advance(n)
 	}
 }
@@ -346,10 +337,9 @@ func (w *walker) openObject(at int, slots uint32) bool {
 		w.stop(at, "objects nest deeper than the limit of %d", maxDepth)
 	}
 	index, n := int32(len(w.objects)), w.takeRepeat()
-	if !w.hasRoom(n) && !w.makeRoom(at, n) {
+	if !w.emit(at, pack(ObjectRef, uint32(index)), n) {
 		return false
 	}
-	w.record(at, pack(ObjectRef, uint32(index)))
 	if len(w.objects) == cap(w.objects) {
 		w.objects = grow(w.objects, w.pos, len(w.data))
 		w.backrefs = slices.Grow(w.backrefs, cap(w.objects)-len(w.backrefs))

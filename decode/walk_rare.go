@@ -76,7 +76,7 @@ func (w *walker) beginRepeat(at int, rule *tagRule, written uint32) {
 		w.reference(at, pack(RootRef, uint32(root)))
 	case w.RepeatPrevious:
 		w.repeat = count
-		w.reference(at, w.tags[len(w.tags)-1].target)
+		w.reference(at, w.tags[len(w.tags)-1].target.reference())
 	case w.emit(at, 0, count):
 		w.repeat = count
 	}
