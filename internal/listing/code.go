@@ -77,11 +77,12 @@ func (r *Renderer) codeLine(n int) {
 }
 
 func (r *Renderer) functionsLine(n int) {
-	function := r.function
-	if function < 0 || n < r.FunctionLine(function) || n >= r.FunctionLine(function+1) {
-		function = r.FunctionOnLine(n)
+	if n < r.lines[0] || n >= r.lines[1] {
+		r.linesOf = r.FunctionOnLine(n)
+		r.lines = [...]int{r.FunctionLine(r.linesOf), r.FunctionLine(r.linesOf + 1)}
 	}
-	code, row := r.Code(function), n-r.FunctionLine(function)-1
+	function := r.linesOf
+	code, row := r.Code(function), n-r.lines[0]-1
 	if row < 0 {
 		r.declaration(function)
 		return
@@ -196,9 +197,18 @@ const (
 	commentAfter = 44 // from the start of the instruction
 )
 
+// labelAt searches only when the lines do not come in order.
+func (r *Renderer) labelAt(offset int32) (label int, isTarget bool) {
+	labels, next := r.code.Labels, r.nextLabel
+	if next > len(labels) || next > 0 && labels[next-1] >= offset || next < len(labels) && labels[next] < offset {
+		r.nextLabel, _ = slices.BinarySearch(labels, offset)
+	}
+	return r.nextLabel, r.nextLabel < len(labels) && labels[r.nextLabel] == offset
+}
+
 func (r *Renderer) codeMargin(offset int, bytes []byte, subject Subject) {
 	l := &r.line
-	if label, isTarget := slices.BinarySearch(r.code.Labels, int32(offset)); isTarget {
+	if label, isTarget := r.labelAt(int32(offset)); isTarget {
 		l.numbered(Label, Subject{Kind: AboutLabel, A: int32(r.function), B: int32(offset)}, "L", int64(label+1), ":")
 	}
 	if r.view == PlainView {
@@ -210,8 +220,7 @@ func (r *Renderer) codeMargin(offset int, bytes []byte, subject Subject) {
 	for rest := offset; rest >= 10; rest /= 10 {
 		digits++
 	}
-	l.Plain(" ")
-	l.padTo(labelWidth + offsetWidth - digits)
+	l.padTo(max(labelWidth+offsetWidth-digits, len(l.Text)+1))
 	l.numbered(Number, Subject{Kind: AboutSource, A: subject.A, B: subject.B}, "", int64(offset), "")
 	l.Plain("  ")
 	l.bytesColumn(bytes, subject)

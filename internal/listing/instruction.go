@@ -113,12 +113,13 @@ func (r *Renderer) register(operand int32, subject Subject) {
 		// An empty list is shown as r0-r0, even in a frame without registers.
 		register = decode.Register{Kind: decode.LocalRegister}
 	}
+	if register.Kind == decode.LocalRegister {
+		r.line.numbered(Register, subject, "r", int64(register.Index), "")
+		return
+	}
 	r.line.Text = register.Append(r.line.Text)
 	style := Parameter
-	switch register.Kind {
-	case decode.LocalRegister:
-		style = Register
-	case decode.NoRegister:
+	if register.Kind == decode.NoRegister {
 		style = Doubtful
 	}
 	r.line.mark(start, style, subject)

@@ -106,7 +106,18 @@ func (l *Line) At(column int) (Span, bool) {
 func (l *Line) Reset() { l.Text, l.Spans = l.Text[:0], l.Spans[:0] }
 
 // Plain appends text with no colour.
-func (l *Line) Plain(text string) { l.Text = append(l.Text, text...) }
+func (l *Line) Plain(text string) {
+	// Most pieces are so short that a call to copy them would take most of the time.
+	switch len(text) {
+	case 0:
+	case 1:
+		l.Text = append(l.Text, text[0])
+	case 2:
+		l.Text = append(l.Text, text[0], text[1])
+	default:
+		l.Text = append(l.Text, text...)
+	}
+}
 
 // Put appends a span.
 func (l *Line) Put(style Style, subject Subject, text string) {
@@ -122,7 +133,18 @@ func (l *Line) mark(start int, style Style, subject Subject) {
 	}
 }
 
-func (l *Line) integer(n int64) { l.Text = strconv.AppendInt(l.Text, n, 10) }
+func (l *Line) integer(n int64) {
+	switch u := uint64(n); {
+	case u < 10:
+		l.Text = append(l.Text, '0'+byte(u))
+	case u < 100:
+		l.Text = append(l.Text, '0'+byte(u/10), '0'+byte(u%10))
+	case u < 1000:
+		l.Text = append(l.Text, '0'+byte(u/100), '0'+byte(u/10%10), '0'+byte(u%10))
+	default:
+		l.Text = strconv.AppendInt(l.Text, n, 10)
+	}
+}
 
 // numbered appends a span of a number between two texts.
 func (l *Line) numbered(style Style, subject Subject, before string, n int64, after string) {
@@ -164,10 +186,19 @@ const bytesWidth = 17
 // bytesColumn shows as many bytes as fit, closer together if there are many.
 func (l *Line) bytesColumn(bytes []byte, subject Subject) {
 	start := len(l.Text)
-	l.hex(bytes[:min(len(bytes), bytesWidth/2)], 3*len(bytes)-1 <= bytesWidth)
-	if len(bytes) > bytesWidth/2 {
-		l.Plain("+")
+	l.Plain(spaces[:bytesWidth+2])
+	column, step, end := (*[bytesWidth + 2]byte)(l.Text[start:]), 2, 0
+	if 3*len(bytes)-1 <= bytesWidth {
+		step = 3
 	}
-	l.mark(start, Comment, subject)
-	l.padTo(start + bytesWidth + 2)
+	for i, b := range bytes[:min(len(bytes), bytesWidth/2)] {
+		end = i*step + 2
+		column[end-2], column[end-1] = hexDigits[b>>4], hexDigits[b&15]
+	}
+	if len(bytes) > bytesWidth/2 {
+		column[end], end = '+', end+1
+	}
+	if end > 0 {
+		l.Spans = append(l.Spans, Span{int32(start), int32(start + end), Comment, Own, subject})
+	}
 }

@@ -44,8 +44,13 @@ type Renderer struct {
 	tag      int
 	operands []decode.TagOperand
 	text     []byte
+	shown    shownTexts
 
-	function  int
+	function int
+	// lines are the first line of the function last rendered and the line after it.
+	lines     [2]int
+	linesOf   int
+	nextLabel int
 	code      *decode.Code
 	variables []decode.Variable // nil until they are needed
 	firstUses []int32           // likewise

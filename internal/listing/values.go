@@ -176,24 +176,35 @@ func (r *Renderer) bigInt(v decode.Value) bool {
 }
 
 func (r *Renderer) string(v decode.Value, limit int, subject Subject) bool {
-	return r.showText(v, limit, safetext.AppendQuoted, String, subject)
+	return r.showText(v, limit, true, String, subject)
 }
 
 func (r *Renderer) name(v decode.Value, style Style, subject Subject) {
-	if !r.showText(v, nameChars, safetext.AppendName, style, subject) {
+	if !r.showText(v, nameChars, false, style, subject) {
 		r.unresolved(v)
 	}
 }
 
-func (r *Renderer) showText(v decode.Value, limit int, escape func(out, text []byte) []byte, style Style, subject Subject) bool {
-	l := &r.line
+func (r *Renderer) showText(v decode.Value, limit int, quoted bool, style Style, subject Subject) bool {
+	l, start, shown := &r.line, len(r.line.Text), r.shown.entry(v)
+	if shown.holds(v, quoted) {
+		l.Text = append(l.Text, shown.spelled[:shown.length]...)
+		l.mark(start, style, subject)
+		return true
+	}
 	text := r.c.Text(r.text[:0], v, r.room(limit))
 	if r.text = text.Bytes; text.Certainty == decode.Unknown {
 		return false
 	}
-	start := len(l.Text)
-	l.Text = escape(l.Text, text.Bytes)
+	if quoted {
+		l.Text = safetext.AppendQuoted(l.Text, text.Bytes)
+	} else {
+		l.Text = safetext.AppendName(l.Text, text.Bytes)
+	}
 	l.mark(start, style, subject)
+	if !text.Cut && text.Certainty == decode.Known {
+		shown.keep(v, quoted, l.Text[start:])
+	}
 	if text.Cut {
 		l.numbered(Comment, ValueSubject(v), "… (", int64(text.Length), " characters)")
 	}
