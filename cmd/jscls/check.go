@@ -1,56 +1,119 @@
 package main
 
 import (
+	"fmt"
 	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 
 	"github.com/jscls/jscls/internal/check"
+	"github.com/jscls/jscls/internal/container"
 	"github.com/jscls/jscls/internal/load"
 	"github.com/jscls/jscls/internal/report"
+	"github.com/jscls/jscls/internal/workspace"
 )
 
 type checkFlags struct {
 	cacheFlags
-	against, againstEntry string
+	against, againstEntry, loader string
+	failOn                        []string
+
+	other    check.Target
+	runtimes sync.Map // by path, a function that opens it once
+}
+
+type checkJSON struct {
+	report.Origin
+	*check.Result
 }
 
 func checkCommand() *cobra.Command {
 	var flags checkFlags
-	command := &cobra.Command{
-		Use:     "check FILE {--runtime PATH | --against OTHER}",
-		Short:   "Say whether V8 would accept a cache, and why not",
-		Example: "  jscls check app.jsc --runtime /usr/bin/node\n  jscls check app.jsc --against known-good.jsc",
-	}
-	cacheCommand(command, &flags.cacheFlags, func(out io.Writer, c *load.Cache) error {
-		result, err := flags.check(command, c)
-		if err != nil {
-			return err
-		}
-		if flags.json {
-			err = report.NewEncoder(out).Encode(result)
-		} else {
-			_, err = io.WriteString(out, result.Text())
-		}
-		if err == nil && result.Mismatched() {
-			return errFlawed
-		}
-		return err
-	})
+	command := appCommand(&cobra.Command{
+		Use:   "check PATH... [--runtime PATH | --against OTHER]",
+		Short: "Say whether V8 would accept each cache, and why not",
+		Example: "  jscls check app.jsc --runtime node\n  jscls check app.jsc --against known-good.jsc\n" +
+			"  jscls check dist/win-unpacked --loader bytenode --fail-on never-compiled,dynamic-import",
+		PreRunE: func(command *cobra.Command, _ []string) error { return flags.prepare(command) },
+	}, &flags.cacheFlags, flags.show)
+	command.Flags().Lookup("runtime").Usage = "the Node executable, Electron folder or snapshot file that would load it (never run)"
 	command.Flags().StringVar(&flags.against, "against", "", "a cache that the target runtime made")
 	command.Flags().StringVar(&flags.againstEntry, "against-entry", "", "that cache's name inside a container")
-	command.MarkFlagsOneRequired("runtime", "against")
+	command.Flags().StringVar(&flags.loader, "loader", string(check.NoLoader), "whose verdict sets the exit code: bytenode, electron-vite or none")
+	command.Flags().StringSliceVar(&flags.failOn, "fail-on", nil, "warnings that also give exit code 1: all, "+strings.Join(check.WarningKinds, ", "))
 	command.MarkFlagsMutuallyExclusive("runtime", "against")
 	return command
 }
 
-func (flags *checkFlags) check(command *cobra.Command, c *load.Cache) (*check.Result, error) {
+func (flags *checkFlags) prepare(command *cobra.Command) error {
+	if !slices.Contains(check.Loaders, check.Loader(flags.loader)) {
+		return fmt.Errorf("no loader is named %q; the choices are bytenode, electron-vite and none", flags.loader)
+	}
+	for _, kind := range flags.failOn {
+		if kind != "all" && !slices.Contains(check.WarningKinds, kind) {
+			return fmt.Errorf("no warning is named %q; the choices are all, %s", kind, strings.Join(check.WarningKinds, ", "))
+		}
+	}
+	if slices.Contains(flags.failOn, "all") {
+		flags.failOn = check.WarningKinds
+	}
+	// An unset variable in a script must not turn the gate into one that checks no runtime.
+	for name, value := range map[string]string{"runtime": flags.runtime, "against": flags.against} {
+		if command.Flags().Changed(name) && value == "" {
+			return fmt.Errorf("--%s is empty", name)
+		}
+	}
 	if flags.against == "" {
-		return check.Runtime(c.Cache, flags.runtime)
+		return nil
 	}
-	other, err := load.Open(command.Context(), load.Request{Path: flags.against, Entry: flags.againstEntry})
+	other, err := workspace.Load(command.Context(), workspace.Ref{Path: flags.against, Entry: flags.againstEntry}, workspace.Options{})
+	if err == nil {
+		flags.other = check.MakerOf(other.Cache)
+	}
+	return err
+}
+
+func (flags *checkFlags) show(out io.Writer, c *load.Cache, at report.Origin) error {
+	target, err := flags.targetFor(c)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return check.Against(c.Cache, other.Cache), nil
+	result := target.Check(c).Under(check.Loader(flags.loader))
+	switch {
+	case flags.json:
+		err = report.NewEncoder(out).Encode(checkJSON{at, result})
+	case at.Many:
+		_, err = io.WriteString(out, result.Row(at.String()))
+	default:
+		_, err = io.WriteString(out, result.Text())
+	}
+	if err == nil && (result.Mismatched() || result.Warns(flags.failOn...)) {
+		return errFlawed
+	}
+	return err
+}
+
+// targetFor falls back on the runtime that the cache lies in or beside.
+func (flags *checkFlags) targetFor(c *load.Cache) (check.Target, error) {
+	path := flags.runtime
+	switch {
+	case flags.other != nil:
+		return flags.other, nil
+	case path != "":
+	case c.Names.RuntimePath == "", isInExecutable(c) && filepath.Base(c.Names.RuntimePath) != filepath.Base(c.Path):
+		return check.NoRuntime(), nil
+	default:
+		path = c.Names.RuntimePath
+	}
+	open, _ := flags.runtimes.LoadOrStore(path, sync.OnceValues(func() (check.Target, error) { return check.OpenRuntime(path) }))
+	return open.(func() (check.Target, error))()
+}
+
+// isInExecutable reports whether only the executable around the cache would load it.
+func isInExecutable(c *load.Cache) bool {
+	return c.Stored.Owner == container.PkgExecutable || c.Stored.Owner == container.SingleExecutable
 }

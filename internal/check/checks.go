@@ -4,17 +4,11 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
-	"github.com/jscls/jscls/decode"
+	"github.com/jscls/jscls/internal/container"
+	"github.com/jscls/jscls/internal/load"
 	"github.com/jscls/jscls/versions"
-)
-
-// When V8's checks changed. V8 10.2 verifies the checksum and 10.7 does not; in
-// between, a cache's own checksum shows whether its V8 does.
-var (
-	sourceLastSince        = versions.Version{Major: 9, Minor: 5}
-	checksumOptionalSince  = versions.Version{Major: 10, Minor: 3}
-	checksumUncheckedSince = versions.Version{Major: 10, Minor: 7}
 )
 
 const recompile = "Compile the source again with the very runtime that will load it, or load the cache with the build that made it."
@@ -22,34 +16,34 @@ const recompile = "Compile the source again with the very runtime that will load
 // judgement gathers the checks of one cache against one target.
 type judgement struct {
 	*Result
-	cache  *decode.Cache
+	cache  *load.Cache
+	kind   kind
+	damage string
+	rules  versions.LoadRules
 	target *target
 	advice map[string]string // by check
 	// undecided is a check on which the verdict hangs.
 	undecided *Check
 }
 
-func judge(c *decode.Cache, t *target) *Result {
-	j := &judgement{cache: c, target: t, advice: map[string]string{},
-		Result: &Result{MadeBy: maker(c), Target: t.name, Assumes: []string{}, Warnings: []Warning{}}}
+func judge(c *load.Cache, t *target) *Result {
+	j := &judgement{cache: c, kind: kindOf(c.Cache), damage: damage(c), rules: versions.LoadRulesOf(c.Build.Version), target: t, advice: map[string]string{},
+		Result: &Result{V8: versionOf(c.Cache), MadeBy: maker(c.Cache), Target: t.name, Assumes: []string{}, Warnings: []Warning{}}}
 	steps := []func(){j.magic, j.version, j.source, j.cpuFeatures, j.flags, j.readOnlyChecksum, j.length, j.checksum}
-	if j.since(sourceLastSince) {
+	switch {
+	case c.Header.Size > len(c.Data):
+		steps = []func(){j.header}
+	case t.isAbsent:
+		steps = []func(){j.source, j.length, j.checksum}
+	case j.rules.ChecksSourceLast:
 		steps = append(slices.Delete(steps, 2, 3), j.source)
 	}
-	if c.Header.Size > len(c.Data) {
-		steps = []func(){j.header}
-	}
+	j.container()
 	for _, step := range steps {
 		step()
 	}
 	j.conclude()
-	j.warn()
 	return j.Result
-}
-
-func (j *judgement) since(v versions.Version) bool {
-	own := j.cache.Build.Version
-	return own.Major > v.Major || own.Major == v.Major && own.Minor >= v.Minor
 }
 
 func status(passes bool) Status {
@@ -81,6 +75,8 @@ func (j *judgement) decides() {
 	}
 }
 
+const rebuild = "Build the app again."
+
 const copyAgain = "Copy or build the file again, and move it as binary: text mode and Git's line-ending conversion damage it."
 
 func (j *judgement) header() {
@@ -98,7 +94,7 @@ func (j *judgement) magic() {
 }
 
 func (j *judgement) otherVersion() string {
-	return fmt.Sprintf("The cache is from V8 %s, and the runtime has V8 %s.", versionOf(j.cache), j.target.version)
+	return fmt.Sprintf("The cache is from V8 %s, and the runtime has V8 %s.", versionOf(j.cache.Cache), j.target.version)
 }
 
 func (j *judgement) version() {
@@ -106,25 +102,60 @@ func (j *judgement) version() {
 	if j.target.sameVersion == Unknown {
 		message = "The version hash fits no known V8 and embedder, so it cannot be compared with the runtime's version."
 	}
-	j.add("version_hash", j.target.sameVersion, versionOf(j.cache), j.target.version, message, recompile)
+	j.add("version_hash", j.target.sameVersion, versionOf(j.cache.Cache), j.target.version, message, recompile)
 	j.decides()
 }
 
+// container is the check of a container that verifies its own files, before V8 sees them.
+func (j *judgement) container() {
+	stored := j.cache.Stored
+	discarder := map[string]string{container.CompileCache: "Node", container.ChromiumEntry: "Chromium"}[stored.Owner]
+	if discarder == "" {
+		return
+	}
+	j.add("container", status(len(stored.Problems) == 0), "", "",
+		fmt.Sprintf("%s discards this file and compiles the source instead: %s.", discarder, strings.Join(stored.Problems, "; ")),
+		"Nothing: the file is written anew.")
+}
+
 func (j *judgement) source() {
+	const name = "source_hash"
 	h := &j.cache.Header
 	own, wanted := "a digest", "the loader passes the very source that was compiled"
 	if h.SourceLength >= 0 {
 		own = strconv.Itoa(h.SourceLength)
 		wanted = fmt.Sprintf("the loader passes a source of %d UTF-16 units", h.SourceLength)
 	}
-	switch {
-	case h.IsModule:
-		wanted += ", as a module"
-	case h.IsWrapped:
-		wanted += ", as a function's body"
+	if j.kind == module || j.kind == functionBody {
+		wanted += ", as " + string(j.kind)
 	}
-	j.Assumes = append(j.Assumes, wanted)
-	j.add("source_hash", Unknown, own, "", "Passes if "+wanted+".", "")
+	hasPrefix, declared := j.cache.Stored.Wrapping == container.VitePrefix, int64(j.cache.Stored.PrefixLength)
+	switch {
+	case hasPrefix && j.kind.differsFrom(functionBody):
+		j.add(name, Fail, own, "", fmt.Sprintf("The cache is of %s, and the prefix has electron-vite load it as %s.", j.kind, functionBody), rebuild)
+	case hasPrefix && h.SourceLength >= 0 && declared != int64(h.SourceLength):
+		j.add(name, Fail, own, strconv.FormatInt(declared, 10), "electron-vite's prefix gives another length for the source than the cache does.", rebuild)
+	case !hasPrefix && j.cache.Stored.Owner == "" && j.kind.differsFrom(j.target.kind):
+		j.otherKind(own)
+	default:
+		j.Assumes = append(j.Assumes, wanted)
+		j.add(name, Unknown, own, "", "Passes if "+wanted+".", "")
+	}
+}
+
+// otherKind is for a cache that was not compiled in the way that the other cache was.
+func (j *judgement) otherKind(own string) {
+	const advice = "Compile it as the loader does (vm.Script, vm.compileFunction or a module), or compare it with a cache of its own kind."
+	message := fmt.Sprintf("The cache is of %s, and the other of %s.", j.kind, j.target.kind)
+	ours, theirs := &j.cache.Header, &j.target.other.Header
+	if ours.IsModule != theirs.IsModule || ours.IsWrapped != theirs.IsWrapped {
+		j.add("source_hash", Fail, own, "", message+" V8 rejects it if it is loaded as the other is.", advice)
+		return
+	}
+	message += " This V8 does not notice if it is loaded as the other is, and then runs it wrongly or aborts."
+	j.add("source_hash", Unknown, own, "", message, advice)
+	j.decides()
+	j.addWarning(OtherKind, message)
 }
 
 // compareSetting checks a word that only a running process knows.
@@ -163,52 +194,6 @@ func (j *judgement) flags() {
 		"Set the same V8 flags when compiling and loading: look at the command line, NODE_OPTIONS, --js-flags and v8.setFlagsFromString.")
 }
 
-func (j *judgement) readOnlyChecksum() {
-	const name = "read_only_checksum"
-	if _, ok := j.cache.Header.Field(name); !ok {
-		j.add(name, NotChecked, "", "", "This V8 has none: it trusts that the read-only heap is the same.", "")
-		return
-	}
-	own := j.cache.Header.ReadOnlyChecksum
-	var matching, differing []start
-	var spare *start
-	for _, s := range j.target.starts {
-		s.Matches = s.checksum == own
-		if s.File != "" {
-			j.Snapshots = append(j.Snapshots, s.Snapshot)
-		}
-		switch {
-		case s.isSpare && s.Matches:
-			spare = &s
-		case s.isSpare:
-		case s.Matches:
-			matching = append(matching, s)
-		default:
-			differing = append(differing, s)
-		}
-	}
-	switch {
-	case len(matching)+len(differing) == 0:
-		j.add(name, Unknown, hex(own), "", "The runtime's V8 is too old to have one.", "")
-	case len(differing) == 0:
-		j.add(name, Pass, hex(own), hex(own), "", "")
-	case len(matching) > 0 && !slices.ContainsFunc(differing, func(s start) bool { return !s.runsAsNode }):
-		j.add(name, Pass, hex(own), hex(own), "", "")
-		j.Assumes = append(j.Assumes, "the app itself loads the cache, and not the app run as Node")
-	case len(matching) > 0:
-		j.add(name, Unknown, hex(own), hex(own),
-			fmt.Sprintf("The app has several snapshots, and the cache was made for the one used by %s. Processes that start from another reject it, or crash.", matching[0].UsedBy),
-			"Load the cache only in that kind of process, or compile it in the kind that loads it (bytenode's options electron, electronMain and electronRenderer).")
-		j.decides()
-	case spare != nil:
-		j.add(name, Fail, hex(own), hex(differing[0].checksum),
-			"The cache was made by this runtime, but in "+spare.UsedBy+".", "Start the runtime in the same way when compiling and loading.")
-	default:
-		j.add(name, Fail, hex(own), hex(differing[0].checksum),
-			"The cache was made with another read-only heap: by another build, for another platform or, in Electron, in another kind of process.", recompile)
-	}
-}
-
 func (j *judgement) length() {
 	h := &j.cache.Header
 	room := len(j.cache.Data) - h.Size
@@ -219,45 +204,17 @@ func (j *judgement) length() {
 func (j *judgement) checksum() {
 	field, _ := j.cache.Header.Field("checksum")
 	matches, present := j.cache.ChecksumMatches()
+	trailing := int64(len(j.cache.Data)-j.cache.Header.Size-j.cache.Header.PayloadLength) + j.cache.Stored.Unread
 	switch h := &j.cache.Header; {
-	case j.since(checksumUncheckedSince), j.since(checksumOptionalSince) && field.Value == 0:
+	case j.rules.SkipsChecksum, j.rules.SkipsZeroChecksum && field.Value == 0:
 		j.add("checksum", NotChecked, hex(field.Value), "", "This V8 verifies it only with --verify-snapshot-checksum.", "")
-	case h.Size+h.PayloadLength > len(j.cache.Data):
+	case trailing < 0:
 		j.add("checksum", Unknown, hex(field.Value), "", "Part of the payload is missing.", "")
-	case h.Size+h.PayloadLength < len(j.cache.Data):
+	case trailing > 0:
 		j.add("checksum", Fail, hex(field.Value), "the payload's",
-			fmt.Sprintf("%d bytes follow the payload, and this V8 counts them into the checksum.", len(j.cache.Data)-h.Size-h.PayloadLength),
+			fmt.Sprintf("%d bytes follow the payload, and this V8 counts them into the checksum.", trailing),
 			fmt.Sprintf("Cut the file to %d bytes.", h.Size+h.PayloadLength))
 	default:
 		j.add("checksum", status(present && matches), hex(field.Value), "the payload's", "The file was changed after V8 wrote it.", copyAgain)
-	}
-}
-
-// conclude takes the first failure, as V8 does, with and without the words
-// that bytenode overwrites.
-func (j *judgement) conclude() {
-	failure := slices.IndexFunc(j.Checks, func(c Check) bool { return c.Status == Fail })
-	j.Verdict, j.WithBytenode = Accepted, Accepted
-	j.Summary = "Every check that the files can answer passes."
-	if j.undecided != nil {
-		j.Verdict, j.WithBytenode = CannotKnow, CannotKnow
-		j.Summary, j.Advice = j.undecided.Message, j.advice[j.undecided.Name]
-	}
-	if failure >= 0 {
-		c := j.Checks[failure]
-		j.Verdict, j.Reason, j.Summary, j.Advice = Rejected, c.Name, c.Message, j.advice[c.Name]
-	}
-	if slices.ContainsFunc(j.Checks, func(c Check) bool { return c.Status == Fail && c.Name != "flag_hash" && c.Name != "cpu_features" }) {
-		j.WithBytenode = Rejected
-	}
-	j.Bytenode = "It overwrites the flag hash at load, and passes a dummy source of the right length."
-	if field, _ := j.cache.Header.Field("source_hash"); field.Size > 4 {
-		// bytenode 1.7 writes to offset 12 whatever lies there.
-		j.Bytenode = "It overwrites offset 12 at load, which in this V8 is not the flag hash but part of the source hash; that needs a bytenode that knows this header."
-		if j.WithBytenode == Accepted {
-			j.WithBytenode = CannotKnow
-		}
-	} else if slices.ContainsFunc(j.Checks, func(c Check) bool { return c.Name == "read_only_checksum" && (c.Status == Fail || c.Status == Unknown) }) {
-		j.Bytenode += " On Node 24 and later, older bytenodes (such as 1.5.7) overwrite the read-only checksum too, which can turn the rejection into a crash."
 	}
 }

@@ -2,12 +2,7 @@
 // the checks of V8's deserializer without running anything.
 package check
 
-import (
-	"fmt"
-	"slices"
-	"strconv"
-	"strings"
-)
+import "slices"
 
 // Verdict is what V8 would do with the cache.
 type Verdict string
@@ -17,6 +12,8 @@ const (
 	Accepted   Verdict = "accepted"
 	Rejected   Verdict = "rejected"
 	CannotKnow Verdict = "cannot know"
+	// Broken is for a cache that no check is known to stop, and whose stream is not what V8 wrote.
+	Broken Verdict = "damaged"
 )
 
 // Status is the outcome of one check.
@@ -35,18 +32,28 @@ type Result struct {
 	Verdict Verdict `json:"verdict"`
 	// WithBytenode is the verdict when bytenode loads the cache.
 	WithBytenode Verdict `json:"withBytenode"`
+	// WithElectronVite is the verdict when the loader that electron-vite writes does.
+	WithElectronVite Verdict `json:"withElectronVite"`
+	// Loader is the one that was asked about, if any.
+	Loader Loader `json:"loader,omitempty"`
 	// Reason names the first check that fails, which is the one V8 stops at.
 	Reason  string `json:"reason,omitempty"`
 	Summary string `json:"summary"`
+	V8      string `json:"v8"`
 	MadeBy  string `json:"madeBy"`
-	Target  string `json:"target"` // the runtime, or the other cache's maker
+	Target  string `json:"target"` // the runtime, or the other cache's maker; empty if there is neither
 	Advice  string `json:"advice,omitempty"`
 	// Assumes lists what must hold besides, and cannot be read from the files.
-	Assumes   []string   `json:"assumes"`
-	Bytenode  string     `json:"bytenode"` // what it patches at load
-	Checks    []Check    `json:"checks"`   // in V8's order
-	Snapshots []Snapshot `json:"snapshots,omitempty"`
-	Warnings  []Warning  `json:"warnings"`
+	Assumes      []string   `json:"assumes"`
+	Bytenode     string     `json:"bytenode"` // what it patches at load, or why it fails
+	ElectronVite string     `json:"electronVite"`
+	Checks       []Check    `json:"checks"` // in V8's order
+	Snapshots    []Snapshot `json:"snapshots,omitempty"`
+	Warnings     []Warning  `json:"warnings"`
+	// Architectures are the halves of a universal app that the cache fits.
+	Architectures []string `json:"architectures,omitempty"`
+
+	outcomes map[Loader]outcome
 }
 
 // Check is one of V8's checks. Its name is that of the header's field.
@@ -62,10 +69,11 @@ type Check struct {
 
 // Snapshot is one of the snapshots that a runtime can start from.
 type Snapshot struct {
-	File     string `json:"file"`
-	UsedBy   string `json:"usedBy"`
-	Checksum string `json:"checksum"`
-	Matches  bool   `json:"matches"`
+	File         string `json:"file"`
+	UsedBy       string `json:"usedBy"`
+	Architecture string `json:"architecture,omitempty"`
+	Checksum     string `json:"checksum"`
+	Matches      bool   `json:"matches"`
 }
 
 // Warning is a trouble that V8's checks do not catch.
@@ -83,7 +91,12 @@ const (
 	Damaged       = "damaged"
 	NeverCompiled = "never-compiled"
 	AsyncArrow    = "async-arrow"
+	DynamicImport = "dynamic-import"
+	OtherKind     = "other-kind"
 )
+
+// WarningKinds lists them.
+var WarningKinds = []string{ForeignHeap, Damaged, OtherKind, NeverCompiled, AsyncArrow, DynamicImport}
 
 // Function locates a function. Its name comes from the cache, unescaped.
 type Function struct {
@@ -91,73 +104,28 @@ type Function struct {
 	Offset int    `json:"offset"` // of its NewObject tag
 }
 
+// Under makes the result speak for a loader: in its headline, and in Mismatched.
+func (r *Result) Under(loader Loader) *Result {
+	r.Loader = loader
+	return r
+}
+
+func (r *Result) outcome() outcome {
+	if chosen, ok := r.outcomes[r.Loader]; ok {
+		return chosen
+	}
+	return outcome{r.Verdict, r.Reason, r.Summary, r.Advice}
+}
+
+// Warns reports whether there is a warning of one of these kinds.
+func (r *Result) Warns(kinds ...string) bool {
+	return slices.ContainsFunc(r.Warnings, func(w Warning) bool { return slices.Contains(kinds, w.Kind) })
+}
+
 // Mismatched reports whether the cache will not work in some or all of the
-// target's processes: it is not accepted, or accepted and then misread.
+// target's processes: it is not accepted, or accepted and then misread. With no
+// target, it reports whether the file alone shows that.
 func (r *Result) Mismatched() bool {
-	return r.Verdict != Accepted ||
-		slices.ContainsFunc(r.Warnings, func(w Warning) bool { return w.Kind == ForeignHeap || w.Kind == Damaged })
-}
-
-// Text renders the result for a terminal. Names and paths are escaped.
-func (r *Result) Text() string {
-	var out strings.Builder
-	line := func(format string, args ...any) {
-		out.WriteString(strings.TrimRight(printable(fmt.Sprintf(format, args...)), " "))
-		out.WriteByte('\n')
-	}
-	line("%s. %s", strings.ToUpper(string(r.Verdict[:1]))+string(r.Verdict[1:]), r.Summary)
-	line("")
-	line("made by  %s", r.MadeBy)
-	line("against  %s", r.Target)
-	line("")
-	const row = "%-8s  %-18s  %-11s  %-12s  %s"
-	line(row, "offset", "check", "status", "cache", "expected")
-	for _, c := range r.Checks {
-		offset := ""
-		if c.Offset >= 0 {
-			offset = fmt.Sprintf("%08x", c.Offset)
-		}
-		line(row, offset, c.Name, c.Status, c.Cache, c.Expected)
-		if c.Status != Pass {
-			line("          %s", c.Message)
-		}
-	}
-	if len(r.Snapshots) > 1 {
-		line("")
-		for _, s := range r.Snapshots {
-			line("snapshot %s  %-7s  %s: %s", s.Checksum, map[bool]string{true: "matches", false: "differs"}[s.Matches], s.File, s.UsedBy)
-		}
-	}
-	line("")
-	if r.Advice != "" {
-		line("What to do: %s", r.Advice)
-	}
-	if r.Verdict != Rejected && len(r.Assumes) > 0 {
-		line("This assumes that %s.", strings.Join(r.Assumes, ", and that "))
-	}
-	line("With bytenode: %s. %s", r.WithBytenode, r.Bytenode)
-	for _, w := range r.Warnings {
-		line("")
-		line("warning: %s", w.Message)
-		for _, f := range w.Functions {
-			line("  %08x  %s", f.Offset, f.Name)
-		}
-		if more := w.Count - len(w.Functions); more > 0 {
-			line("  and %d more", more)
-		}
-	}
-	return out.String()
-}
-
-// printable escapes line breaks, terminal controls and bidirectional overrides.
-func printable(s string) string {
-	var out strings.Builder
-	for _, r := range s {
-		if strconv.IsPrint(r) {
-			out.WriteRune(r)
-		} else {
-			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
-		}
-	}
-	return out.String()
+	verdict := r.outcome().verdict
+	return verdict != Accepted && (verdict != CannotKnow || r.Target != "") || r.Warns(ForeignHeap, Damaged)
 }

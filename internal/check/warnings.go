@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/jscls/jscls/decode"
+	"github.com/jscls/jscls/internal/container"
+	"github.com/jscls/jscls/internal/load"
 )
 
 const (
@@ -12,13 +14,19 @@ const (
 	maxNameLength = 80
 )
 
-// warn adds what goes wrong after V8 has accepted the cache.
-func (j *judgement) warn() {
-	if j.WithBytenode != Rejected {
+// warn adds what goes wrong after V8 has accepted the cache, if it can get that far.
+func (j *judgement) warn(canBeAccepted bool) {
+	if canBeAccepted {
 		j.warnOfHeap()
 		j.warnOfDamage()
 	}
-	j.Warnings = append(j.Warnings, Stripped(j.cache)...)
+	// The other containers that load their caches have the sources too.
+	if owner := j.cache.Stored.Owner; owner == "" || owner == container.PkgExecutable {
+		j.Warnings = append(j.Warnings, Stripped(j.cache.Cache)...)
+	}
+	if j.cache.Stored.Owner == "" && j.kind != module {
+		j.warnOfImports()
+	}
 }
 
 func (j *judgement) warnOfHeap() {
@@ -31,12 +39,53 @@ func (j *judgement) warnOfHeap() {
 	}
 }
 
-func (j *judgement) warnOfDamage() {
-	if matches, checked := j.cache.ChecksumMatches(); checked && !matches {
-		j.addWarning(Damaged, "The checksum does not match, so the file was changed after V8 wrote it; this V8 will load it all the same.")
-	} else if damage, ok := j.cache.StreamEnd(); ok {
-		j.addWarning(Damaged, fmt.Sprintf("The stream is damaged at offset %08x (%s). V8 does not check the stream, and may crash on it.", damage.Offset, damage.Message))
+// damage says what in the file cannot be as it was written, or returns "".
+func damage(c *load.Cache) string {
+	// A tail that was not read is the last problem, and does no harm.
+	if problems := c.Stored.Problems; len(problems) > int(min(c.Stored.Unread, 1)) {
+		return "The file around the cache is damaged: " + problems[0] + "."
 	}
+	// A cache that is only beyond our tables must not be called damaged.
+	for _, p := range c.Problems() {
+		if p.Severity == decode.Damage && c.Build.Identified {
+			return fmt.Sprintf("The stream is damaged at offset %08x (%s). V8 does not check the stream, and may crash on it.", p.Offset, p.Message)
+		}
+	}
+	return ""
+}
+
+func (j *judgement) warnOfDamage() {
+	if j.damage != "" {
+		j.addWarning(Damaged, j.damage)
+	} else if matches, checked := j.cache.ChecksumMatches(); checked && !matches {
+		j.addWarning(Damaged, "The checksum does not match, so the file was changed after V8 wrote it; this V8 will load it all the same.")
+	}
+}
+
+func (j *judgement) warnOfImports() {
+	c, w := j.cache.Cache, Warning{Kind: DynamicImport}
+	var code decode.Code
+	for i := range c.Functions {
+		if c.Disassemble(i, &code); callsRuntime(c, &code, "DynamicImportCall") {
+			w.add(c, &c.Functions[i])
+		}
+	}
+	if w.Count > 0 {
+		w.Message = count(w.Count, "function") + " found to call import(). That throws under bytenode and electron-vite, " +
+			"whose loaders give V8 no way to import. Use require(), or keep the import() in a file that is not compiled."
+		j.Warnings = append(j.Warnings, w)
+	}
+}
+
+func callsRuntime(c *decode.Cache, code *decode.Code, function string) bool {
+	for i := range code.Instructions {
+		if in := &code.Instructions[i]; code.Opcode(in).Roles[0] == decode.RuntimeOperand {
+			if name, _ := c.OperandName(decode.RuntimeOperand, in.Operands[0]); name == function {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (j *judgement) addWarning(kind, message string) {

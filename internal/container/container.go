@@ -56,6 +56,8 @@ type Entry struct {
 	// Owner is the kind of container that made the cache and loads it, such as
 	// CompileCache. It is empty for a file that a container merely carries.
 	Owner string
+	// PrefixLength is the source's length by electron-vite's prefix, if that is the outermost layer.
+	PrefixLength uint32
 	// Problems are those of the File's problems that concern this cache.
 	Problems []string
 

@@ -27,9 +27,10 @@ type probe struct {
 	refusal error // the cache is past a limit
 	unread  int64 // bytes after the cache that size leaves out
 
-	isContainer bool
-	head        []byte // of a cache
-	inner       *File  // what a member that is a container holds
+	prefixLength uint32
+	isContainer  bool
+	head         []byte // of a cache
+	inner        *File  // what a member that is a container holds
 }
 
 // flaws lists what is wrong with a cache that can be read.
@@ -65,7 +66,8 @@ func (p *probe) describe() string {
 }
 
 func (p *probe) entry(name string, stored region) Entry {
-	return Entry{Name: name, Size: p.size, Head: p.head, Unread: p.unread, Wrapping: p.wrapping(), stored: stored, layers: p.layers}
+	return Entry{Name: name, Size: p.size, Head: p.head, PrefixLength: p.prefixLength,
+		Unread: p.unread, Wrapping: p.wrapping(), stored: stored, layers: p.layers}
 }
 
 // unwrap finds out whether stored is a cache or a compressed container, and how large.
@@ -84,6 +86,9 @@ func (s *scan) unwrap(stored region, head []byte) *probe {
 		if p.unread = whole - p.size; p.size > maxCacheSize {
 			p.refusal = fmt.Errorf("the cache has %d bytes, more than the limit of 1 GiB", p.size)
 		}
+	}
+	if layerOf(head) == viteLayer && len(head) >= vitePrefixSize {
+		p.prefixLength = le.Uint32(head[8:])
 	}
 	p.head = bytes.Clone(p.head[:min(len(p.head), keptHeadSize)])
 	return p
