@@ -179,8 +179,9 @@ func (j *judgement) cpuFeatures() {
 	}
 }
 
+// slotsDiffer does not trust a damaged stream, from which the slot size is worked out.
 func (j *judgement) slotsDiffer() bool {
-	return j.target.slotSize != 0 && j.target.slotSize != j.cache.Build.SlotSize
+	return j.damage == "" && j.target.slotSize != 0 && j.target.slotSize != j.cache.Build.SlotSize
 }
 
 func (j *judgement) flags() {
@@ -215,6 +216,6 @@ func (j *judgement) checksum() {
 			fmt.Sprintf("%d bytes follow the payload, and this V8 counts them into the checksum.", trailing),
 			fmt.Sprintf("Cut the file to %d bytes.", h.Size+h.PayloadLength))
 	default:
-		j.add("checksum", status(present && matches), hex(field.Value), "the payload's", "The file was changed after V8 wrote it.", copyAgain)
+		j.add("checksum", status(present && matches), hex(field.Value), "the payload's", "The file is damaged: it was changed after V8 wrote it.", copyAgain)
 	}
 }

@@ -71,6 +71,14 @@ func TestVerdictsEqualTheLoaders(t *testing.T) {
 	}
 }
 
+func TestOverwrittenCacheIsNotTakenForAnotherBuilds(t *testing.T) {
+	blob := blobBehind(loaded(t, "22.12.0", "bytenode").Cache, "node", 4)
+	r := runtime{blobs: []runtimeBlob{{blob, 8}}}.Check(loaded(t, "22.12.0", "bytenode-overwritten"))
+	if !strings.HasPrefix(r.Text(), "Damaged") || r.Warns(ForeignHeap) {
+		t.Error(r.Text())
+	}
+}
+
 func TestFileAloneShowsWhatItCan(t *testing.T) {
 	for _, test := range []struct {
 		name   string

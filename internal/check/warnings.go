@@ -34,7 +34,7 @@ func (j *judgement) warnOfHeap() {
 	switch {
 	case j.slotsDiffer():
 		j.addWarning(ForeignHeap, "The two builds have slots of different sizes, and bytenode hides that from V8."+outcome+recompile)
-	case j.target.foreignHeap:
+	case j.target.foreignHeap && j.damage == "":
 		j.addWarning(ForeignHeap, "The cache was made by another build of this V8, with another read-only heap, which its header does not show."+outcome+recompile)
 	}
 }
