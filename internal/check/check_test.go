@@ -172,7 +172,7 @@ func TestEveryTruncationIsRejected(t *testing.T) {
 func TestNamesStayText(t *testing.T) {
 	r := &Result{Verdict: Accepted, Target: "a\x1b[2Jb",
 		Warnings: []Warning{{Message: "lazy", Count: 1, Functions: []Function{{Name: "f\nAccepted. \u202e\x00"}}}}}
-	if text := r.Text(); !strings.Contains(text, `a\x1b[2Jb`) || !strings.Contains(text, `f\nAccepted. \u202e\x00`) {
+	if text := r.Text(); !strings.Contains(text, `a\x1b[2Jb`) || !strings.Contains(text, `f\x0aAccepted. \u202e\x00`) {
 		t.Error(text)
 	}
 }

@@ -208,7 +208,7 @@ func (j *judgement) checksum() {
 	trailing := int64(len(j.cache.Data)-j.cache.Header.Size-j.cache.Header.PayloadLength) + j.cache.Stored.Unread
 	switch h := &j.cache.Header; {
 	case j.rules.SkipsChecksum, j.rules.SkipsZeroChecksum && field.Value == 0:
-		j.add("checksum", NotChecked, hex(field.Value), "", "This V8 verifies it only with --verify-snapshot-checksum.", "")
+		j.add("checksum", NotChecked, hex(field.Value), "", "This V8 verifies it only with --verify-snapshot-checksum, so a change that leaves the stream well-formed goes unseen.", "")
 	case trailing < 0:
 		j.add("checksum", Unknown, hex(field.Value), "", "Part of the payload is missing.", "")
 	case trailing > 0:

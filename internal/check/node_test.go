@@ -1,3 +1,4 @@
+// Wine has no Node on its PATH.
 //go:build !wine
 
 package check
