@@ -15,10 +15,9 @@ type codeView struct {
 // plainView is the code view with less on its lines.
 type plainView struct{ codeView }
 
-func (q plainView) layout() listing.Layout    { return q.listing.Layout(q.id) }
 func (plainView) hints(Page, int, int) []Hint { return nil }
 
-func (q codeView) layout() listing.Layout { return q.annotated(q.id) }
+func (q codeView) layout() listing.Layout { return q.annotated[q.id] }
 
 // widen makes an opcode and its operands stand for the instruction's label, variable or constant.
 func (q codeView) widen(s listing.Subject) listing.Subject {
@@ -45,6 +44,8 @@ func (q codeView) instructionSubject(s listing.Subject) listing.Subject {
 	}
 	return s
 }
+
+func (q codeView) definitions(s spot) []target { return only(q.definition(s)) }
 
 func (q codeView) definition(at spot) (target, bool) {
 	switch s := q.widen(at.Subject); s.Kind {

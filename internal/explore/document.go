@@ -5,9 +5,11 @@ package explore
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 
 	"github.com/jscls/jscls/internal/listing"
 	"github.com/jscls/jscls/internal/load"
+	"github.com/jscls/jscls/internal/notes"
 	"github.com/jscls/jscls/internal/xref"
 )
 
@@ -18,18 +20,72 @@ type Document struct {
 	index     *xref.Index
 	pageSize  int
 	renderers sync.Pool
-	symbols   func() []symbol
 	source    sourceLink
+	// positions keeps the source positions of the functions that have too many to read for each question.
+	positions sync.Map
+	findings  func() []finding
+	names     shared[*nameIndex]
+	program   shared[*decompiled]
+	// grown is the weight of the indexes that have been built.
+	grown atomic.Int64
+
+	store *notes.Store
+	// builtIns are the user's names that Cache was given.
+	builtIns map[int32]string
+	renewing sync.Mutex
+	now      atomic.Pointer[state]
 }
 
-// Open makes the document of a cache, with pages of at most pageSize lines.
-// SourcePath is the user's choice of source, or "" to look beside the cache.
+// state is the part of a document that changes, all at once.
+type state struct {
+	notes     *notes.Set
+	annotated [listing.ViewCount]listing.Layout
+	// decompiled and js are nil until the JavaScript view is ready.
+	decompiled *decompiled
+	js         *listing.JavaScript
+}
+
+// Options say how a cache is shown.
+type Options struct {
+	PageSize int // in lines
+	// Source is the user's choice of source file, NoSource, or "" to look beside the cache.
+	Source      string
+	NotesFolder string // "" for beside the cache
+}
+
+// NoSource says that no source is to be linked.
+const NoSource = "\x00none"
+
+// Open is OpenWith for the usual options.
 func Open(c *load.Cache, pageSize int, sourcePath string) *Document {
-	d := &Document{Cache: c, listing: listing.New(c.Cache, c.Summary()), index: xref.New(c.Cache), pageSize: pageSize}
+	return OpenWith(c, Options{PageSize: pageSize, Source: sourcePath})
+}
+
+// OpenWith makes the document of a cache, and reads the user's notes on it.
+func OpenWith(c *load.Cache, options Options) *Document {
+	store := notes.Open(c, options.NotesFolder)
+	set := store.Read()
+	c = set.Named()
+	d := &Document{
+		Cache: c, listing: listing.New(c.Cache, c.Summary()), index: xref.New(c.Cache), pageSize: options.PageSize,
+		store: store, builtIns: set.BuiltIns(),
+	}
 	d.renderers.New = func() any { return d.listing.Renderer() }
-	d.symbols = sync.OnceValue(d.collectSymbols)
-	d.source.chosen = sourcePath
+	d.findings = sync.OnceValue(d.findProblems)
+	d.source.chosen = options.Source
+	d.now.Store(d.newState(set, nil))
 	return d
+}
+
+func (d *Document) newState(set *notes.Set, program *decompiled) *state {
+	s := &state{notes: set, decompiled: program}
+	for _, view := range listing.Views {
+		s.annotated[view] = listing.Annotate(d.listing.Layout(view), d.Cache.Cache, set)
+	}
+	if program != nil {
+		s.js = program.With(set, program.tree.Lay(set))
+	}
+	return s
 }
 
 // Page is one page of a view, counted from 0.
@@ -56,19 +112,20 @@ func (d *Document) Prepare() { _ = d.PrepareContext(context.Background()) }
 
 // PrepareContext is Prepare, until ctx ends.
 func (d *Document) PrepareContext(ctx context.Context) error {
-	for _, step := range []func(){func() { d.PageCount(listing.StreamView) }, d.index.Prepare, func() { d.symbols() }} {
+	for _, step := range []func(){func() { d.PageCount(listing.StreamView) }, d.index.Prepare} {
 		if ctx.Err() != nil {
 			break
 		}
 		step()
 	}
-	return ctx.Err()
+	_, err := d.nameIndex(ctx)
+	return err
 }
 
 // Weight estimates the bytes that the document keeps now, its cache included.
 func (d *Document) Weight() int {
 	const perTag, perObject, perFunction = 16 + 4 + 4, 16 + 12, 160
-	return len(d.Data) + perTag*len(d.Tags) + perObject*len(d.Objects) + perFunction*len(d.Functions)
+	return len(d.Data) + perTag*len(d.Tags) + perObject*len(d.Objects) + perFunction*len(d.Functions) + int(d.grown.Load()+d.source.weight.Load())
 }
 
 // PageCount returns how many pages a view has. It lays out all of them.

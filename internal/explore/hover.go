@@ -18,12 +18,15 @@ func (d *Document) Hover(page Page, position Position) (string, Range) {
 	if !ok {
 		return "", Range{}
 	}
-	return q.explain(s.Subject), s.Range
+	if s.isCut {
+		return q.explainRest(s.Subject), s.Range
+	}
+	return q.explain(page.View, s.Subject), s.Range
 }
 
 const hoverBreak = "\n\n---\n\n"
 
-func (q *query) explain(s listing.Subject) string {
+func (q *query) explain(view listing.View, s listing.Subject) string {
 	c := q.Cache.Cache
 	switch s.Kind {
 	case listing.AboutHeader:
@@ -31,7 +34,7 @@ func (q *query) explain(s listing.Subject) string {
 	case listing.AboutTag:
 		text := hover.Tag(c, int(s.A), q.r.Describe)
 		if q.TagKind(int(s.A)) == decode.NewObject {
-			text += hoverBreak + q.explainValue(q.Tags[s.A].Value())
+			text += hoverBreak + q.explainValue(view, q.Tags[s.A].Value())
 		}
 		return text
 	case listing.AboutField:
@@ -41,7 +44,7 @@ func (q *query) explain(s listing.Subject) string {
 		}
 		return hover.Field(c, int(q.Tags[s.A].Owner), field, q.Data[offset:offset+field.Size], q.r.FieldValue(int(s.A), int(s.B)))
 	case listing.AboutValue:
-		return q.explainValue(s.Value())
+		return q.explainValue(view, s.Value())
 	case listing.AboutFunction, listing.AboutBytecode:
 		return q.explainFunction(int(s.A))
 	case listing.AboutSource:
@@ -55,6 +58,12 @@ func (q *query) explain(s listing.Subject) string {
 		return q.explainInstruction(s)
 	case listing.AboutOperand:
 		return q.explainOperand(s)
+	case listing.AboutHandler:
+		return hover.Handler(q.r.IsFinally(int(s.A), int(s.B)), int(q.r.Code(int(s.A)).Handlers[s.B].Prediction))
+	case listing.AboutToken:
+		return javaScriptView{q}.explainToken(s.A)
+	case listing.AboutNote:
+		return q.explainNote(q.notes.Notes[s.A])
 	case listing.AboutLabel:
 		return fmt.Sprintf("A label for offset %d of %s.", s.B, safetext.Code(q.r.Name(int(s.A))))
 	case listing.AboutVariable:
@@ -65,22 +74,45 @@ func (q *query) explain(s listing.Subject) string {
 	return ""
 }
 
-func (q *query) explainValue(v decode.Value) string {
-	text := hover.Value(q.Cache.Cache, v, len(q.index.Tags(v)), q.r.Describe)
+func (q *query) explainValue(view listing.View, v decode.Value) string {
+	uses := len(q.index.Tags(v))
+	if view != listing.StreamView {
+		uses = len(q.index.Instructions(v))
+	}
+	text := hover.Value(q.Cache.Cache, v, uses, q.r.Describe)
 	if q.TypeOf(v) == "SharedFunctionInfo" {
 		return text + q.functionSource(q.FunctionOf(v))
 	}
-	const shortEnoughForTitle, hoverChars = 80, 4000
+	const shortEnoughForTitle = 80
 	if whole := q.Text(nil, v, hoverChars); whole.Length > shortEnoughForTitle {
 		text += "\n\n" + safetext.Code(string(safetext.AppendQuoted(nil, whole.Bytes))+map[bool]string{true: "…"}[whole.Cut])
 	}
 	return text
 }
 
+const hoverChars = 4000
+
+// explainRest shows a value that its line cuts short.
+func (q *query) explainRest(s listing.Subject) string {
+	whole, isCut := q.r.Whole(s, hoverChars)
+	if isCut {
+		return paragraphs(safetext.Code(whole), "The JavaScript view has all of it.")
+	}
+	return safetext.Code(whole)
+}
+
 func (q *query) explainFunction(function int) string {
 	f, code := &q.Functions[function], q.r.Code(function)
 	var b strings.Builder
 	fmt.Fprintf(&b, "**%s** %s, object #%d\n\n", safetext.Code("function "+q.r.Name(function)), q.FunctionKind(f), f.Object)
+	if name := q.usersName(function); name != "" {
+		b.WriteString("**Your name** for it is " + safetext.Code(name) + ".\n\n")
+	} else if q.decompiled != nil && q.decompiled.labels[function] != "" {
+		b.WriteString("By its use it is " + safetext.Code(q.decompiled.labels[function]) + ".\n\n")
+	}
+	if comment := q.usersComment(function); comment != "" {
+		b.WriteString(comment + "\n\n")
+	}
 	if name, _ := q.FunctionName(f); name != f.Name && name.Kind != decode.NoValue {
 		b.WriteString("It is anonymous; V8 took this name from where it is assigned. ")
 	}
@@ -114,7 +146,7 @@ func (q *query) explainOperand(s listing.Subject) string {
 	text := fmt.Sprintf("Operand %d of `%s`, of type `%s`, with the value %d: %s.",
 		s.C+1, op.Name, op.Operands[s.C].Name, in.Operands[s.C], hover.OperandRoles(op.Opcode)[s.C])
 	if constant := code.Constant(in.Operands[s.C]); op.Roles[s.C] == decode.ConstantOperand && constant.Kind != decode.Smi {
-		text += hoverBreak + q.explainValue(constant)
+		text += hoverBreak + q.explainValue(listing.CodeView, constant)
 	}
 	return text
 }

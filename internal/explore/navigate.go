@@ -8,30 +8,46 @@ import (
 	"github.com/jscls/jscls/internal/parallel"
 )
 
-// Definition returns where what is at a position comes from.
+// Definition returns the likeliest of the Definitions.
 func (d *Document) Definition(page Page, position Position) (Location, bool) {
+	if found := d.definitions(page, position, 1); len(found) > 0 {
+		return found[0], true
+	}
+	return Location{}, false
+}
+
+// Definitions returns where what is at a position comes from. A method that is known by its name alone may have several.
+func (d *Document) Definitions(page Page, position Position) []Location {
+	return d.definitions(page, position, mostDefinitions)
+}
+
+func (d *Document) definitions(page Page, position Position, most int) (found []Location) {
 	q := d.begin()
 	defer q.end()
 	s, ok := q.spotAt(page, position)
 	switch {
 	case !ok:
-		return Location{}, false
+		return nil
 	case s.Kind == listing.AboutView:
-		return Location{Page: d.linkedPage(s.Subject)}, true
+		return []Location{{Page: d.linkedPage(s.Subject)}}
 	case s.Kind == listing.AboutSource:
-		return q.sourceLocation(int(s.A), int(s.B))
+		if at, ok := q.sourceLocation(int(s.A), int(s.B)); ok {
+			found = append(found, at)
+		}
+		return found
 	}
-	t, ok := q.view(page.View).definition(s)
-	if !ok {
-		return Location{}, false
+	targets := q.view(page.View).definitions(s)
+	for _, t := range targets[:min(len(targets), most)] {
+		found = append(found, q.locate(t))
 	}
-	return q.locate(t), true
+	return found
 }
 
 // More places than these are of no use in an editor, which would stall on them.
 const (
-	mostReferences = 100_000
-	mostHighlights = 10_000
+	mostDefinitions = 50
+	mostReferences  = 100_000
+	mostHighlights  = 10_000
 )
 
 // useScope says which uses are wanted.

@@ -1,6 +1,11 @@
 package explore
 
-import "fmt"
+import (
+	"context"
+	"fmt"
+
+	"github.com/jscls/jscls/internal/listing"
+)
 
 // Block is the rows First to Last of a page.
 type Block struct{ First, Last int }
@@ -22,6 +27,7 @@ type Symbol struct {
 	Block
 	Children []*Symbol
 	function int
+	end      int32 // in the script
 }
 
 // SymbolKind is what a symbol is.
@@ -61,20 +67,28 @@ func (o *outline) add(symbol *Symbol, isInside func(*Symbol) bool) {
 	o.open = append(o.open, symbol)
 }
 
-func (d *Document) functionDetail(function int) string {
-	f := &d.Functions[function]
+func (q *query) functionSymbol(function int) *Symbol {
+	return &Symbol{Name: q.label(function), Detail: q.functionDetail(function), IsFunction: true, function: function}
+}
+
+func (q *query) functionDetail(function int) string {
+	f := &q.Functions[function]
 	detail := fmt.Sprintf("#%d", f.Object)
-	if kind := d.FunctionKind(f); kind != "" && kind != "NormalFunction" {
+	if kind := q.FunctionKind(f); kind != "" && kind != "NormalFunction" {
 		detail += " " + kind
 	}
 	if f.IsLazy {
 		detail += ", never compiled"
+	}
+	if q.usersName(function) != "" {
+		detail += ", " + listing.NoteMark + "your name for " + q.r.Name(function)
 	}
 	return detail
 }
 
 // Outline returns a page's functions as a tree.
 func (d *Document) Outline(page Page) []*Symbol {
+	d.wantLabels(context.Background())
 	q := d.begin()
 	defer q.end()
 	return q.view(page.View).outline(page)

@@ -10,21 +10,24 @@ import (
 // not safe for concurrent use.
 type query struct {
 	*Document
+	*state
 	r     *listing.Renderer
 	views [listing.ViewCount]View
 	paged [listing.ViewCount]listing.Pages
 }
 
 func (d *Document) begin() *query {
-	return &query{Document: d, r: d.renderers.Get().(*listing.Renderer)}
+	return &query{Document: d, state: d.now.Load(), r: d.renderers.Get().(*listing.Renderer)}
 }
 
 // fork returns a query with the same views, for another goroutine.
-func (q *query) fork() *query { return q.begin() }
+func (q *query) fork() *query {
+	other := q.begin()
+	other.state = q.state
+	return other
+}
 
 func (q *query) end() { q.renderers.Put(q.r) }
-
-func (q *query) annotated(view listing.View) listing.Layout { return q.listing.Layout(view) }
 
 func (q *query) pages(view listing.View) listing.Pages {
 	if q.paged[view].Layout == nil {
@@ -43,6 +46,7 @@ type spot struct {
 	listing.Subject
 	line int // of the view; -1 in a row of links
 	Range
+	isCut bool // it stands for the rest of a value
 }
 
 func (q *query) spotAt(page Page, position Position) (spot, bool) {
@@ -52,7 +56,7 @@ func (q *query) spotAt(page Page, position Position) (spot, bool) {
 	}
 	line := q.r.Row(pages, page.Number, position.Row)
 	span, ok := line.At(byteOffset(line.Text, position.Column))
-	s := spot{span.Subject, pages.LineAt(page.Number, position.Row), rangeOf(line, position.Row, span)}
+	s := spot{span.Subject, pages.LineAt(page.Number, position.Row), rangeOf(line, position.Row, span), span.IsCut()}
 	if !ok {
 		s.Start, s.End = position.Column, position.Column
 	}
@@ -69,8 +73,12 @@ type target struct {
 
 func (q *query) locate(t target) Location {
 	page, row := q.pages(t.view).Place(t.line)
-	line := q.line(t.view, t.line)
-	var chosen listing.Span
+	line, span := q.spanOf(t)
+	return Location{Page: Page{t.view, page}, Range: rangeOf(line, row, span)}
+}
+
+func (q *query) spanOf(t target) (line *listing.Line, chosen listing.Span) {
+	line = q.line(t.view, t.line)
 	for _, span := range line.Spans {
 		isWanted := t.subject.Kind != listing.Nothing && span.Subject == t.subject
 		if isWanted && (t.subject.Kind != listing.AboutFunction || span.Style != listing.Keyword) {
@@ -81,7 +89,7 @@ func (q *query) locate(t target) Location {
 			chosen = span
 		}
 	}
-	return Location{Page: Page{t.view, page}, Range: rangeOf(line, row, chosen)}
+	return line, chosen
 }
 
 // lineStart is a location that needs no rendering, for long lists.
@@ -111,8 +119,4 @@ func (q *query) functionTarget(view listing.View, function int) target {
 
 func (q *query) instructionTarget(view listing.View, site xref.Site, subject listing.Subject) target {
 	return target{view, q.listing.FunctionLine(int(site.Function)) + 1 + int(site.Instruction), subject}
-}
-
-func (q *query) functionSymbol(function int) *Symbol {
-	return &Symbol{Name: q.r.Name(function), Detail: q.functionDetail(function), IsFunction: true, function: function}
 }

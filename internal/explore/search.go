@@ -2,167 +2,223 @@ package explore
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"math"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
-	"github.com/jscls/jscls/decode"
 	"github.com/jscls/jscls/internal/listing"
-	"github.com/jscls/jscls/internal/safetext"
+	"github.com/jscls/jscls/internal/parallel"
 )
 
 // Match is something found in a cache.
 type Match struct {
-	Text       string
+	// Text is the line, or a symbol's name.
+	Text string
+	// Excerpt is the part of it around the hit, which runs from HitStart to HitEnd in its UTF-16 columns.
+	Excerpt          string
+	HitStart, HitEnd int
+	// Function is the label of the function that it is in, or "".
+	Function   string
 	IsFunction bool
+	Score      int // of a symbol; the lowest is the best
 	Location
 }
 
 // MostMatches bounds the answer to a search.
 const MostMatches = 1000
 
-// Search finds the lines of a view that hold a text, in any case.
+// finder finds a text in any case. It is not safe for concurrent use.
+type finder struct {
+	wanted  []byte
+	isASCII bool
+	lower   []byte
+}
+
+func newFinder(text string) *finder {
+	return &finder{wanted: []byte(strings.ToLower(text)), isASCII: !strings.ContainsFunc(text, func(char rune) bool { return char >= utf8.RuneSelf })}
+}
+
+var lowerASCII = func() (table [256]byte) {
+	for b := range table {
+		if table[b] = byte(b); 'A' <= b && b <= 'Z' {
+			table[b] += 'a' - 'A'
+		}
+	}
+	return table
+}()
+
+// in returns the bytes of the first hit in a text.
+func (f *finder) in(text []byte) (start, end int32, ok bool) {
+	if !f.isASCII {
+		// Lower case keeps the columns, though not always the bytes.
+		lower := bytes.ToLower(text)
+		at, c := bytes.Index(lower, f.wanted), columns{text: lower}
+		if at < 0 {
+			return 0, 0, false
+		}
+		return int32(byteOffset(text, c.of(int32(at)))), int32(byteOffset(text, c.of(int32(at+len(f.wanted))))), true
+	}
+	f.lower = slices.Grow(f.lower[:0], len(text))[:len(text)]
+	for i, b := range text {
+		f.lower[i] = lowerASCII[b]
+	}
+	at := bytes.Index(f.lower, f.wanted)
+	return int32(at), int32(at + len(f.wanted)), at >= 0
+}
+
+// around returns a match with the text near a hit. A row in a list is narrow, so little comes before the hit.
+func around(text []byte, start, end int32) (m Match) {
+	const bytesBefore, bytesAfter, longestHit = 40, 80, 200
+	end = min(end, start+longestHit)
+	from, to := max(start-bytesBefore, 0), min(end+bytesAfter, int32(len(text)))
+	for _, at := range []*int32{&from, &end, &to} {
+		for int(*at) < len(text) && !utf8.RuneStart(text[*at]) {
+			*at++
+		}
+	}
+	before, after := squeezed(text[from:start]), squeezed(text[end:to])
+	if before = strings.TrimLeft(before, " │"); from > 0 && len(bytes.TrimLeft(text[:from], " ")) > 0 {
+		before = "…" + before
+	}
+	if int(to) < len(text) {
+		after += "…"
+	}
+	m.Excerpt, m.HitStart = before+string(text[start:end])+after, width([]byte(before))
+	m.HitEnd = m.HitStart + width(text[start:end])
+	return m
+}
+
+// squeezed drops the padding between a line's columns.
+func squeezed(text []byte) string {
+	out := string(text)
+	for strings.Contains(out, "   ") {
+		out = strings.ReplaceAll(out, "   ", "  ")
+	}
+	return out
+}
+
+// lineMatch describes a hit on a line. What stands in the margin of the bytecode is of no help in a row.
+func (q *query) lineMatch(view listing.View, n int, line *listing.Line, start, end int32) Match {
+	const longestLine = 4000
+	from := int32(0)
+	for _, span := range line.Spans {
+		if kind := span.Subject.Kind; span.Start <= start && (kind == listing.AboutInstruction && span.Style == listing.Keyword || kind == listing.AboutField && span.Style == listing.Property) {
+			from = span.Start
+			break
+		}
+	}
+	before := []byte(squeezed(line.Text[max(from, start-longestLine):start]))
+	m := around(append(before, line.Text[start:min(int(end)+longestLine, len(line.Text))]...), int32(len(before)), int32(len(before))+end-start)
+	if m.Text = m.Excerpt; len(line.Text) <= longestLine {
+		m.Text = string(line.Text)
+	}
+	c := columns{text: line.Text}
+	m.Location = q.lineStart(view, n)
+	m.Start, m.End = c.of(start), c.of(end)
+	if function := q.view(view).functionOn(n); function >= 0 {
+		m.Function = q.label(function)
+	}
+	return m
+}
+
+// Search finds the lines of a view that hold a text in any case, be it in a part of a value that they have no room for.
 func (d *Document) Search(ctx context.Context, view listing.View, text string) (matches []Match, err error) {
+	if err := d.Ready(ctx, view); err != nil {
+		return nil, err
+	}
+	const linesAtOnce = 8192
 	q := d.begin()
 	defer q.end()
-	wanted := []byte(strings.ToLower(text))
-	for n, lines := 0, q.view(view).layout().LinesUpTo(math.MaxInt); n < lines && len(matches) < MostMatches; n++ {
-		if n%1024 == 0 && ctx.Err() != nil {
+	pair := [2]search{{q, newFinder(text), map[listing.Subject]*Match{}}, {q.fork(), newFinder(text), map[listing.Subject]*Match{}}}
+	defer pair[1].end()
+	for n, lines := 0, q.pages(view).LinesUpTo(math.MaxInt); n < lines && len(matches) < MostMatches; n += 2 * linesAtOnce {
+		var first, second []Match
+		parallel.Both(
+			func() { first = pair[0].lines(ctx, view, n, min(n+linesAtOnce, lines)) },
+			func() { second = pair[1].lines(ctx, view, n+linesAtOnce, min(n+2*linesAtOnce, lines)) })
+		if matches = append(append(matches, first...), second...); ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
-		line := q.line(view, n)
-		lower := bytes.ToLower(line.Text)
-		at := bytes.Index(lower, wanted)
-		if at < 0 {
-			continue
-		}
-		// Lower case keeps the columns, though not always the bytes.
-		location, c := q.lineStart(view, n), columns{text: lower}
-		location.Start, location.End = c.of(int32(at)), c.of(int32(at+len(wanted)))
-		matches = append(matches, Match{Text: string(line.Text), Location: location})
+	}
+	matches = matches[:min(len(matches), MostMatches)]
+	if len(matches) > 0 && q.decompiled == nil {
+		d.relabel(ctx, matches)
 	}
 	return matches, nil
 }
 
-// symbol is a function or a string, by its name in lower case.
-type symbol struct {
-	lower    string
-	function int // -1 for a string
-	value    decode.Value
-}
-
-// collectSymbols puts the shortest first, so that a search can stop when it has enough.
-func (d *Document) collectSymbols() []symbol {
-	const searchedChars = 400
-	var buffer []byte
-	found := d.index.Strings()
-	symbols := make([]symbol, 0, len(d.Functions)+len(found))
-	add := func(function int, v decode.Value) {
-		if buffer = d.Text(buffer[:0], v, searchedChars).Bytes; len(buffer) > 0 {
-			symbols = append(symbols, symbol{strings.ToLower(string(buffer)), function, v})
-		}
-	}
-	for i := range d.Functions {
-		name, _ := d.FunctionName(&d.Functions[i])
-		add(i, name)
-	}
-	for _, text := range found {
-		add(-1, text.Value)
-	}
-	slices.SortFunc(symbols, func(a, b symbol) int {
-		return cmp.Or(len(a.lower)-len(b.lower), cmp.Compare(uint(a.function), uint(b.function)), int(a.value.N-b.value.N))
-	})
-	return symbols
-}
-
-// Symbols finds functions and strings whose names hold the query, shortest first.
-func (d *Document) Symbols(query string) (matches []Match) {
-	query = strings.ToLower(query)
+// relabel gives matches the labels that are to be had once a cache is decompiled.
+func (d *Document) relabel(ctx context.Context, matches []Match) {
+	d.wantLabels(ctx)
 	q := d.begin()
 	defer q.end()
-	for _, s := range q.symbols() {
-		if len(matches) == MostMatches {
-			break
+	for i := range matches {
+		m := &matches[i]
+		if function := q.view(m.View).functionOn(q.pages(m.View).LineAt(m.Number, m.Row)); function >= 0 {
+			m.Function = q.label(function)
 		}
-		if !strings.Contains(s.lower, query) {
-			continue
-		}
-		if s.function >= 0 {
-			matches = append(matches, Match{q.r.Name(s.function), true, q.lineStart(listing.CodeView, q.listing.FunctionLine(s.function))})
-		} else {
-			matches = append(matches, Match{q.r.Literal(s.value), false, q.locate(q.tagTarget(q.index.Home(s.value)))})
+	}
+}
+
+type search struct {
+	*query
+	*finder
+	// hidden has the hit, or nil, in each value that was cut short.
+	hidden map[listing.Subject]*Match
+}
+
+func (s search) lines(ctx context.Context, view listing.View, first, end int) (matches []Match) {
+	for n := first; n < end && len(matches) < MostMatches && !isCancelled(ctx, n); n++ {
+		line := s.line(view, n)
+		if start, end, ok := s.in(line.Text); ok {
+			matches = append(matches, s.lineMatch(view, n, line, start, end))
+		} else if slices.ContainsFunc(line.Spans, listing.Span.IsCut) && ctx.Err() == nil {
+			matches = append(matches, s.cutValues(view, n, slices.Clone(line.Spans))...)
 		}
 	}
 	return matches
 }
 
-// Row is an entry in one of a cache's tables.
-type Row struct {
-	Name, Detail string
-	Parent       int // of a function; -1 if it has none
-	Count, Bytes int
-	Location
-}
-
-// FunctionRows lists the functions in source order.
-func (d *Document) FunctionRows() (rows []Row) {
-	q := d.begin()
-	defer q.end()
-	for i := range q.Functions {
-		location := q.lineStart(listing.CodeView, q.listing.FunctionLine(i))
-		rows = append(rows, Row{Name: q.r.Name(i), Detail: q.functionDetail(i), Parent: int(q.Functions[i].Parent), Location: location})
-	}
-	return rows
-}
-
-// StringRows lists the strings with their use counts.
-func (d *Document) StringRows() (rows []Row) {
-	q := d.begin()
-	defer q.end()
-	for _, found := range q.index.Strings() {
-		rows = append(rows, Row{Name: q.r.Literal(found.Value), Count: found.Uses, Location: q.locate(q.tagTarget(found.Tag))})
-	}
-	return rows
-}
-
-// SizeRows shares the stream's bytes out by type and by function, largest first. A
-// shared object counts for the function in which it is first written.
-func (d *Document) SizeRows() (types, functions []Row) {
-	functions = d.FunctionRows()
-	q := d.begin()
-	defer q.end()
-	typeRow, functionOf := map[string]int{}, make([]int, len(d.Objects))
-	rowOf := make([]int, len(d.Objects))
-	for i, object := range d.Objects {
-		v := decode.ObjectValue(i)
-		name := cmp.Or(safetext.Line(d.TypeOf(v)), "(unknown type)")
-		if _, seen := typeRow[name]; !seen {
-			typeRow[name] = len(types)
-			types = append(types, Row{Name: name, Location: q.lineStart(listing.StreamView, d.listing.TagLine(int(object.Tag)))})
-		}
-		rowOf[i], functionOf[i] = typeRow[name], d.FunctionOf(v)
-		types[rowOf[i]].Count++
-		if owner := d.Tags[object.Tag].Owner; functionOf[i] < 0 && owner >= 0 && name != "Script" {
-			functionOf[i] = functionOf[owner]
-		}
-	}
-	for tag, t := range d.Tags {
-		object, size := t.Owner, d.TagEnd(tag)-int(t.Offset)
-		if d.TagKind(tag) == decode.NewObject {
-			object = t.Value().N
-		}
-		if object < 0 {
+// cutValues gives a hit in a value that is cut short the place of the words that say so.
+func (s search) cutValues(view listing.View, n int, spans []listing.Span) []Match {
+	const longestValue = 256 << 20
+	for _, span := range slices.Backward(spans) {
+		if !span.IsCut() {
 			continue
 		}
-		types[rowOf[object]].Bytes += size
-		if function := functionOf[object]; function >= 0 {
-			functions[function].Bytes += size
+		hit, known := s.hidden[span.Subject]
+		if !known {
+			whole, _ := s.r.Whole(span.Subject, min(longestValue, 16*len(s.Data)))
+			if start, end, ok := s.in([]byte(whole)); ok {
+				hit = new(around([]byte(whole), start, end))
+			}
+			s.hidden[span.Subject] = hit
+		}
+		if hit != nil {
+			m := s.lineMatch(view, n, s.line(view, n), span.Start, span.End)
+			m.Text += "   " + hit.Excerpt
+			m.Excerpt, m.HitStart, m.HitEnd = hit.Excerpt, hit.HitStart, hit.HitEnd
+			return []Match{m}
 		}
 	}
-	for _, rows := range [][]Row{types, functions} {
-		slices.SortStableFunc(rows, func(a, b Row) int { return b.Bytes - a.Bytes })
+	return nil
+}
+
+// ReferenceRows returns the References, declarations included, with their lines and functions.
+func (d *Document) ReferenceRows(ctx context.Context, page Page, position Position) ([]Match, error) {
+	d.wantLabels(ctx)
+	q := d.begin()
+	defer q.end()
+	targets := q.usesAt(page, position, useScope{withDeclaration: true})
+	rows := make([]Match, min(len(targets), mostReferences))
+	for i := range rows {
+		if isCancelled(ctx, i) {
+			return nil, ctx.Err()
+		}
+		line, span := q.spanOf(targets[i])
+		rows[i] = q.lineMatch(targets[i].view, targets[i].line, line, span.Start, span.End)
 	}
-	return types, functions
+	return rows, nil
 }

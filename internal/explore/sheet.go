@@ -1,9 +1,11 @@
 package explore
 
 import (
+	"bufio"
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"math"
 
 	"github.com/jscls/jscls/internal/container"
@@ -32,6 +34,30 @@ func (d *Document) Sheet(page Page) Sheet {
 	}
 	row := func(n int) *listing.Line { return q.r.Row(pages, page.Number, n) }
 	return Sheet{pages.Rows(page.Number), row, 1 + pages.HeadLines(), q.end}
+}
+
+// Write writes a whole view without its links to other pages. The JavaScript can then be run.
+func (d *Document) Write(ctx context.Context, view listing.View, w io.Writer) error {
+	if err := d.Ready(ctx, view); err != nil {
+		return err
+	}
+	q := d.begin()
+	defer q.end()
+	out, first := bufio.NewWriterSize(w, 1<<16), 0
+	if view == listing.JavaScriptView {
+		first = q.pages(view).HeadLines()
+	}
+	for n, lines := first, q.pages(view).LinesUpTo(math.MaxInt); n < lines; n++ {
+		if isCancelled(ctx, n) {
+			return ctx.Err()
+		}
+		line := q.line(view, n)
+		line.Plain("\n")
+		if _, err := out.Write(line.Text); err != nil {
+			return err
+		}
+	}
+	return out.Flush()
 }
 
 // Links visits a page's links to other pages.
@@ -87,9 +113,8 @@ func IndexSheet(file *container.File) Sheet {
 
 // each visits the rows from first to end that exist, until ctx ends.
 func (s Sheet) each(ctx context.Context, first, end int, visit func(row int, line *listing.Line)) error {
-	const rowsBetweenChecks = 1024
 	for row := max(first, 0); row < min(end, s.Rows); row++ {
-		if row%rowsBetweenChecks == 0 && ctx.Err() != nil {
+		if isCancelled(ctx, row) {
 			return ctx.Err()
 		}
 		visit(row, s.row(row))

@@ -1,90 +1,41 @@
 package explore
 
 import (
-	"os"
+	"fmt"
+	"math"
 	"sort"
 	"strings"
-	"sync"
 
 	"github.com/jscls/jscls/decode"
 	"github.com/jscls/jscls/internal/listing"
 	"github.com/jscls/jscls/internal/safetext"
 	"github.com/jscls/jscls/internal/source"
-	"github.com/jscls/jscls/internal/xref"
 )
 
-// sourceLink remembers the verdict on each possible source until that file changes.
-type sourceLink struct {
-	chosen string
-	mu     sync.Mutex
-	tried  map[string]triedSource
-}
-
-type triedSource struct {
-	info os.FileInfo
-	file *source.File
-	err  error
-}
-
-// Unchanged reports whether two looks at a path saw the same file, or both none.
-func Unchanged(a, b os.FileInfo) bool {
-	if a == nil || b == nil {
-		return a == nil && b == nil
+func (q *query) sourcePositions(function int) []decode.SourcePosition {
+	const many, bytesEach = 1000, 12
+	if kept, ok := q.positions.Load(function); ok {
+		return kept.([]decode.SourcePosition)
 	}
-	return os.SameFile(a, b) && a.Size() == b.Size() && a.ModTime().Equal(b.ModTime()) && a.Mode() == b.Mode()
+	positions := q.r.Code(function).SourcePositions()
+	if len(positions) >= many {
+		q.positions.Store(function, positions)
+		q.grown.Add(int64(bytesEach * len(positions)))
+	}
+	return positions
 }
 
-// Source returns the source that fits the cache. If there is none, the error says
-// why a file that looked like it was refused; it is nil if there was no such file.
-func (d *Document) Source() (file *source.File, refusal error) {
-	link := &d.source
-	paths := []string{link.chosen}
-	if link.chosen == "" {
-		paths = source.Beside(d.Path)
+// positionAt returns the source position in force at an instruction.
+func (q *query) positionAt(function, instruction int) (decode.SourcePosition, bool) {
+	if instruction < 0 {
+		return decode.SourcePosition{}, false
 	}
-	link.mu.Lock()
-	defer link.mu.Unlock()
-	for _, path := range paths {
-		info, err := os.Stat(path)
-		if link.chosen == "" && (err != nil || info.IsDir() || path == d.Path) {
-			continue
-		}
-		tried, seen := link.tried[path]
-		if !seen || !Unchanged(tried.info, info) {
-			tried.info = info
-			tried.file, tried.err = source.Open(d.Cache.Cache, path)
-			if link.tried == nil {
-				link.tried = map[string]triedSource{}
-			}
-			link.tried[path] = tried
-		}
-		if tried.err == nil {
-			return tried.file, nil
-		}
-		if refusal == nil {
-			refusal = tried.err
-		}
-	}
-	return nil, refusal
-}
-
-// positionOf returns the source offset in force at an instruction.
-func positionOf(positions []decode.SourcePosition, offset int32) (int, bool) {
+	positions, offset := q.sourcePositions(function), q.r.Code(function).Instructions[instruction].Offset
 	i := sort.Search(len(positions), func(i int) bool { return positions[i].Offset > offset }) - 1
 	if i < 0 {
-		return 0, false
+		return decode.SourcePosition{}, false
 	}
-	return int(positions[i].Position), true
-}
-
-// sourceOffset falls back on the function's start, which is all that instruction -1 asks for.
-func (q *query) sourceOffset(function, instruction int) (offset int, isExact bool) {
-	if code := q.r.Code(function); instruction >= 0 {
-		if offset, ok := positionOf(code.SourcePositions(), code.Instructions[instruction].Offset); ok {
-			return offset, true
-		}
-	}
-	return int(q.Functions[function].Start), false
+	return positions[i], true
 }
 
 func (q *query) sourceLocation(function, instruction int) (Location, bool) {
@@ -92,7 +43,10 @@ func (q *query) sourceLocation(function, instruction int) (Location, bool) {
 	if file == nil {
 		return Location{}, false
 	}
-	offset, _ := q.sourceOffset(function, instruction)
+	offset := int(q.Functions[function].Start)
+	if position, ok := q.positionAt(function, instruction); ok {
+		offset = int(position.Position)
+	}
 	place, _ := file.Position(offset)
 	return Location{Path: file.Path, Range: Range{place.Line, place.Column, place.Column}}, offset >= 0
 }
@@ -104,12 +58,31 @@ const (
 )
 
 func (q *query) instructionSource(function, instruction int) string {
-	if file, _ := q.Source(); file != nil {
-		if offset, isExact := q.sourceOffset(function, instruction); isExact {
-			return hoverBreak + "In the source:\n\n" + safetext.Block("js", []string{file.Excerpt(offset, excerptChars)})
-		}
+	position, ok := q.positionAt(function, instruction)
+	if !ok {
+		return ""
 	}
-	return ""
+	text := hoverBreak + fmt.Sprintf("Source position %d", position.Position)
+	switch {
+	case position.Offset != q.r.Code(function).Instructions[instruction].Offset:
+		text += fmt.Sprintf(", as for the instruction at offset %d", position.Offset)
+	case position.IsStatement:
+		text += ", where a statement begins"
+	}
+	file, _ := q.Source()
+	if file == nil {
+		return text + ". Under bytenode, a stack trace gives it as " + fmt.Sprintf("`1:%d`.", position.Position+1)
+	}
+	place, _ := file.Position(int(position.Position))
+	text += fmt.Sprintf(". In the source, at %d:%d:", place.Line+1, place.Column+1)
+	return paragraphs(text, safetext.Block("js", []string{file.Excerpt(int(position.Position), excerptChars)}), sourceDoubt(file))
+}
+
+func sourceDoubt(file *source.File) string {
+	if file.Warning == "" {
+		return ""
+	}
+	return "*This may not be the cache's source:* " + safetext.Code(file.Warning)
 }
 
 func (q *query) functionSource(function int) string {
@@ -131,96 +104,94 @@ func (q *query) functionSource(function int) string {
 	if cut || len(lines) > functionLines {
 		lines = append(lines[:min(len(lines), functionLines)], "…")
 	}
-	return hoverBreak + safetext.Block("js", lines)
+	return hoverBreak + paragraphs(safetext.Block("js", lines), sourceDoubt(file))
 }
 
-// Hint is source text to show at the end of a row.
-type Hint struct {
-	Position
-	Text string
-}
-
-// Hints returns the source text to show beside rows first to end of a page.
-func (d *Document) Hints(page Page, first, end int) []Hint {
-	q := d.begin()
-	defer q.end()
-	return q.view(page.View).hints(page, first, end)
-}
-
-// hints has the source of each function's first line and of each statement.
-func (q codeView) hints(page Page, first, end int) (hints []Hint) {
-	file, _ := q.Source()
-	pages := q.pages(page.View)
-	if file == nil || !pages.Has(page.Number) {
-		return nil
-	}
-	function, statements := -1, map[int]int{}
-	for row := max(first, 0); row < min(end, pages.Rows(page.Number)); row++ {
-		line := pages.LineAt(page.Number, row)
-		if inside := q.listing.FunctionOnLine(line); inside != function && inside >= 0 {
-			function, statements = inside, q.statementLines(inside)
-		}
-		offset, isStatement := statements[line]
-		if _, inFile := file.Position(offset); isStatement && inFile {
-			text := q.r.Line(page.View, line).Text
-			c := columns{text: text}
-			hints = append(hints, Hint{Position{row, c.of(int32(len(text)))}, safetext.Line(file.Excerpt(offset, excerptChars))})
-		}
-	}
-	return hints
-}
-
-// statementLines returns the source offset for each of a function's lines that begins a statement.
-func (q *query) statementLines(function int) map[int]int {
-	code, first := q.r.Code(function), q.listing.FunctionLine(function)
-	lines := map[int]int{}
-	if f := &q.Functions[function]; !f.IsTopLevel() {
-		lines[first] = int(f.Start)
-	}
-	for _, position := range code.SourcePositions() {
-		if position.IsStatement {
-			lines[first+1+code.InstructionAt(position.Offset)] = int(position.Position)
-		}
-	}
-	return lines
+// FromEditedSource is FromSource for a place in the text of an editor that has not saved it.
+func (d *Document) FromEditedSource(file *source.File, text string, place source.Position) (Location, bool) {
+	return d.FromSource(file, file.TraceBack(text, place))
 }
 
 // FromSource returns the bytecode for a place in the linked source: in the innermost
 // function there, the instruction nearest to it on its line, or else the last before it.
 func (d *Document) FromSource(file *source.File, place source.Position) (Location, bool) {
-	offset, function := int32(file.Offset(place)), -1
-	for i := range d.Functions {
-		f := &d.Functions[i]
-		isInitializer := strings.Contains(d.FunctionKind(f), "Initializer")
-		if start, _ := file.Position(int(f.Start)); f.Start >= 0 && offset < f.End && !isInitializer &&
-			(f.Start <= offset || start.Line == place.Line && d.namesFunction(file, f, offset)) {
+	q := d.begin()
+	defer q.end()
+	at := sourcePlace{file, place.Line, int32(file.Offset(place))}
+	function := q.functionAtSource(at)
+	if function < 0 {
+		return Location{}, false
+	}
+	a := anchor{function: function}
+	if offset, distance := q.nearestInstruction(function, at); distance < math.MaxInt32 && (at.offset > q.Functions[function].Start || q.isInitializer(function)) {
+		a.offsets = []int32{offset}
+	}
+	return q.view(listing.CodeView).show(a)[0], true
+}
+
+type sourcePlace struct {
+	file   *source.File
+	line   int
+	offset int32
+}
+
+func (q *query) isInitializer(function int) bool {
+	return strings.Contains(q.FunctionKind(&q.Functions[function]), "Initializer")
+}
+
+// onOtherLine is added to the distance of an instruction on an earlier line.
+const onOtherLine = 1 << 30
+
+func (q *query) nearestInstruction(function int, at sourcePlace) (offset, distance int32) {
+	distance = math.MaxInt32
+	for _, position := range q.sourcePositions(function) {
+		away := at.offset - position.Position
+		if place, _ := at.file.Position(int(position.Position)); place.Line == at.line {
+			away = max(away, -away)
+		} else if away >= 0 {
+			away += onOtherLine
+		}
+		if 0 <= away && away < distance {
+			offset, distance = position.Offset, away
+		}
+	}
+	return offset, distance
+}
+
+func (q *query) functionAtSource(at sourcePlace) int {
+	function := -1
+	for i := range q.Functions {
+		f := &q.Functions[i]
+		if f.Start < 0 || at.offset >= f.End || q.isInitializer(i) {
+			continue
+		}
+		if start, _ := at.file.Position(int(f.Start)); f.Start <= at.offset || start.Line == at.line && namesFunction(at.file, f, at.offset) {
 			function = i
 		}
 	}
 	if function < 0 {
-		return Location{}, false
+		return -1
 	}
-	q := d.begin()
-	defer q.end()
-	code, best, bestDistance := q.r.Code(function), q.functionTarget(listing.CodeView, function), int32(-1)
-	for _, position := range code.SourcePositions() {
-		distance := offset - position.Position
-		if at, _ := file.Position(int(position.Position)); at.Line == place.Line {
-			distance = max(distance, -distance)
-		} else if distance >= 0 {
-			distance += 1 << 30
+	// The ranges of a class's initializers overlap each other and its methods, so their instructions decide.
+	best, least := function, int32(math.MaxInt32)
+	for i := range q.Functions {
+		f := &q.Functions[i]
+		if !q.isInitializer(i) || f.Start < q.Functions[function].Start || f.End > q.Functions[function].End {
+			continue
 		}
-		if offset > q.Functions[function].Start && distance >= 0 && (bestDistance < 0 || distance < bestDistance) {
-			site := xref.Site{Function: int32(function), Instruction: int32(code.InstructionAt(position.Offset))}
-			best, bestDistance = q.instructionTarget(listing.CodeView, site, listing.Subject{}), distance
+		_, distance := q.nearestInstruction(i, at)
+		start, _ := at.file.Position(int(f.Start))
+		isInside := at.offset < f.End && (f.Start <= at.offset || start.Line == at.line && namesFunction(at.file, f, at.offset))
+		if isInside && distance < least {
+			best, least = i, distance
 		}
 	}
-	return q.locate(best), true
+	return best
 }
 
 // namesFunction reports whether only the keyword and the name lie between an offset
 // and a function's parameters.
-func (d *Document) namesFunction(file *source.File, f *decode.Function, offset int32) bool {
+func namesFunction(file *source.File, f *decode.Function, offset int32) bool {
 	between, cut := file.Text(int(offset), int(f.Start), excerptChars)
 	return !cut && !strings.ContainsAny(between, "(){}[];,=")
 }

@@ -11,7 +11,7 @@ import (
 // streamView is the header and the tags.
 type streamView struct{ *query }
 
-func (q streamView) layout() listing.Layout { return q.annotated(listing.StreamView) }
+func (q streamView) layout() listing.Layout { return q.annotated[listing.StreamView] }
 
 // widen makes a field's name and a tag's value stand for the tag.
 func (q streamView) widen(s spot) listing.Subject {
@@ -27,6 +27,8 @@ func (q streamView) widen(s spot) listing.Subject {
 	}
 	return s.Subject
 }
+
+func (q streamView) definitions(s spot) []target { return only(q.definition(s)) }
 
 func (q streamView) definition(s spot) (target, bool) {
 	switch subject := q.widen(s); subject.Kind {

@@ -2,16 +2,17 @@ package explore
 
 import (
 	"context"
-	"errors"
 
 	"github.com/jscls/jscls/internal/listing"
+	"github.com/jscls/jscls/internal/notes"
 )
 
 // View answers the questions that each way of listing a cache answers in its own
 // way. A value lasts for one query. To add a view, implement this and enter it in viewKinds.
 type View interface {
 	layout() listing.Layout
-	definition(s spot) (target, bool)
+	// definitions has several places only where a name alone leads to them; the likeliest is first.
+	definitions(s spot) []target
 	uses(s spot, scope useScope) []target
 	// functionOn returns the innermost function that a line belongs to, or -1.
 	functionOn(line int) int
@@ -22,6 +23,9 @@ type View interface {
 	folds(page Page) []Block
 	outline(page Page) []*Symbol
 	hints(page Page, first, end int) []Hint
+	// nameAt and commentAt say what a new name or a comment at a spot would be on.
+	nameAt(s spot) (nameable, error)
+	commentAt(s spot) (notes.Target, error)
 }
 
 // anchor is a function and, unless all of it is meant, offsets in its bytecode.
@@ -46,8 +50,8 @@ var viewKinds = [...]viewKind{
 	listing.PlainView:  {other: listing.StreamView, open: func(q *query) View { return plainView{codeView{q, listing.PlainView}} }},
 	listing.JavaScriptView: {
 		other:   listing.CodeView,
-		prepare: func(context.Context, *Document) error { return errors.New("this cache cannot be decompiled") },
-		open:    func(*query) View { return nil },
+		prepare: func(ctx context.Context, d *Document) error { _, err := d.decompile(ctx); return err },
+		open:    openJavaScript,
 	},
 }
 
@@ -78,12 +82,22 @@ func (q *query) view(id listing.View) View {
 // unreadyView has no lines, and so no answers.
 type unreadyView struct{ empty listing.Layout }
 
-func (u unreadyView) layout() listing.Layout       { return u.empty }
-func (unreadyView) definition(spot) (target, bool) { return target{}, false }
-func (unreadyView) uses(spot, useScope) []target   { return nil }
-func (unreadyView) functionOn(int) int             { return -1 }
-func (unreadyView) anchorAt(int, spot) anchor      { return anchor{function: -1} }
-func (unreadyView) show(anchor) []Location         { return nil }
-func (unreadyView) folds(Page) []Block             { return nil }
-func (unreadyView) outline(Page) []*Symbol         { return nil }
-func (unreadyView) hints(Page, int, int) []Hint    { return nil }
+func (u unreadyView) layout() listing.Layout             { return u.empty }
+func (unreadyView) definitions(spot) []target            { return nil }
+func (unreadyView) uses(spot, useScope) []target         { return nil }
+func (unreadyView) functionOn(int) int                   { return -1 }
+func (unreadyView) anchorAt(int, spot) anchor            { return anchor{function: -1} }
+func (unreadyView) show(anchor) []Location               { return nil }
+func (unreadyView) folds(Page) []Block                   { return nil }
+func (unreadyView) outline(Page) []*Symbol               { return nil }
+func (unreadyView) hints(Page, int, int) []Hint          { return nil }
+func (unreadyView) nameAt(spot) (nameable, error)        { return nameable{}, errNothingToName }
+func (unreadyView) commentAt(spot) (notes.Target, error) { return notes.Target{}, errNothingToComment }
+
+// only is the list of a target that may not be there.
+func only(t target, ok bool) []target {
+	if !ok {
+		return nil
+	}
+	return []target{t}
+}

@@ -30,32 +30,15 @@ func Annotate(layout Layout, c *decode.Cache, set *notes.Set) Layout {
 		case notes.OnBuiltIn:
 			a.builtIns[note.Text] = true
 		case notes.OnSlot:
-			a.bySlot[[2]int32{scopeAt(c, &code, t), t.Index}] = note
+			a.bySlot[[2]int32{t.Scope(c, &code), t.Index}] = note
 		case notes.OnCell:
-			a.bySlot[[2]int32{c.Functions[t.Function].Scope.N, -t.Index}] = note
+			a.bySlot[[2]int32{t.Scope(c, &code), -t.Index}] = note
 		case notes.OnInstruction, notes.OnRegister, notes.OnTemporary:
 			at := [2]int32{t.Function, max(t.Offset, 0)}
 			a.byOffset[at] = append(a.byOffset[at], note)
 		}
 	}
 	return a
-}
-
-// scopeAt returns the ScopeInfo of a function, or of the context that one of its instructions creates.
-func scopeAt(c *decode.Cache, code *decode.Code, t notes.Target) int32 {
-	if t.Offset >= 0 {
-		if code.Function != &c.Functions[t.Function] {
-			c.Disassemble(int(t.Function), code)
-		}
-		if i := code.InstructionAt(t.Offset); i >= 0 {
-			in := &code.Instructions[i]
-			op := code.Opcode(in)
-			if j := slices.Index(op.Roles[:len(op.Operands)], decode.ConstantOperand); j >= 0 {
-				return code.Constant(in.Operands[j]).N
-			}
-		}
-	}
-	return c.Functions[t.Function].Scope.N
 }
 
 type annotated struct {

@@ -192,3 +192,8 @@ func (s *Script) SpansOf(function int) (first, end int32) {
 	start, stop := s.Extent(function)
 	return s.SpanFrom(start), s.SpanFrom(stop)
 }
+
+// IsTall reports whether a span has more than one line.
+func (s *Script) IsTall(span int32) bool {
+	return bytes.IndexByte(s.Text[s.Spans[span].Start:s.Spans[span].End], '\n') >= 0
+}

@@ -7,8 +7,11 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/jscls/jscls/decode"
 )
 
 // Kind is what a note gives.
@@ -80,6 +83,23 @@ func InstructionTarget(function int, offset int32) Target {
 
 // BuiltInTarget is Cache.ReadOnlyRefs[index].
 func BuiltInTarget(index int32) Target { return Target{OnBuiltIn, -1, index, -1} }
+
+// Scope returns the ScopeInfo object of a slot or cell: its function's, or that of the context made at its offset.
+func (t Target) Scope(c *decode.Cache, code *decode.Code) int32 {
+	if t.Offset >= 0 {
+		if code.Function != &c.Functions[t.Function] {
+			c.Disassemble(int(t.Function), code)
+		}
+		if i := code.InstructionAt(t.Offset); i >= 0 {
+			in := &code.Instructions[i]
+			op := code.Opcode(in)
+			if j := slices.Index(op.Roles[:len(op.Operands)], decode.ConstantOperand); j >= 0 {
+				return code.Constant(in.Operands[j]).N
+			}
+		}
+	}
+	return c.Functions[t.Function].Scope.N
+}
 
 func optional(number int32) *int32 {
 	if number < 0 {

@@ -24,6 +24,8 @@ const (
 	byteOrderMark = "\ufeff"
 	commonJSStart = "(function (exports, require, module, __filename, __dirname) { "
 	commonJSEnd   = "\n});"
+	// viteComment stands for the 32 hex digits that electron-vite 6 appends. Only its length can be known.
+	viteComment = "\n/*00000000000000000000000000000000*/"
 )
 
 func compiledForms(text string) (forms []form) {
@@ -34,9 +36,11 @@ func compiledForms(text string) (forms []form) {
 	}
 	for _, mark := range []string{"", byteOrderMark} {
 		for _, m := range bare {
-			length := utf16Length(mark) + m.length
-			forms = append(forms,
-				form{commonJSStart + mark, commonJSEnd, len(commonJSStart) + length + len(commonJSEnd), m.body}, form{mark, "", length, m.body})
+			for _, tail := range []string{"", viteComment} {
+				length := utf16Length(mark) + m.length + len(tail)
+				forms = append(forms,
+					form{commonJSStart + mark, tail + commonJSEnd, len(commonJSStart) + length + len(commonJSEnd), m.body}, form{mark, tail, length, m.body})
+			}
 		}
 	}
 	return forms

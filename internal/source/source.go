@@ -21,7 +21,9 @@ const maxSize = 1 << 30
 // File is a source that fits a cache.
 type File struct {
 	Path string
-	text string
+	// Warning says why it may be another version of the source, although it fits; "" if nothing suggests that.
+	Warning string
+	text    string
 	// The cache counts its offsets in UTF-16 units of what V8 compiled, which has this length.
 	length int
 	// lineStarts has the offset at which each of the file's lines starts, and end
@@ -63,13 +65,22 @@ func Beside(cachePath string) (paths []string) {
 	for _, extension := range extensions {
 		paths = append(paths, stem+extension)
 	}
+	// electron-vite leaves a loader under the source's name, and the source under that name with a _ before it.
+	for _, extension := range extensions {
+		paths = append(paths, filepath.Join(filepath.Dir(stem), "_"+filepath.Base(stem)+extension))
+	}
 	return append(paths, stem)
 }
 
 // CachesBeside is the inverse of Beside.
 func CachesBeside(sourcePath string) []string {
 	stem := strings.TrimSuffix(sourcePath, filepath.Ext(sourcePath))
-	return []string{stem + ".jsc", stem + ".JSC", stem + ".cjsc", sourcePath + ".jsc"}
+	paths := []string{stem + ".jsc", stem + ".JSC", stem + ".cjsc", sourcePath + ".jsc"}
+	if name, isKept := strings.CutPrefix(filepath.Base(stem), "_"); isKept {
+		stem = filepath.Join(filepath.Dir(stem), name)
+		paths = append(paths, stem+".jsc", stem+".cjsc")
+	}
+	return paths
 }
 
 // Open reads the source at path, and fails with the reason if it does not fit the cache.
@@ -89,6 +100,9 @@ func Open(c *decode.Cache, path string) (*File, error) {
 		}
 		file := form.file(path)
 		if reason = file.checkFunctions(c); reason == nil {
+			if c.Header.SourceLength >= 0 { // a digest leaves no doubt
+				file.Warning = file.checkStrings(c)
+			}
 			return file, nil
 		}
 	}
@@ -183,3 +197,6 @@ func (f *File) Excerpt(offset, limit int) string {
 	}
 	return text
 }
+
+// Size returns the bytes that the file takes in memory.
+func (f *File) Size() int { return len(f.text) + 8*len(f.lineStarts) + 16*len(f.marks) }

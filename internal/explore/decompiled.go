@@ -1,0 +1,102 @@
+package explore
+
+import (
+	"context"
+	"errors"
+
+	"github.com/jscls/jscls/internal/jsast"
+	"github.com/jscls/jscls/internal/listing"
+	"github.com/jscls/jscls/internal/naming"
+	"github.com/jscls/jscls/internal/notes"
+	"github.com/jscls/jscls/internal/parallel"
+	"github.com/jscls/jscls/internal/safetext"
+)
+
+// decompiled is a cache's JavaScript and its indexes, without the user's notes. It never changes.
+type decompiled struct {
+	*listing.Script
+	tree   *notes.Tree
+	labels []string
+	calls  *callIndex
+	// outlined has the spans of the functions and classes, in order.
+	outlined []int32
+	claims   claimIndex
+}
+
+func (d *Document) decompile(ctx context.Context) (*decompiled, error) {
+	if ready := d.now.Load().decompiled; ready != nil {
+		return ready, nil
+	}
+	program, err := d.program.get(ctx, func(ctx context.Context) (*decompiled, error) {
+		return nil, errors.New("this cache cannot be decompiled")
+	})
+	if err != nil {
+		return nil, err
+	}
+	d.renewing.Lock()
+	defer d.renewing.Unlock()
+	if now := d.now.Load(); now.decompiled == nil {
+		d.now.Store(d.newState(now.notes, program))
+		d.grown.Add(int64(program.Weight()))
+	}
+	return program, nil
+}
+
+func (d *Document) indexProgram(ctx context.Context, program *jsast.Program) (*decompiled, error) {
+	x := &decompiled{}
+	inTurn := func(steps ...func()) func() {
+		return func() {
+			for _, step := range steps {
+				if ctx.Err() == nil {
+					step()
+				}
+			}
+		}
+	}
+	parallel.Both(
+		inTurn(func() { x.Script = listing.NewScript(program) }, x.findOutlined, func() { x.calls = newCallIndex(x.Script) }),
+		inTurn(func() { x.tree = notes.NewTree(program) }, func() { x.labels = naming.Labels(program) }, d.store.Prepare))
+	return x, ctx.Err()
+}
+
+// Program returns the decompiled tree, which must not be changed. The user's names are not in it.
+func (d *Document) Program(ctx context.Context) (*jsast.Program, error) {
+	program, err := d.decompile(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return program.Program, nil
+}
+
+// quicklyDecompiled is the size, in bytes, up to which a cache is decompiled for its labels alone.
+// A larger one has them once its JavaScript was asked for.
+const quicklyDecompiled = 2 << 20
+
+func (d *Document) wantLabels(ctx context.Context) {
+	if len(d.Data) <= quicklyDecompiled {
+		_, _ = d.decompile(ctx) // functions keep their own names if it fails
+	}
+}
+
+// usersName returns the user's name for a function, or "".
+func (q *query) usersName(function int) string {
+	return safetext.Line(q.notes.Text(notes.Name, notes.FunctionTarget(function)))
+}
+
+// label returns the best that a function can be called: by the user's name, by its use, or by its own.
+func (q *query) label(function int) string {
+	switch name := q.usersName(function); {
+	case name != "":
+		return name
+	case q.decompiled != nil && q.decompiled.labels[function] != "":
+		return q.decompiled.labels[function]
+	}
+	return q.r.Name(function)
+}
+
+// Label is the name that the outline gives a function.
+func (d *Document) Label(function int) string {
+	q := d.begin()
+	defer q.end()
+	return q.label(function)
+}

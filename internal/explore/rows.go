@@ -1,0 +1,177 @@
+package explore
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/jscls/jscls/decode"
+	"github.com/jscls/jscls/internal/listing"
+	"github.com/jscls/jscls/internal/safetext"
+)
+
+// isCancelled looks at ctx only now and then in the course of a loop.
+func isCancelled(ctx context.Context, turn int) bool {
+	const turnsBetweenChecks = 1024
+	return turn%turnsBetweenChecks == 0 && ctx.Err() != nil
+}
+
+// Row is an entry in one of a cache's tables.
+type Row struct {
+	Name, Detail string
+	Parent       int // of a function; -1 if it has none
+	Count, Bytes int
+	Location
+}
+
+// FunctionRows is FunctionRowsIn for the code view.
+func (d *Document) FunctionRows() []Row {
+	rows, _ := d.FunctionRowsIn(context.Background(), listing.CodeView)
+	return rows
+}
+
+// FunctionRowsIn lists the functions in source order, with their places in the JavaScript view if
+// that is the view, and else in the code view.
+func (d *Document) FunctionRowsIn(ctx context.Context, view listing.View) ([]Row, error) {
+	if err := d.Ready(ctx, view); err != nil {
+		return nil, err
+	}
+	d.wantLabels(ctx)
+	q := d.begin()
+	defer q.end()
+	rows := make([]Row, len(q.Functions))
+	for i := range rows {
+		if isCancelled(ctx, i) {
+			return nil, ctx.Err()
+		}
+		rows[i] = Row{Name: q.label(i), Detail: q.functionDetail(i), Parent: int(q.Functions[i].Parent), Location: q.functionStart(view, i)}
+	}
+	return rows, nil
+}
+
+// functionStart falls back on the code view, which has every function.
+func (q *query) functionStart(view listing.View, function int) Location {
+	if js, ok := q.view(view).(javaScriptView); ok {
+		if t, ok := js.functionName(function); ok {
+			return q.lineStart(view, t.line)
+		}
+	}
+	return q.lineStart(listing.CodeView, q.listing.FunctionLine(function))
+}
+
+// StringRows is all of Strings.
+func (d *Document) StringRows() []Row {
+	rows, _, _ := d.Strings(context.Background(), "", 0, math.MaxInt)
+	return rows
+}
+
+// Strings lists, with their use counts, at most count of the strings that hold a text in any case, from
+// the first on. Total is how many hold it.
+func (d *Document) Strings(ctx context.Context, filter string, first, count int) (rows []Row, total int, err error) {
+	names, err := d.nameIndex(ctx)
+	if err != nil {
+		return nil, 0, err
+	}
+	q := d.begin()
+	defer q.end()
+	filter = strings.ToLower(filter)
+	for i, found := range names.strings {
+		if isCancelled(ctx, i) {
+			return nil, 0, ctx.Err()
+		}
+		if !strings.Contains(names.lowerStrings.at(i), filter) {
+			continue
+		}
+		if total++; total > first && len(rows) < count {
+			rows = append(rows, Row{Name: q.r.Literal(found.Value), Count: found.Uses, Location: q.locate(q.tagTarget(found.Tag))})
+		}
+	}
+	return rows, total, nil
+}
+
+// SummaryRows returns the summary with each row's own line, and then what is linked to the cache.
+func (d *Document) SummaryRows() (rows []Row) {
+	q := d.begin()
+	defer q.end()
+	for i, fact := range q.Summary() {
+		line := len(q.Header.Fields) + 1 + i
+		if fact.Offset > 0 {
+			line = q.r.OffsetLine(fact.Offset)
+		}
+		rows = append(rows, Row{Name: fact.Label, Detail: fact.Value, Location: q.lineStart(listing.StreamView, line)})
+	}
+	if file, refusal := q.Source(); file != nil {
+		rows = append(rows, Row{Name: "source", Detail: safetext.Line(file.Path), Location: Location{Path: file.Path}})
+	} else if refusal != nil {
+		rows = append(rows, Row{Name: "source", Detail: safetext.Line(refusal.Error()), Location: q.sourceHashLocation()})
+	}
+	if warning := q.SourceWarning(); warning != "" {
+		rows = append(rows, Row{Name: "warning", Detail: warning, Location: q.sourceHashLocation()})
+	}
+	if len(q.notes.Notes) > 0 || len(q.notes.Problems) > 0 {
+		path := q.store.Paths()[0]
+		rows = append(rows, Row{Name: "notes", Detail: safetext.Line(path), Location: Location{Path: path}})
+	}
+	return rows
+}
+
+func (q *query) sourceHashLocation() Location {
+	field, _ := q.Header.Field("source_hash")
+	return q.lineStart(listing.StreamView, q.r.OffsetLine(field.Offset))
+}
+
+// SizeRows is Sizes without a way to cancel.
+func (d *Document) SizeRows() (types, functions []Row) {
+	types, functions, _ = d.Sizes(context.Background())
+	return types, functions
+}
+
+// Sizes shares the stream's bytes out by type and by function, largest first. A
+// shared object counts for the function in which it is first written.
+func (d *Document) Sizes(ctx context.Context) (types, functions []Row, err error) {
+	if functions, err = d.FunctionRowsIn(ctx, listing.CodeView); err != nil {
+		return nil, nil, err
+	}
+	q := d.begin()
+	defer q.end()
+	typeRow, functionOf := map[string]int{}, make([]int, len(d.Objects))
+	rowOf := make([]int, len(d.Objects))
+	for i, object := range d.Objects {
+		if isCancelled(ctx, i) {
+			return nil, nil, ctx.Err()
+		}
+		v := decode.ObjectValue(i)
+		name := cmp.Or(safetext.Line(d.TypeOf(v)), "(unknown type)")
+		if _, seen := typeRow[name]; !seen {
+			typeRow[name] = len(types)
+			types = append(types, Row{Name: name, Location: q.lineStart(listing.StreamView, d.listing.TagLine(int(object.Tag)))})
+		}
+		rowOf[i], functionOf[i] = typeRow[name], d.FunctionOf(v)
+		types[rowOf[i]].Count++
+		if owner := d.Tags[object.Tag].Owner; functionOf[i] < 0 && owner >= 0 && name != "Script" {
+			functionOf[i] = functionOf[owner]
+		}
+	}
+	for tag, t := range d.Tags {
+		if isCancelled(ctx, tag) {
+			return nil, nil, ctx.Err()
+		}
+		object, size := t.Owner, d.TagEnd(tag)-int(t.Offset)
+		if d.TagKind(tag) == decode.NewObject {
+			object = t.Value().N
+		}
+		if object < 0 {
+			continue
+		}
+		types[rowOf[object]].Bytes += size
+		if function := functionOf[object]; function >= 0 {
+			functions[function].Bytes += size
+		}
+	}
+	for _, rows := range [][]Row{types, functions} {
+		slices.SortStableFunc(rows, func(a, b Row) int { return b.Bytes - a.Bytes })
+	}
+	return types, functions, nil
+}
