@@ -50,6 +50,16 @@ func (q *query) callItem(view listing.View, function int) CallItem {
 	return item
 }
 
+// CallItemOf returns a function as an item of a hierarchy that was asked for in a view.
+func (d *Document) CallItemOf(view listing.View, function int) (CallItem, bool) {
+	if function < 0 || function >= len(d.Functions) {
+		return CallItem{}, false
+	}
+	q := d.begin()
+	defer q.end()
+	return q.callItem(callView(view), function), true
+}
+
 // CallItemAt returns the function that is named at a position or else, if none is, the one around it.
 func (d *Document) CallItemAt(ctx context.Context, page Page, position Position) (CallItem, bool, error) {
 	if _, err := d.decompile(ctx); err != nil {

@@ -133,7 +133,7 @@ func (q *query) explainInstruction(s listing.Subject) string {
 		text += fmt.Sprintf("\n\nIts first byte is the `%s` prefix, which makes each scalable operand %d bytes wide.",
 			map[uint8]string{2: "Wide", 4: "ExtraWide"}[in.Scale], in.Scale)
 	}
-	if q.Program().Opcodes == decode.Inferred {
+	if q.Cache.Program().Opcodes == decode.Inferred {
 		text += "\n\n*This opcode's name is inferred from another version of V8.*"
 	}
 	return text + q.instructionSource(int(s.A), int(s.B))

@@ -224,6 +224,12 @@ func (d *Document) LocationsOf(v *jsast.Variable) (found []Location) {
 	return found
 }
 
+// LocationOfNode is LocationsOfNodes for one node.
+func (d *Document) LocationOfNode(n *jsast.Node) (Location, bool) {
+	at, ok := d.LocationsOfNodes(n)[n]
+	return at, ok
+}
+
 // LocationsOfNodes returns where the JavaScript view, if it is ready, has the first token of each node's own.
 func (d *Document) LocationsOfNodes(nodes ...*jsast.Node) map[*jsast.Node]Location {
 	q := d.begin()

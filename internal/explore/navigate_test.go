@@ -143,7 +143,7 @@ func TestHovers(t *testing.T) {
 		{listing.StreamView, "HotObject 0", "HotObject", []string{"| ▶ 0 | `bytecode_array_map` | `RootArray` at `0x25` |", "| 7 | empty |"}},
 		{listing.StreamView, "ReadOnlyHeapRef", "ReadOnlyHeapRef", []string{"lives in the runtime", `"count"`}},
 		{listing.StreamView, "length: 6", "length", []string{"Offset 8 in object #1, 8 bytes wide", "`0x600000000 >> 32` = **6**"}},
-		{listing.CodeView, "GetNamedProperty", "GetNamedProperty", []string{"Accumulator", "```js"}},
+		{listing.CodeView, "GetNamedProperty", "GetNamedProperty", []string{"Accumulator", "```js", "Source position "}},
 		{listing.CodeView, `"padStart"`, "padStart", []string{"read-only heap"}},
 	} {
 		markdown, _ := d.Hover(find(t, d, c.view, c.text, c.word))
@@ -152,6 +152,10 @@ func TestHovers(t *testing.T) {
 				t.Errorf("the hover on %q lacks %q:\n%s", c.text, want, markdown)
 			}
 		}
+	}
+	handlers := openFixture(t, "node-24.12.0/classic", 10_000)
+	if markdown, _ := handlers.Hover(find(t, handlers, listing.CodeView, ", prediction", "prediction")); !strings.Contains(markdown, "debugger") {
+		t.Errorf("a prediction is explained as:\n%s", markdown)
 	}
 	compressed := openFixture(t, "chromium-12.0/sample", 100)
 	if markdown, _ := compressed.Hover(find(t, compressed, listing.StreamView, "length: 6", "length")); !strings.Contains(markdown, "`0xc >> 1` = **6**") {

@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"slices"
 	"strings"
 
-	"github.com/jscls/jscls/decode"
 	"github.com/jscls/jscls/internal/listing"
 	"github.com/jscls/jscls/internal/safetext"
+	"github.com/jscls/jscls/internal/sizes"
 )
 
 // isCancelled looks at ctx only now and then in the course of a loop.
@@ -131,47 +130,19 @@ func (d *Document) SizeRows() (types, functions []Row) {
 // Sizes shares the stream's bytes out by type and by function, largest first. A
 // shared object counts for the function in which it is first written.
 func (d *Document) Sizes(ctx context.Context) (types, functions []Row, err error) {
-	if functions, err = d.FunctionRowsIn(ctx, listing.CodeView); err != nil {
-		return nil, nil, err
-	}
+	d.wantLabels(ctx)
 	q := d.begin()
 	defer q.end()
-	typeRow, functionOf := map[string]int{}, make([]int, len(d.Objects))
-	rowOf := make([]int, len(d.Objects))
-	for i, object := range d.Objects {
+	byType, byFunction := sizes.Of(q.Cache.Cache)
+	for _, t := range byType {
+		location := q.lineStart(listing.StreamView, q.listing.TagLine(int(q.Objects[t.First].Tag)))
+		types = append(types, Row{Name: cmp.Or(safetext.Line(t.Name), "(unknown type)"), Count: t.Count, Bytes: t.Bytes, Location: location})
+	}
+	for i, f := range byFunction {
 		if isCancelled(ctx, i) {
 			return nil, nil, ctx.Err()
 		}
-		v := decode.ObjectValue(i)
-		name := cmp.Or(safetext.Line(d.TypeOf(v)), "(unknown type)")
-		if _, seen := typeRow[name]; !seen {
-			typeRow[name] = len(types)
-			types = append(types, Row{Name: name, Location: q.lineStart(listing.StreamView, d.listing.TagLine(int(object.Tag)))})
-		}
-		rowOf[i], functionOf[i] = typeRow[name], d.FunctionOf(v)
-		types[rowOf[i]].Count++
-		if owner := d.Tags[object.Tag].Owner; functionOf[i] < 0 && owner >= 0 && name != "Script" {
-			functionOf[i] = functionOf[owner]
-		}
-	}
-	for tag, t := range d.Tags {
-		if isCancelled(ctx, tag) {
-			return nil, nil, ctx.Err()
-		}
-		object, size := t.Owner, d.TagEnd(tag)-int(t.Offset)
-		if d.TagKind(tag) == decode.NewObject {
-			object = t.Value().N
-		}
-		if object < 0 {
-			continue
-		}
-		types[rowOf[object]].Bytes += size
-		if function := functionOf[object]; function >= 0 {
-			functions[function].Bytes += size
-		}
-	}
-	for _, rows := range [][]Row{types, functions} {
-		slices.SortStableFunc(rows, func(a, b Row) int { return b.Bytes - a.Bytes })
+		functions = append(functions, Row{Name: q.label(f.Index), Bytes: f.Bytes, Location: q.functionStart(listing.CodeView, f.Index)})
 	}
 	return types, functions, nil
 }

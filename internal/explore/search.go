@@ -222,3 +222,15 @@ func (d *Document) ReferenceRows(ctx context.Context, page Page, position Positi
 	}
 	return rows, nil
 }
+
+// RowAt describes a location as ReferenceRows does.
+func (d *Document) RowAt(at Location) Match {
+	q := d.begin()
+	defer q.end()
+	n := q.pages(at.View).LineAt(at.Number, at.Row)
+	if n < 0 {
+		return Match{Location: at}
+	}
+	line := q.line(at.View, n)
+	return q.lineMatch(at.View, n, line, int32(byteOffset(line.Text, at.Start)), int32(byteOffset(line.Text, at.End)))
+}

@@ -179,14 +179,22 @@ func (q *query) functionAtSource(at sourcePlace) int {
 		if !q.isInitializer(i) || f.Start < q.Functions[function].Start || f.End > q.Functions[function].End {
 			continue
 		}
-		_, distance := q.nearestInstruction(i, at)
-		start, _ := at.file.Position(int(f.Start))
-		isInside := at.offset < f.End && (f.Start <= at.offset || start.Line == at.line && namesFunction(at.file, f, at.offset))
-		if isInside && distance < least {
+		if _, distance := q.nearestInstruction(i, at); distance < least && q.initializerHolds(i, at) {
 			best, least = i, distance
 		}
 	}
 	return best
+}
+
+// initializerHolds allows that in some versions the range is that of the last member alone, and
+// that a field's first position is its value's.
+func (q *query) initializerHolds(function int, at sourcePlace) bool {
+	start := q.Functions[function].Start
+	for _, position := range q.sourcePositions(function) {
+		start = min(start, position.Position)
+	}
+	between, cut := at.file.Text(int(at.offset), int(start), excerptChars)
+	return at.offset < q.Functions[function].End && !cut && !strings.ContainsAny(between, "{};\n")
 }
 
 // namesFunction reports whether only the keyword and the name lie between an offset
