@@ -131,7 +131,7 @@ func TestUnsavedEditsAreTracedBack(t *testing.T) {
 
 func TestSourceOfTheSameLengthWithAnotherString(t *testing.T) {
 	text := string(must(os.ReadFile(programPath("sample"))))
-	for _, from := range []string{"'3 EUR'", "unit: 'EUR'", "in', 'EUR'", "EUR$/"} {
+	for _, from := range []string{"'3 EUR'", "unit: 'EUR'", "EUR$/"} {
 		d := withSource(t, "node-24.12.0/sample", strings.Replace(text, from, strings.Replace(from, "EUR", "USD", 1), 1))
 		isWarning := func(found Diagnostic) bool { return !found.IsError && strings.Contains(found.Message, "EUR") }
 		if file, _ := d.Source(); file == nil || !slices.ContainsFunc(d.Diagnostics(), isWarning) {

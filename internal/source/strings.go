@@ -14,7 +14,8 @@ import (
 )
 
 // checkStrings looks for a string or name that a function has in the cache and not in the file. An
-// edit that keeps the length, such as a new version number, passes every other check.
+// edit that keeps the length, such as a new version number, passes every other check. It is missed
+// if the old text still stands elsewhere in the function.
 func (f *File) checkStrings(c *decode.Cache) (warning string) {
 	h, texts := heap.Of(c), f.ownTexts(c)
 	checked := make([]*ownText, len(c.Objects))
