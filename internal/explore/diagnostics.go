@@ -70,12 +70,16 @@ func (d *Document) findProblems() (found []finding) {
 	if d.Names.RuntimePath == "" {
 		return found
 	}
-	result, err := check.Runtime(d.Cache.Cache, d.Names.RuntimePath)
+	runtime, err := check.OpenRuntime(d.Names.RuntimePath)
 	if err != nil {
 		add(0, false, "the runtime cannot be used: "+err.Error())
 		return found
 	}
+	result := runtime.Check(d.Cache)
 	for _, c := range result.Checks {
+		if c.Name == "container" {
+			continue // one of the ContainerProblems
+		}
 		if c.Status == check.Fail && c.Name == result.Reason {
 			add(c.Offset, true, "rejected by "+result.Target+": "+c.Message+" "+result.Advice)
 		} else if c.Status == check.Fail {
