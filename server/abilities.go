@@ -21,9 +21,6 @@ type clientAbilities struct {
 	Workspace struct {
 		SemanticTokens refreshAbility `json:"semanticTokens"`
 		InlayHint      refreshAbility `json:"inlayHint"`
-		Symbol         struct {
-			SymbolKind symbolKinds `json:"symbolKind"`
-		} `json:"symbol"`
 	} `json:"workspace"`
 	TextDocument struct {
 		Hover *struct {

@@ -34,11 +34,17 @@ func (l *linker) setRuntime(_ context.Context, rest arguments) (any, error) {
 }
 
 func (l *linker) setSource(_ context.Context, rest arguments) (any, error) {
-	var path string
-	if err := rest.parse(1, &path); err != nil {
+	var given *string
+	if err := rest.parse(1, &given); err != nil {
 		return nil, err
 	}
-	if path != "" {
+	var path string
+	switch {
+	case given == nil:
+	case *given == "":
+		path = explore.NoSource
+	default:
+		path = *given
 		if _, err := source.Open(l.Doc.Cache.Cache, path); err != nil {
 			return nil, err
 		}
@@ -71,14 +77,22 @@ func (s *server) moved(ctx context.Context, u uri.URI, rest arguments) (any, err
 
 func (s *server) fromSource(ctx context.Context, u uri.URI, rest arguments) (any, error) {
 	var position protocol.Position
-	if err := rest.parse(1, &position); err != nil {
+	var unsaved *string
+	if err := rest.parse(1, &position, &unsaved); err != nil {
 		return nil, err
 	}
 	l, file, err := s.compiledFrom(ctx, u.FsPath())
 	if err != nil {
 		return nil, err
 	}
-	if at, ok := l.Doc.FromSource(file, source.Position{Line: int(position.Line), Column: int(position.Character)}); ok {
+	var at explore.Location
+	var ok bool
+	if place := (source.Position{Line: int(position.Line), Column: int(position.Character)}); unsaved != nil {
+		at, ok = l.Doc.FromEditedSource(file, *unsaved, place)
+	} else {
+		at, ok = l.Doc.FromSource(file, place)
+	}
+	if ok {
 		return l.location(at), nil
 	}
 	return l.location(explore.Location{Page: explore.Page{View: listing.CodeView}}), nil

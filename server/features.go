@@ -39,8 +39,11 @@ func (s *server) definition(ctx context.Context, params *protocol.DefinitionPara
 	}
 	position := fromPosition(params.Position)
 	if l.Doc != nil {
-		if at, ok := l.Doc.Definition(l.ref.Page, position); ok {
-			return []*protocol.Location{l.location(at)}, nil
+		if at, ok := s.caches.Definition(ctx, l.Snapshot, l.ref.Page, position); ok {
+			return []*protocol.Location{l.place(at)}, nil
+		}
+		if found := l.Doc.Definitions(l.ref.Page, position); len(found) > 0 {
+			return convert(found, l.location), nil
 		}
 	} else if entry, ok := l.sheet(l.ref.Page).EntryAt(position); ok {
 		inside, err := s.openPage(ctx, l.ref.inside(l.Index.Entries[entry].Name), s.caches.Get)
@@ -54,8 +57,9 @@ func (s *server) definition(ctx context.Context, params *protocol.DefinitionPara
 
 func (s *server) references(ctx context.Context, params *protocol.ReferenceParams) (any, error) {
 	return s.ask(ctx, params.TextDocument.URI, func(l *linker) (any, error) {
-		found, err := l.Doc.References(ctx, l.ref.Page, fromPosition(params.Position), params.Context.IncludeDeclaration)
-		return convert(found, l.location), err
+		busyWith(ctx, "Finding references")
+		found, err := s.caches.References(ctx, l.Snapshot, l.ref.Page, fromPosition(params.Position), params.Context.IncludeDeclaration)
+		return convert(found, l.place), err
 	})
 }
 

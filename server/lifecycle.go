@@ -34,6 +34,17 @@ type initializeParams struct {
 	ProcessID    int             `json:"processId"`
 	Capabilities protocol.LSPAny `json:"capabilities"`
 	Options      protocol.LSPAny `json:"initializationOptions"`
+	Root         protocol.LSPAny `json:"rootUri"`
+	Folders      protocol.LSPAny `json:"workspaceFolders"`
+}
+
+// folders are those that can be read, since all else works without them.
+func (p *initializeParams) folders() (folders []protocol.WorkspaceFolder) {
+	var root protocol.WorkspaceFolder
+	if _ = protocol.Unmarshal(p.Folders, &folders); len(folders) == 0 && protocol.Unmarshal(p.Root, &root.URI) == nil {
+		folders = append(folders, root)
+	}
+	return folders
 }
 
 func (s *server) initialize(_ context.Context, params *initializeParams) (any, error) {
@@ -43,6 +54,7 @@ func (s *server) initialize(_ context.Context, params *initializeParams) (any, e
 	var abilities clientAbilities
 	_ = protocol.Unmarshal(params.Capabilities, &abilities) // what could be read still counts
 	s.client.Store(&abilities)
+	s.changeFolders(params.folders(), nil)
 	s.phase.Store(running)
 	if params.ProcessID > 0 {
 		s.exitWith(params.ProcessID)
@@ -57,12 +69,14 @@ func (s *server) initialize(_ context.Context, params *initializeParams) (any, e
 			},
 			HoverProvider: yes, DefinitionProvider: yes, ReferencesProvider: yes, DocumentHighlightProvider: yes,
 			DocumentSymbolProvider: yes, WorkspaceSymbolProvider: yes, FoldingRangeProvider: yes, InlayHintProvider: yes,
+			CallHierarchyProvider: yes, RenameProvider: &protocol.RenameOptions{PrepareProvider: new(true)},
 			DocumentLinkProvider:   &protocol.DocumentLinkOptions{},
 			ExecuteCommandProvider: protocol.ExecuteCommandOptions{Commands: slices.Sorted(maps.Keys(commands))},
 			SemanticTokensProvider: &protocol.SemanticTokensOptions{
 				Legend: protocol.SemanticTokensLegend{TokenTypes: tokenTypes[:], TokenModifiers: tokenModifiers}, Range: yes, Full: yes,
 			},
 			Workspace: &protocol.WorkspaceOptions{
+				WorkspaceFolders:    &protocol.WorkspaceFoldersServerCapabilities{Supported: new(true), ChangeNotifications: yes},
 				TextDocumentContent: &protocol.TextDocumentContentOptions{Schemes: []string{pageScheme}},
 			},
 		},

@@ -27,7 +27,7 @@ func TestPhases(t *testing.T) {
 	s.requireCode(s.Call("textDocument/hover", at, nil), notInitialized)
 	s.call("initialize", object{"capabilities": object{}}, nil)
 	s.requireCode(s.Call("initialize", object{}, nil), invalidRequest)
-	s.requireCode(s.Call("textDocument/rename", at, nil), methodNotFound)
+	s.requireCode(s.Call("textDocument/formatting", at, nil), methodNotFound)
 	s.call("shutdown", nil, nil)
 	s.requireCode(s.Call("textDocument/hover", at, nil), invalidRequest)
 	s.Notify("exit", nil)

@@ -3,6 +3,7 @@ package server
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"path"
 
@@ -23,8 +24,10 @@ type linker struct {
 	uris map[explore.Page]uri.URI
 	// request ends the writing of listing files, which naming a page may start.
 	request context.Context
-	// isStale is set if the client has an older text of the page.
-	isStale bool
+	// isStale is set if the client has an older text of the page, and isRebuilt if that is of other bytes.
+	isStale, isRebuilt bool
+	// others are the linkers of the other caches that the request leads to.
+	others map[*workspace.Snapshot]*linker
 }
 
 // getter is one of the workspace's ways to come by a snapshot.
@@ -41,9 +44,10 @@ func (s *server) open(ctx context.Context, u uri.URI) (*linker, error) {
 		return nil, err
 	}
 	// A request may see a change before the watcher does, or where nothing can be watched.
-	isStale, isNews := s.tabs.compare(u, l.Edition())
-	if l.isStale = isStale; isNews {
-		s.refresh(u, ref)
+	if tab, isStale := s.tabs.compare(u, l.Edition()); isStale {
+		if l.isStale, l.isRebuilt = true, !tab.edition.HasBytesOf(l.Edition()); !tab.isTold {
+			s.refresh(u, ref)
+		}
 	}
 	return l, nil
 }
@@ -82,7 +86,9 @@ func (s *server) openPage(ctx context.Context, ref pageRef, get getter) (*linker
 	if err != nil {
 		return nil, err
 	}
-	if ref.lost != "" && snapshot.Failure == nil {
+	if ref.part != "" {
+		snapshot = snapshot.Failed(errors.New("this page is a comparison: open one of the caches first"))
+	} else if ref.lost != "" && snapshot.Failure == nil {
 		snapshot = snapshot.Failed(fmt.Errorf("%s %w the entry of this page", ref.Path, workspace.ErrNoEntry))
 	}
 	return s.link(ctx, ref, snapshot), nil
@@ -90,6 +96,28 @@ func (s *server) openPage(ctx context.Context, ref pageRef, get getter) (*linker
 
 func (s *server) link(ctx context.Context, ref pageRef, snapshot *workspace.Snapshot) *linker {
 	return &linker{server: s, Snapshot: snapshot, ref: ref, uris: map[explore.Page]uri.URI{}, request: ctx}
+}
+
+// in returns the linker of a cache that the request has led to.
+func (l *linker) in(snapshot *workspace.Snapshot) *linker {
+	if snapshot.Ref() == l.Ref() {
+		return l
+	}
+	if l.others == nil {
+		l.others = map[*workspace.Snapshot]*linker{}
+	}
+	if l.others[snapshot] == nil {
+		ref := firstPageOf(snapshot.Ref())
+		if ref.Path == l.ref.Path {
+			ref.file = l.ref.file
+		}
+		l.others[snapshot] = l.link(l.request, ref, snapshot)
+	}
+	return l.others[snapshot]
+}
+
+func (l *linker) place(at workspace.Place) *protocol.Location {
+	return l.in(at.Snapshot).location(at.Location)
 }
 
 func (l *linker) sheet(page explore.Page) explore.Sheet {

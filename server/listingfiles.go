@@ -99,7 +99,7 @@ func (f *listingFiles) removeAll() {
 func (l *linker) listingFile(page explore.Page) uri.URI {
 	file := listingFile{l.ref.at(page), l.Edition()}
 	u, isWritten, err := l.listings.place(file)
-	if err == nil && !isWritten {
+	if err = cmp.Or(err, l.request.Err()); err == nil && !isWritten {
 		var text []byte
 		text, err = l.pageText(l.request, page, "", func(text, line []byte) []byte { return append(append(text, line...), '\n') })
 		if err = cmp.Or(err, l.request.Err()); err == nil {

@@ -3,6 +3,7 @@ package server
 import (
 	"bytes"
 	"context"
+	"strings"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
@@ -20,6 +21,13 @@ func (s *server) content(ctx context.Context, params *protocol.TextDocumentConte
 	l, err := s.show(ctx, params.URI, ref)
 	if err != nil {
 		return nil, err
+	}
+	if ref.part != "" {
+		if _, err := s.caches.Show(ctx, ref.old); err != nil {
+			return nil, err
+		}
+		text, err := l.comparisonText(ctx)
+		return object{"text": strings.ToValidUTF8(text, "\uFFFD")}, err
 	}
 	return s.heavily(ctx, func() (any, error) {
 		text, err := l.pageText(ctx, ref.Page, `{"text":"`, appendAsJSON)
@@ -86,10 +94,8 @@ func appendAsJSON(out, line []byte) []byte {
 func (l *linker) afterReading(u uri.URI) {
 	l = l.link(l.ctx, l.ref, l.Snapshot)
 	l.publishDiagnostics(u)
-	if l.Doc != nil {
-		_ = l.Doc.PrepareContext(l.ctx) // it fails only when the server ends
-		l.caches.Trim()
-	}
+	l.Prepare(l.ctx)
+	l.caches.Trim()
 }
 
 func (s *server) links(ctx context.Context, params *protocol.DocumentLinkParams) (any, error) {

@@ -146,15 +146,21 @@ var requests = map[string]handler{
 	"textDocument/foldingRange":         typed((*server).folds),
 	"textDocument/documentSymbol":       typed((*server).outline),
 	"textDocument/documentLink":         typed((*server).links),
+	"textDocument/prepareRename":        typed((*server).prepareRename),
+	"textDocument/rename":               typed((*server).renameRequest),
+	"textDocument/prepareCallHierarchy": typed((*server).prepareCalls),
+	"callHierarchy/incomingCalls":       typed((*server).incomingCalls),
+	"callHierarchy/outgoingCalls":       typed((*server).outgoingCalls),
 	"textDocument/inlayHint":            typed((*server).hints),
 }
 
 // Notifications run in the order in which they come.
 var notifications = map[string]handler{
-	"workspace/didChangeConfiguration": typed((*server).didChangeConfiguration),
-	"textDocument/didOpen":             typed((*server).didOpen),
-	"textDocument/didClose":            typed((*server).didClose),
-	"window/workDoneProgress/cancel":   typed((*server).cancelProgress),
+	"workspace/didChangeConfiguration":    typed((*server).didChangeConfiguration),
+	"workspace/didChangeWorkspaceFolders": typed((*server).didChangeFolders),
+	"textDocument/didOpen":                typed((*server).didOpen),
+	"textDocument/didClose":               typed((*server).didClose),
+	"window/workDoneProgress/cancel":      typed((*server).cancelProgress),
 }
 
 func (s *server) handle(ctx context.Context, request *jsonrpc2.Request) (any, error) {

@@ -2,13 +2,17 @@ package server
 
 import (
 	"context"
+	"errors"
+	"path"
 	"path/filepath"
+	"slices"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
 	"github.com/jscls/jscls/internal/explore"
 	"github.com/jscls/jscls/internal/safetext"
+	"github.com/jscls/jscls/internal/workspace"
 )
 
 func (s *server) outline(ctx context.Context, params *protocol.DocumentSymbolParams) (any, error) {
@@ -22,12 +26,14 @@ func (s *server) outline(ctx context.Context, params *protocol.DocumentSymbolPar
 	})
 }
 
+var outlineKinds = [...]protocol.SymbolKind{
+	explore.FunctionSymbol: protocol.SymbolKindFunction, explore.ClassSymbol: protocol.SymbolKindClass,
+	explore.MethodSymbol: protocol.SymbolKindMethod, explore.ObjectSymbol: protocol.SymbolKindObject,
+}
+
 func toSymbols(symbols []*explore.Symbol, kinds symbolKinds) []protocol.DocumentSymbol {
 	return convert(symbols, func(symbol *explore.Symbol) protocol.DocumentSymbol {
-		kind, start := protocol.SymbolKindObject, toPosition(symbol.First, 0)
-		if symbol.IsFunction {
-			kind = protocol.SymbolKindFunction
-		}
+		kind, start := outlineKinds[symbol.Kind], toPosition(symbol.First, 0)
 		return protocol.DocumentSymbol{
 			Name: symbol.Name, Detail: &symbol.Detail, Kind: kinds.fit(kind), Children: toSymbols(symbol.Children, kinds),
 			Range: protocol.Range{Start: start, End: toPosition(symbol.Last+1, 0)}, SelectionRange: protocol.Range{Start: start, End: start},
@@ -44,25 +50,51 @@ func appendFlat(flat []protocol.SymbolInformation, u uri.URI, tree []protocol.Do
 	return flat
 }
 
+// symbolMatch is a match in one of many caches. It does not keep its cache loaded,
+// unless the page may have to be written to a listing file.
+type symbolMatch struct {
+	explore.Match
+	in *linker
+}
+
 func (s *server) workspaceSymbols(ctx context.Context, params *protocol.WorkspaceSymbolParams) (any, error) {
-	symbols := []protocol.SymbolInformation{}
-	for _, ref := range s.caches.Opened() {
-		l, err := s.openPage(ctx, firstPageOf(ref), s.caches.Visit)
-		if err != nil {
-			return nil, err
-		}
-		if l.Doc == nil {
-			continue
-		}
-		container := safetext.Line(filepath.Join(filepath.Base(ref.Path), l.Doc.Entry))
-		for _, match := range l.Doc.Symbols(params.Query) {
-			symbol := protocol.SymbolInformation{Location: *l.location(match.Location)}
-			symbol.Name, symbol.Kind, symbol.ContainerName = match.Text, protocol.SymbolKindString, &container
-			if match.IsFunction {
-				symbol.Kind = protocol.SymbolKindFunction
-			}
-			symbols = append(symbols, symbol)
-		}
+	busyWith(ctx, "Searching V8 code caches")
+	found, err := s.caches.Everything(ctx)
+	if err != nil {
+		return nil, err
 	}
-	return symbols, nil
+	var best []symbolMatch
+	keepBest := func() {
+		slices.SortStableFunc(best, func(a, b symbolMatch) int { return a.Score - b.Score })
+		best = slices.Delete(best, min(len(best), explore.MostMatches), len(best))
+	}
+	err = workspace.Ask(ctx, s.caches, found, func(ctx context.Context, f workspace.Found, snapshot *workspace.Snapshot) ([]symbolMatch, error) {
+		if snapshot.Doc == nil {
+			return nil, nil
+		}
+		l := s.link(ctx, firstPageOf(f.Ref), snapshot)
+		matches, err := l.Doc.FindSymbols(ctx, params.Query)
+		if !s.settings.Load().ListingFiles {
+			l.Snapshot = snapshot.Failed(errors.New("the cache was let go"))
+		}
+		return convert(matches, func(match explore.Match) symbolMatch { return symbolMatch{match, l} }), err
+	}, func(_ workspace.Found, matches []symbolMatch) error {
+		if best = append(best, matches...); len(best) > 2*explore.MostMatches {
+			keepBest()
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	keepBest()
+	return convert(best, func(match symbolMatch) protocol.SymbolInformation {
+		symbol := protocol.SymbolInformation{Location: *match.in.location(match.Location)}
+		symbol.Name, symbol.Kind = match.Text, protocol.SymbolKindString
+		symbol.ContainerName = new(safetext.Line(path.Join(filepath.Base(match.in.ref.Path), match.in.ref.Entry)))
+		if match.IsFunction {
+			symbol.Kind = protocol.SymbolKindFunction
+		}
+		return symbol
+	}), ctx.Err()
 }

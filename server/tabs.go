@@ -58,14 +58,14 @@ func (t *tabs) open(u uri.URI, ref pageRef) (before tab, oldest uri.URI) {
 	return before, oldest
 }
 
-// compare reports whether the client has another edition of a page, and has yet to hear so.
-func (t *tabs) compare(u uri.URI, edition workspace.Edition) (isStale, isNews bool) {
+// compare reports whether the client has another edition of a page, which the caller
+// then tells it unless the tab says that this was done.
+func (t *tabs) compare(u uri.URI, edition workspace.Edition) (before tab, isStale bool) {
 	t.change(u, func(tab *tab) {
-		if isStale = tab.isRead && tab.edition != edition; isStale {
-			isNews, tab.isTold = !tab.isTold, true
-		}
+		before, isStale = *tab, tab.isRead && tab.edition != edition
+		tab.isTold = tab.isTold || isStale
 	})
-	return isStale, isNews
+	return before, isStale
 }
 
 func (t *tabs) change(u uri.URI, change func(*tab)) {
@@ -81,14 +81,14 @@ func (t *tabs) of(ref workspace.Ref) map[uri.URI]pageRef {
 	defer t.mu.Unlock()
 	pages := map[uri.URI]pageRef{}
 	for u, tab := range t.byURI {
-		if tab.Ref == ref {
+		if tab.Ref == ref || tab.old == ref {
 			pages[u] = tab.pageRef
 		}
 	}
 	return pages
 }
 
-func (t *tabs) remove(u uri.URI) (ref workspace.Ref, wasOpen bool) {
+func (t *tabs) remove(u uri.URI) (ref pageRef, wasOpen bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	tab := t.byURI[u]
@@ -96,7 +96,7 @@ func (t *tabs) remove(u uri.URI) (ref workspace.Ref, wasOpen bool) {
 		return ref, false
 	}
 	delete(t.byURI, u)
-	return tab.Ref, true
+	return tab.pageRef, true
 }
 
 // opened notes that the client is given a page under a URI.
@@ -113,8 +113,11 @@ func (s *server) opened(u uri.URI, ref pageRef) tab {
 
 func (s *server) closeTab(u uri.URI) {
 	if ref, wasOpen := s.tabs.remove(u); wasOpen {
-		s.clearDiagnostics(ref, func(page uri.URI) bool { return page == u })
-		s.release(ref)
+		s.clearDiagnostics(ref.Ref, func(page uri.URI) bool { return page == u })
+		s.release(ref.Ref)
+		if ref.part != "" {
+			s.release(ref.old)
+		}
 	}
 }
 

@@ -62,6 +62,9 @@ func rowsOf(r protocol.Range) (first, end int) {
 // tokens writes its own JSON, since a page has over a million numbers, and a slice
 // of them would take more memory than their text.
 func (l *linker) tokens(ctx context.Context, first, end int) (any, error) {
+	if l.ref.part != "" {
+		return nil, nil
+	}
 	const usualBytesPerRow = 80
 	sheet := l.sheet(l.ref.Page)
 	defer sheet.Close()

@@ -30,6 +30,7 @@ type pageRef struct {
 	file uri.URI
 	// lost is the part of a URI's name that stands for an entry which cannot be found now.
 	lost string
+	comparing
 }
 
 func firstPageOf(ref workspace.Ref) pageRef { return pageRef{Ref: ref, file: uri.File(ref.Path)} }
@@ -62,11 +63,15 @@ func (s *server) parsePage(u uri.URI) (pageRef, error) {
 	}
 	title, entry := match[1], match[2]
 	view, isView := listing.ParseView(match[3])
-	if !isView {
-		return pageRef{}, invalidParams("%q names no view", u)
-	}
 	number, _ := strconv.Atoi(cmp.Or(match[4], "1"))
 	ref := pageRef{Ref: workspace.Ref{Path: file.FsPath()}, Page: explore.Page{View: view, Number: number - 1}, file: file}
+	if comparisonPages[match[3]] != nil {
+		if ref.comparing, err = s.parseComparing(match[3], u.Query()); err != nil {
+			return pageRef{}, err
+		}
+	} else if !isView {
+		return pageRef{}, invalidParams("%q names no view", u)
+	}
 	if entry != "" {
 		if holder, err := s.caches.Container(ref.Path); err == nil {
 			ref.Entry = findEntry(holder.Entries, title, entry)
@@ -130,7 +135,7 @@ func (ref pageRef) stem() string {
 }
 
 func (ref pageRef) fileName() string {
-	name := ref.stem() + "." + ref.View.String()
+	name := ref.stem() + "." + cmp.Or(ref.part, ref.View.String())
 	if ref.Number > 0 {
 		name += fmt.Sprintf("-%d", ref.Number+1)
 	}
@@ -139,12 +144,14 @@ func (ref pageRef) fileName() string {
 
 func (ref pageRef) virtualURI() uri.URI {
 	// From fails only for a bad scheme, or an authority before a relative path.
-	u, _ := uri.From(uri.Components{Scheme: pageScheme, Authority: ref.file.Authority(), Path: ref.file.Path() + "/" + ref.fileName()})
+	u, _ := uri.From(uri.Components{
+		Scheme: pageScheme, Authority: ref.file.Authority(), Path: ref.file.Path() + "/" + ref.fileName(), Query: ref.query(),
+	})
 	return u
 }
 
 func (ref pageRef) at(page explore.Page) pageRef {
-	ref.Page = page
+	ref.Page, ref.comparing = page, comparing{}
 	return ref
 }
 

@@ -6,6 +6,7 @@ package workspace
 import (
 	"cmp"
 	"context"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -20,12 +21,21 @@ import (
 
 	"github.com/jscls/jscls/internal/container"
 	"github.com/jscls/jscls/internal/load"
+	"github.com/jscls/jscls/versions"
 )
 
 // Ref names a cache: a file, or an entry of one.
 type Ref struct {
 	Path  string
 	Entry string // "" for the file itself
+}
+
+// key is equal for the spellings of a path that the system takes for one.
+func (r Ref) key() Ref {
+	if runtime.GOOS == "windows" {
+		r.Path = strings.ToLower(r.Path)
+	}
+	return r
 }
 
 // Found is a cache that Find came upon or, if Err is set, a file that it could not use.
@@ -58,6 +68,25 @@ func (f Found) NameInApp() string {
 		return strings.TrimPrefix(f.Entry, "/")
 	}
 	return f.Name
+}
+
+// V8Names remembers the version behind each version hash, as finding it is a search.
+type V8Names map[uint32]string
+
+// Of returns a cache's exact version, or "unknown", from its header alone.
+func (names V8Names) Of(f Found) string {
+	const unknown = "unknown"
+	if len(f.Head) < 8 {
+		return unknown
+	}
+	hash := binary.LittleEndian.Uint32(f.Head[4:])
+	if names[hash] == "" {
+		names[hash] = unknown
+		if identity, ok := versions.Identify(hash); ok {
+			names[hash] = identity.Version.String()
+		}
+	}
+	return names[hash]
 }
 
 // EntryProblems returns those of Problems that concern this cache.
@@ -105,7 +134,7 @@ func findUnder(ctx context.Context, root string, open opener) ([]Found, error) {
 }
 
 func cachesOf(place Found, open opener) []Found {
-	if place.Err == nil {
+	if place.Err == nil && place.file == nil {
 		place.file, place.Err = open(place.Path)
 	}
 	if place.Err != nil {

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"path/filepath"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"github.com/jscls/jscls/internal/container"
@@ -26,12 +27,25 @@ type Snapshot struct {
 	companions stamps
 	edition    Edition
 	redraws    atomic.Int64
+
+	noting  sync.Mutex
+	notes   stamps // the files with its notes, as they were last read
+	linking sync.Mutex
+	links   *module
 }
+
+// Ref names the cache.
+func (s *Snapshot) Ref() Ref { return s.edition.Ref }
 
 // Edition is equal for two snapshots of a cache that have the same text.
 type Edition struct {
 	recipe
 	size, modified, redraws int64
+}
+
+// HasBytesOf reports whether two editions are of one build, whatever their notes and settings.
+func (e Edition) HasBytesOf(other Edition) bool {
+	return e.size == other.size && e.modified == other.modified
 }
 
 // Edition changes with the notes, and with nothing else in a snapshot's life.
@@ -78,7 +92,11 @@ func (w *Workspace) read(ctx context.Context, r recipe, into *Snapshot) error {
 	if err != nil {
 		return err
 	}
-	into.Doc = explore.Open(c, r.pageSize, r.source)
+	into.Doc = explore.OpenWith(c, explore.Options{PageSize: r.pageSize, Source: r.source, NotesFolder: r.NotesFolder})
+	// Notes that exist are read once more at the first use, since they may have changed before this look.
+	for _, path := range into.Doc.NotesPaths() {
+		into.notes = append(into.notes, stamp{path: path})
+	}
 	return nil
 }
 

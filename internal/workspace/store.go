@@ -4,6 +4,8 @@ import (
 	"container/list"
 	"context"
 	"os"
+
+	"github.com/jscls/jscls/internal/explore"
 )
 
 // Snapshots are kept until they take this many bytes in all, beyond the two that a
@@ -48,6 +50,9 @@ func (w *Workspace) get(ctx context.Context, ref Ref, use bool) (*Snapshot, erro
 	defer w.leave(l)
 	select {
 	case <-l.ready:
+		if w.checkNotes(l.result, false) == explore.Reopen {
+			return w.get(ctx, ref, use)
+		}
 		return l.result, nil
 	case <-ctx.Done():
 		return nil, ctx.Err()
@@ -106,13 +111,27 @@ func (w *Workspace) load(ctx context.Context, l *loading) {
 	}()
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	if l.last != nil {
+		result.redraws.Store(l.last.redraws.Load())
+	}
 	if l.last != nil && w.shown[l.Ref] != nil && isGone(result.Failure, l.info) {
 		result.Doc, result.Missing, result.Failure = l.last.Doc, result.Failure, nil
+		result.notes = stampsOf(result.Doc.NotesPaths())
 	}
 	l.result, l.last = result, nil
 	close(l.ready)
-	// Weighing all at every load would make a search through many small caches quadratic.
-	if w.unweighed += result.weight(); l.used || w.unweighed > w.budget/32 {
+	if w.unweighed += result.weight(); l.used || w.isTrimDue() {
+		w.trim()
+	}
+}
+
+// isTrimDue spares a search through many small caches from weighing all after each.
+func (w *Workspace) isTrimDue() bool { return w.unweighed > w.budget/32 }
+
+func (w *Workspace) grown(bytes int) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.unweighed += bytes; w.isTrimDue() {
 		w.trim()
 	}
 }

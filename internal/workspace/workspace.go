@@ -9,7 +9,7 @@ import (
 	"sync"
 
 	"github.com/jscls/jscls/internal/container"
-	"github.com/jscls/jscls/internal/source"
+	"github.com/jscls/jscls/internal/explore"
 )
 
 // Settings hold for every cache of a workspace.
@@ -20,6 +20,14 @@ type Settings struct {
 
 // Choices are what the user picked for one cache.
 type Choices struct{ Runtime, Source string }
+
+// SourcePath is Source, unless that says to link none.
+func (c Choices) SourcePath() string {
+	if c.Source == explore.NoSource {
+		return ""
+	}
+	return c.Source
+}
 
 // Hooks connect a workspace to the program around it.
 type Hooks struct {
@@ -46,6 +54,11 @@ type Workspace struct {
 	order     list.List // of *loading: the last used first, and then those only visited
 	unweighed int       // bytes loaded since the last trim
 	shown     map[Ref]*shown
+	folders   []string
+	listed    map[string]listed
+	compared  *Comparison
+	// generation counts the changes to all but the caches' own files.
+	generation int
 }
 
 // shown is a cache that someone looks at, and so wants to hear of changes to.
@@ -57,7 +70,7 @@ type shown struct {
 func New(ctx context.Context, settings Settings, hooks Hooks) *Workspace {
 	w := &Workspace{
 		ctx: ctx, hooks: hooks, settings: settings, budget: memoryBudget,
-		choices: map[Ref]Choices{}, loaded: map[Ref]*loading{}, shown: map[Ref]*shown{},
+		choices: map[Ref]Choices{}, loaded: map[Ref]*loading{}, shown: map[Ref]*shown{}, listed: map[string]listed{},
 	}
 	w.watcher = newWatcher(w.fileChanged, hooks.NotWatched)
 	return w
@@ -77,6 +90,7 @@ func (w *Workspace) Configure(settings Settings) {
 	w.mu.Lock()
 	isSame, refs := w.settings == settings, sortedRefs(w.shown)
 	w.settings = settings
+	w.generation++
 	w.mu.Unlock()
 	if !isSame {
 		w.announce(refs)
@@ -108,6 +122,7 @@ func (w *Workspace) Choose(ref Ref, change func(*Choices)) {
 	w.mu.Lock()
 	chosen := w.choices[ref]
 	change(&chosen)
+	w.generation++
 	if w.choices[ref] = chosen; chosen == (Choices{}) {
 		delete(w.choices, ref)
 	}
@@ -134,7 +149,7 @@ func (w *Workspace) Move(from, to string) {
 func (w *Workspace) Linked() []Ref {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return slices.DeleteFunc(sortedRefs(w.choices), func(ref Ref) bool { return w.choices[ref].Source == "" })
+	return slices.DeleteFunc(sortedRefs(w.choices), func(ref Ref) bool { return w.choices[ref].SourcePath() == "" })
 }
 
 // Container returns what a file holds, reading it only if it has changed.
@@ -154,7 +169,7 @@ func (w *Workspace) Show(ctx context.Context, ref Ref) (*Snapshot, error) {
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	paths := append(source.Beside(ref.Path), snapshot.edition.source)
+	paths := slices.Concat(snapshot.Doc.SourcePaths(), snapshot.Doc.NotesPaths())
 	for _, companion := range snapshot.companions {
 		paths = append(paths, companion.path)
 	}
@@ -187,10 +202,22 @@ func (w *Workspace) fileChanged(path string) {
 	defer w.hooks.Recover("watching", nil)
 	w.scans.forget(path)
 	w.mu.Lock()
+	clear(w.listed)
 	for ref, l := range w.loaded {
 		l.outdated = l.outdated || ref.Path == path
 	}
-	refs := slices.DeleteFunc(sortedRefs(w.shown), func(ref Ref) bool { return !slices.Contains(w.shown[ref].watched, path) })
+	var changed []Ref
+	var annotated []*Snapshot
+	for _, ref := range sortedRefs(w.shown) {
+		if l := w.loaded[ref]; l != nil && l.result.holdsNotesIn(path) {
+			annotated = append(annotated, l.result)
+		} else if slices.Contains(w.shown[ref].watched, path) {
+			changed = append(changed, ref)
+		}
+	}
 	w.mu.Unlock()
-	w.announce(refs)
+	w.announce(changed)
+	for _, snapshot := range annotated {
+		w.checkNotes(snapshot, true)
+	}
 }

@@ -1,0 +1,162 @@
+package server
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"github.com/jscls/jscls/internal/explore"
+	"github.com/jscls/jscls/internal/listing"
+	"github.com/jscls/jscls/internal/overview"
+	"github.com/jscls/jscls/internal/safetext"
+	"github.com/jscls/jscls/internal/workspace"
+)
+
+// parseScope returns the folder, container or cache that a URI stands for.
+func (s *server) parseScope(u uri.URI) (workspace.Ref, error) {
+	ref, err := s.parsePage(u)
+	if err == nil && ref.lost != "" {
+		err = fmt.Errorf("%s %w the entry of this page", ref.Path, workspace.ErrNoEntry)
+	}
+	return ref.Ref, err
+}
+
+func onApp(run func(*server, context.Context, []workspace.Found, arguments) (any, error)) command {
+	return func(s *server, ctx context.Context, u uri.URI, rest arguments) (any, error) {
+		scope, err := s.parseScope(u)
+		if err != nil {
+			return nil, err
+		}
+		busyWith(ctx, "Reading an app's V8 code caches")
+		found, err := s.caches.Caches(ctx, scope)
+		if err != nil {
+			return nil, err
+		}
+		return run(s, ctx, found, rest)
+	}
+}
+
+// inApp adds the fields that say which cache a row is about.
+func inApp(f workspace.Found, row object) object {
+	row["file"], row["entry"], row["path"] = uri.File(f.Path), f.Entry, safetext.Line(f.NameInApp())
+	return row
+}
+
+func (s *server) tree(_ context.Context, found []workspace.Found, _ arguments) (any, error) {
+	found = slices.SortedStableFunc(slices.Values(found), func(a, b workspace.Found) int { return cmp.Compare(a.NameInApp(), b.NameInApp()) })
+	versions := workspace.V8Names{}
+	return convert(found, func(f workspace.Found) object {
+		problem := strings.Join(f.EntryProblems(), "; ")
+		if f.Err != nil {
+			problem = f.Err.Error()
+		}
+		return inApp(f, object{
+			"v8": versions.Of(f), "bytes": f.Size, "problem": safetext.Line(problem), "location": protocol.Location{URI: s.uriOf(firstPageOf(f.Ref))},
+		})
+	}), nil
+}
+
+// errEnough ends a search that has all the rows it may give.
+var errEnough = errors.New("enough")
+
+// gather collects the rows that a question about each cache gives, until there are most.
+func (s *server) gather(ctx context.Context, found []workspace.Found, most int, ask func(context.Context, *linker) ([]object, error)) (any, error) {
+	all := []object{}
+	err := workspace.Ask(ctx, s.caches, found, func(ctx context.Context, f workspace.Found, snapshot *workspace.Snapshot) ([]object, error) {
+		return ask(ctx, s.link(ctx, firstPageOf(f.Ref), snapshot))
+	}, func(f workspace.Found, rows []object) error {
+		for _, row := range rows {
+			if all = append(all, inApp(f, row)); len(all) == most {
+				return errEnough
+			}
+		}
+		return nil
+	})
+	if errors.Is(err, errEnough) {
+		err = nil
+	}
+	return all, err
+}
+
+func (s *server) searchAll(ctx context.Context, found []workspace.Found, rest arguments) (any, error) {
+	var text string
+	view := viewArgument{View: listing.CodeView}
+	if err := rest.parse(1, &text, &view); err != nil {
+		return nil, err
+	}
+	busyWith(ctx, "Searching an app's V8 code caches")
+	return s.gather(ctx, found, explore.MostMatches, func(ctx context.Context, l *linker) ([]object, error) {
+		if l.Doc == nil {
+			return nil, nil
+		}
+		// A cache that cannot be decompiled is still searched.
+		searched := view.View
+		if l.Doc.Ready(ctx, searched) != nil {
+			searched = listing.CodeView
+		}
+		matches, err := l.Doc.Search(ctx, searched, text)
+		return convert(matches, l.matchRow), err
+	})
+}
+
+func (s *server) overview(ctx context.Context, found []workspace.Found, _ arguments) (any, error) {
+	return s.gather(ctx, found, -1, func(ctx context.Context, l *linker) ([]object, error) {
+		var facts []overview.Fact
+		err := l.requireCache()
+		if err == nil {
+			facts, err = l.Facts(ctx)
+		}
+		if err != nil {
+			// Its facts are missing, which must not look as if it had none.
+			return []object{{
+				"kind": overview.Unread, "value": plainMessage(err), "detail": "", "computed": false, "inferred": false, "function": "",
+				"options": []object{}, "handler": nil, "location": l.location(explore.Location{}),
+			}}, ctx.Err()
+		}
+		return convert(facts, func(fact overview.Fact) object {
+			return object{
+				"kind": fact.Kind, "value": safetext.Line(fact.Value), "detail": safetext.Line(fact.Detail),
+				"computed": fact.Computed, "inferred": fact.Inferred, "function": l.Doc.Label(fact.Function),
+				"options": convert(fact.Options, func(option overview.Option) object {
+					return object{"name": safetext.Line(option.Name), "value": safetext.Line(option.Value)}
+				}),
+				"handler":  l.codeLocation(ctx, fact.Handler, -1, listing.JavaScriptView),
+				"location": l.codeLocation(ctx, fact.Function, int(fact.Offset), listing.JavaScriptView),
+			}
+		}), nil
+	})
+}
+
+// codeLocation returns where a view shows an instruction or, for offset -1, a function; nil if it does not.
+func (l *linker) codeLocation(ctx context.Context, function, offset int, view listing.View) *protocol.Location {
+	if l == nil || l.Doc == nil || function < 0 || function >= len(l.Doc.Functions) || l.ready(ctx, view) != nil {
+		return nil
+	}
+	if at, ok := l.Doc.LocationOf(function, offset, view); ok {
+		return l.location(at)
+	}
+	return nil
+}
+
+func (s *server) didChangeFolders(_ context.Context, params *protocol.DidChangeWorkspaceFoldersParams) (any, error) {
+	s.changeFolders(params.Event.Added, params.Event.Removed)
+	return nil, nil
+}
+
+func (s *server) changeFolders(added, removed []protocol.WorkspaceFolder) {
+	paths := func(folders []protocol.WorkspaceFolder) (paths []string) {
+		for _, folder := range folders {
+			if folder.URI.IsFile() {
+				paths = append(paths, folder.URI.FsPath())
+			}
+		}
+		return paths
+	}
+	s.caches.ChangeFolders(paths(added), paths(removed))
+}
