@@ -45,7 +45,19 @@ func (q codeView) instructionSubject(s listing.Subject) listing.Subject {
 	return s
 }
 
-func (q codeView) definitions(s spot) []target { return only(q.definition(s)) }
+func (q codeView) definitions(at spot) []target {
+	if use, ok := q.registerAt(at); ok && use.isParameter() {
+		return q.registerTargets(use, nil, true)
+	} else if ok {
+		return q.registerTargets(use, use.writes(), false)
+	}
+	if s := q.widen(at.Subject); s.Kind == listing.AboutValue {
+		if methods := q.methodsNamed(s.Value(), at.line); methods != nil {
+			return methods
+		}
+	}
+	return only(q.definition(at))
+}
 
 func (q codeView) definition(at spot) (target, bool) {
 	switch s := q.widen(at.Subject); s.Kind {
@@ -59,6 +71,9 @@ func (q codeView) definition(at spot) (target, bool) {
 	case listing.AboutBytecode:
 		return q.functionTarget(q.id, int(s.A)), true
 	case listing.AboutVariable:
+		if store, ok := q.firstStore(s); ok {
+			return store, true
+		}
 		return q.tagTarget(int(q.Objects[s.A].Tag)), true
 	case listing.AboutLabel:
 		i := q.r.Code(int(s.A)).InstructionAt(s.B)
@@ -68,6 +83,9 @@ func (q codeView) definition(at spot) (target, bool) {
 }
 
 func (q codeView) uses(s spot, scope useScope) []target {
+	if use, ok := q.registerAt(s); ok {
+		return q.registerTargets(use, use.web(), scope.withDeclaration)
+	}
 	u := useList{query: q.query, useScope: scope, code: q.id}
 	u.collect(spot{Subject: q.widen(s.Subject)})
 	return u.targets

@@ -25,6 +25,8 @@ type Document struct {
 	positions sync.Map
 	findings  func() []finding
 	names     shared[*nameIndex]
+	methods   func() methodIndex
+	lastFlow  atomic.Pointer[flow]
 	program   shared[*decompiled]
 	// grown is the weight of the indexes that have been built.
 	grown atomic.Int64
@@ -71,7 +73,7 @@ func OpenWith(c *load.Cache, options Options) *Document {
 		store: store, builtIns: set.BuiltIns(),
 	}
 	d.renderers.New = func() any { return d.listing.Renderer() }
-	d.findings = sync.OnceValue(d.findProblems)
+	d.findings, d.methods = sync.OnceValue(d.findProblems), sync.OnceValue(d.indexMethods)
 	d.source.chosen = options.Source
 	d.now.Store(d.newState(set, nil))
 	return d
@@ -112,7 +114,7 @@ func (d *Document) Prepare() { _ = d.PrepareContext(context.Background()) }
 
 // PrepareContext is Prepare, until ctx ends.
 func (d *Document) PrepareContext(ctx context.Context) error {
-	for _, step := range []func(){func() { d.PageCount(listing.StreamView) }, d.index.Prepare} {
+	for _, step := range []func(){func() { d.PageCount(listing.StreamView) }, d.index.Prepare, func() { d.methods() }} {
 		if ctx.Err() != nil {
 			break
 		}

@@ -23,7 +23,7 @@ func (q javaScriptView) layout() listing.Layout    { return q.js }
 func (javaScriptView) hints(Page, int, int) []Hint { return nil }
 
 func (q javaScriptView) tokenTarget(token int32) target {
-	return target{listing.JavaScriptView, q.js.LineOf(q.js.Tokens[token].Start), listing.Subject{Kind: listing.AboutToken, A: token}}
+	return target{view: listing.JavaScriptView, line: q.js.LineOf(q.js.Tokens[token].Start), subject: listing.Subject{Kind: listing.AboutToken, A: token}}
 }
 
 func (q javaScriptView) tokenTargets(tokens []int32) []target {

@@ -60,7 +60,9 @@ func TestDefinitionsInCode(t *testing.T) {
 			{listing.CodeView, "JumpLoop", "JumpLoop", "L1:"},
 			{listing.CodeView, "; function parsePrice", "parsePrice", "function parsePrice(a0)"},
 			{listing.CodeView, `; "3 EUR"`, "3 EUR", `OneByteString "3 EUR"`},
-			{listing.CodeView, "; prefix", "prefix", "ScopeInfo FUNCTION"},
+			{listing.CodeView, "; prefix", "prefix", "StaCurrentContextSlot"},
+			{listing.CodeView, `; "total"`, "total", "function total()"},
+			{listing.CodeView, "Ldar a0", "a0", "function "},
 			{listing.CodeView, "function makeCounter(a0)", "makeCounter", "SharedFunctionInfo makeCounter"},
 			{listing.StreamView, "SharedFunctionInfo total   ;", "total", "function total()"},
 		} {
@@ -222,5 +224,34 @@ func TestPlainViewIgnoresShiftedIndices(t *testing.T) {
 	}
 	if wrapped, function := from("sample"), from("sample-function"); wrapped != function {
 		t.Errorf("the views differ:\n%s\n---\n%s", wrapped, function)
+	}
+}
+
+func TestARegisterHasOnlyTheReferencesOfOneUse(t *testing.T) {
+	for _, build := range sixLines {
+		d := openFixture(t, build+"/sample", 10_000)
+		page, declaration := find(t, d, listing.CodeView, "function total(", "total")
+		rows := rowsOf(t, d, page)
+		instructions := func(at []Location) (found []string) {
+			for _, use := range at {
+				found = append(found, strings.TrimSuffix(strings.Fields(rows[use.Row][33:])[0], "0"))
+			}
+			return found
+		}
+		// let sum = 0; for (…) sum += …; return sum * 1.19
+		sum := Position{declaration.Row + 2, strings.Index(rows[declaration.Row+2], "Star0")}
+		uses := must(d.References(t.Context(), page, sum, true))
+		if got := strings.Join(instructions(uses), " "); strings.Replace(got, " Mov", "", 1) != "Star Add Star Mul" {
+			t.Fatalf("%s: sum is used by %v", build, got)
+		}
+		last := uses[len(uses)-1]
+		if got := instructions(d.Definitions(page, Position{last.Row, last.Start})); !slices.Equal(got, []string{"Star", "Star"}) {
+			t.Errorf("%s: the sum that is returned comes from %v", build, got)
+		}
+		// The register for this.lines in the loop's test holds other things later.
+		scratch := Position{declaration.Row + 6, strings.Index(rows[declaration.Row+6], "Star2")}
+		if got := instructions(must(d.References(t.Context(), page, scratch, true))); !slices.Equal(got, []string{"Star2", "GetNamedProperty"}) && !slices.Equal(got, []string{"Star2", "LdaNamedProperty"}) {
+			t.Errorf("%s: a temporary is used by %v", build, got)
+		}
 	}
 }

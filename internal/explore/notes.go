@@ -226,7 +226,7 @@ func (q *query) noteLocation(note *notes.Placed) Location {
 	}
 	if q.js != nil {
 		if line, ok := q.js.LineOfNote(note); ok {
-			return q.locate(target{listing.JavaScriptView, line, listing.Subject{Kind: listing.AboutNote, A: note.Number}})
+			return q.locate(target{view: listing.JavaScriptView, line: line, subject: listing.Subject{Kind: listing.AboutNote, A: note.Number}})
 		}
 		if b := q.js.Bindings[q.decompiled.tree.Variable(t)]; b != nil {
 			return q.locate(javaScriptView{q}.tokenTarget(max(b.Declaration, b.Tokens[0])))

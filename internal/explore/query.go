@@ -46,7 +46,8 @@ type spot struct {
 	listing.Subject
 	line int // of the view; -1 in a row of links
 	Range
-	isCut bool // it stands for the rest of a value
+	word  string // its text, if it is a register or parameter
+	isCut bool   // it stands for the rest of a value
 }
 
 func (q *query) spotAt(page Page, position Position) (spot, bool) {
@@ -56,7 +57,10 @@ func (q *query) spotAt(page Page, position Position) (spot, bool) {
 	}
 	line := q.r.Row(pages, page.Number, position.Row)
 	span, ok := line.At(byteOffset(line.Text, position.Column))
-	s := spot{span.Subject, pages.LineAt(page.Number, position.Row), rangeOf(line, position.Row, span), span.IsCut()}
+	s := spot{span.Subject, pages.LineAt(page.Number, position.Row), rangeOf(line, position.Row, span), "", span.IsCut()}
+	if span.Style == listing.Register || span.Style == listing.Parameter {
+		s.word = string(line.Text[span.Start:span.End])
+	}
 	if !ok {
 		s.Start, s.End = position.Column, position.Column
 	}
@@ -69,6 +73,7 @@ type target struct {
 	line int
 	// subject picks the first span about it; failing that, the line's keyword is taken.
 	subject listing.Subject
+	word    string // picks the first span with that text instead
 }
 
 func (q *query) locate(t target) Location {
@@ -80,7 +85,8 @@ func (q *query) locate(t target) Location {
 func (q *query) spanOf(t target) (line *listing.Line, chosen listing.Span) {
 	line = q.line(t.view, t.line)
 	for _, span := range line.Spans {
-		isWanted := t.subject.Kind != listing.Nothing && span.Subject == t.subject
+		isWanted := t.subject.Kind != listing.Nothing && span.Subject == t.subject ||
+			span.Style != listing.FunctionName && string(line.Text[span.Start:span.End]) == t.word
 		if isWanted && (t.subject.Kind != listing.AboutFunction || span.Style != listing.Keyword) {
 			chosen = span
 			break
@@ -114,9 +120,9 @@ func (q *query) functionTag(function int) target {
 
 // functionTarget and instructionTarget are for the code view and the plain one.
 func (q *query) functionTarget(view listing.View, function int) target {
-	return target{view, q.listing.FunctionLine(function), listing.Subject{Kind: listing.AboutFunction, A: int32(function)}}
+	return target{view: view, line: q.listing.FunctionLine(function), subject: listing.Subject{Kind: listing.AboutFunction, A: int32(function)}}
 }
 
 func (q *query) instructionTarget(view listing.View, site xref.Site, subject listing.Subject) target {
-	return target{view, q.listing.FunctionLine(int(site.Function)) + 1 + int(site.Instruction), subject}
+	return target{view: view, line: q.listing.FunctionLine(int(site.Function)) + 1 + int(site.Instruction), subject: subject}
 }

@@ -78,8 +78,11 @@ func (u *useList) tags(v decode.Value) {
 	slices.SortFunc(u.targets, func(a, b target) int { return a.line - b.line })
 }
 
-// function adds the lines that declare a function, in either view.
+// function adds the uses of a method's name, and the lines that declare a function in either view.
 func (u *useList) function(function int) {
+	if name, isMethod := u.methods().nameOf[int32(function)]; isMethod && !u.withTags {
+		u.sites(u.index.Instructions(name), listing.ValueSubject(name))
+	}
 	if !u.withDeclaration {
 		return
 	}
@@ -103,12 +106,12 @@ func (u *useList) label(label listing.Subject) {
 	line := u.listing.FunctionLine(int(label.A)+1) - 1 - len(code.Handlers) - len(code.Cases)
 	for i, entry := range code.Cases {
 		if entry.Target == label.B {
-			u.targets = append(u.targets, target{u.code, line + i, label})
+			u.targets = append(u.targets, target{view: u.code, line: line + i, subject: label})
 		}
 	}
 	for i, handler := range code.Handlers {
 		if handler.Target == label.B {
-			u.targets = append(u.targets, target{u.code, line + len(code.Cases) + i, label})
+			u.targets = append(u.targets, target{view: u.code, line: line + len(code.Cases) + i, subject: label})
 		}
 	}
 }
