@@ -5,6 +5,7 @@ package readonly
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
@@ -64,10 +65,8 @@ func Resolve(q Query) (*Names, error) {
 	if r.names.RuntimePath = path; path != "" && r.fromRuntime(blobs) {
 		return r.names, nil
 	}
-	if len(q.Refs) > 0 && !r.fromTables() {
-		r.byInference()
-	}
-	if left := len(q.Refs) - len(r.names.objects); left > 0 {
+	r.withoutRuntime()
+	if left := r.open(); left > 0 {
 		r.hint("%d of %d read-only references have no name. To name them, give the runtime that made this "+
 			"cache (--runtime, or the editor's setting): its Node executable, Electron folder or snapshot file.",
 			left, len(q.Refs))
@@ -75,11 +74,30 @@ func Resolve(q Query) (*Names, error) {
 	return r.names, nil
 }
 
+// ResolveFrom names references from the given tables alone, in place of the
+// built-in ones. It serves to measure what inference achieves without some.
+func ResolveFrom(q Query, family *table.Family) *Names {
+	r := newResolver(q)
+	r.family = func() *table.Family { return family }
+	r.withoutRuntime()
+	return r.names
+}
+
+func (r *resolver) withoutRuntime() {
+	if len(r.Refs) > 0 && !r.fromTables() && !r.fromSameRelease() {
+		r.byShifts()
+	}
+}
+
+// open counts the references that have no name yet.
+func (r *resolver) open() int { return len(r.Refs) - len(r.names.objects) }
+
 type resolver struct {
 	Query
 	family func() *table.Family
 	names  *Names
 	own    map[string]bool // Strings, once they are needed
+	pooled *resolver       // the app, once it is needed
 }
 
 func newResolver(q Query) *resolver {
@@ -116,10 +134,24 @@ func (r *resolver) hint(format string, args ...any) {
 }
 
 func (r *resolver) set(ref Ref, e table.Entry, inferred bool) {
-	r.names.objects[ref] = Object{e.Kind.String(), e.Kind == snapshot.String, e.Text, e.Number, inferred}
+	r.names.objects[ref] = objectOf(e, inferred)
+}
+
+func objectOf(e table.Entry, inferred bool) Object {
+	return Object{e.Kind.String(), e.Kind == snapshot.String, e.Text, e.Number, inferred}
 }
 
 func (r Ref) address() table.Address { return table.At(r.Page, r.Offset) }
+
+// addresses returns the references in order, each once.
+func (q Query) addresses() []table.Address {
+	addresses := make([]table.Address, len(q.Refs))
+	for i, ref := range q.Refs {
+		addresses[i] = ref.address()
+	}
+	slices.Sort(addresses)
+	return slices.Compact(addresses)
+}
 
 // Lookup returns the object at r, which must be one of the query's references.
 func (n *Names) Lookup(r Ref) (Object, bool) {

@@ -119,7 +119,7 @@ func (r *resolver) nameFrom(runtime []candidate) {
 	if doubts > 0 {
 		r.hint("This V8 does not record which build made a cache, and another fits too: %d names hold only if this runtime made it.", doubts)
 	}
-	if left := len(r.Refs) - len(r.names.objects); left > 0 {
+	if left := r.open(); left > 0 {
 		r.hint("%d of %d read-only references do not lead to one certain object in this runtime.", left, len(r.Refs))
 	}
 }
@@ -131,7 +131,7 @@ func (r *resolver) layoutsOf(b snapshot.Blob) ([]candidate, error) {
 	case err != nil || heap.SlotSize != r.SlotSize:
 		return nil, err
 	case r.HasChecksum:
-		return []candidate{{layout: table.Objects(heap)}}, nil
+		return []candidate{{layout: table.ObjectsAt(heap, r.addresses())}}, nil
 	case !heap.Unplaced:
 		return r.fitting([]candidate{{layout: table.Names(heap)}}), nil
 	}

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jscls/jscls/internal/readonly/shift"
 	"github.com/jscls/jscls/internal/readonly/table"
 )
 
@@ -13,6 +12,16 @@ import (
 type candidate struct {
 	layout table.Layout
 	labels []string
+}
+
+// holds counts the strings that are in both the candidate and a set.
+func (c candidate) holds(texts map[string]bool) (n int) {
+	for _, e := range c.layout {
+		if texts[e.Text] {
+			n++
+		}
+	}
+	return n
 }
 
 // Makers returns the known builds that can have written the cache.
@@ -64,12 +73,7 @@ func (r *resolver) fitting(candidates []candidate) []candidate {
 	var best []candidate
 	fewest := 0
 	for _, c := range candidates {
-		held := 0
-		for _, e := range c.layout {
-			if own[e.Text] {
-				held++
-			}
-		}
+		held := c.holds(own)
 		if best == nil || held < fewest {
 			best, fewest = nil, held
 		}
@@ -113,27 +117,15 @@ func (r *resolver) fromTables() bool {
 			r.set(ref, e, false)
 		}
 	}
-	r.names.Source = "built-in table of " + Summary(labels(candidates))
-	return true
-}
-
-func (r *resolver) byInference() {
-	addresses := make([]table.Address, len(r.Refs))
-	for i, ref := range r.Refs {
-		addresses[i] = ref.address()
-	}
-	slices.Sort(addresses)
-	inferred := shift.Infer(r.family().BareLayouts(), slices.Compact(addresses), r.SlotSize)
-	if len(inferred) == 0 {
-		return
-	}
-	own := r.ownStrings()
-	for _, ref := range r.Refs {
-		if e, ok := inferred[ref.address()]; ok && !own[e.Text] {
-			r.set(ref, e, true)
+	if r.open() > 0 && len(candidates) > 1 {
+		// The app's other caches may rule out some of the builds.
+		if fewer := r.app().fitting(slices.Clone(candidates)); len(fewer) > 0 {
+			candidates = fewer
+			r.inferFrom(candidates)
 		}
 	}
-	r.names.Source = fmt.Sprintf("inferred from other builds of V8 %d.%d", r.V8.Major, r.V8.Minor)
+	r.names.Source = "built-in table of " + Summary(labels(candidates))
+	return true
 }
 
 func labels(candidates []candidate) []string {

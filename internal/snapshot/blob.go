@@ -38,6 +38,7 @@ type Blob struct {
 	Checksum    uint32 // of the read-only snapshot, as a cache's header repeats it
 	HasChecksum bool
 	section     []byte // the read-only snapshot, with its own header
+	heap        func() (*Heap, error)
 }
 
 // versionText admits three numbers, since V8 leaves out a patch level of 0.
@@ -74,6 +75,7 @@ func Scan(r io.ReaderAt, size int64) ([]Blob, error) {
 				}
 				blob.Offset += base
 				if blob.load(r, size, base+int64(at+versionFieldSize), checksumWords) {
+					blob.heap = sync.OnceValues(blob.readHeap)
 					blobs = append(blobs, blob)
 					break
 				}

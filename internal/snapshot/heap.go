@@ -38,6 +38,9 @@ type Object struct {
 type Heap struct {
 	SlotSize int
 	Objects  []Object
+	// Roots has the place in Objects of each read-only root, or -1. It is empty for
+	// a build with static roots, whose snapshot has no such table.
+	Roots []int
 	// Unplaced is set for a tag stream, which does not say how large a page's
 	// header is. Offsets then count from the first object; see Place.
 	Unplaced bool
@@ -45,11 +48,15 @@ type Heap struct {
 
 const pageSize = 256 << 10
 
-// Heap decodes the blob's read-only heap.
+// Heap returns the blob's read-only heap, which all copies of the blob share.
 func (b *Blob) Heap() (*Heap, error) {
-	if !hasMagic(b.section) {
+	if b.heap == nil {
 		return nil, ErrNoSnapshot
 	}
+	return b.heap()
+}
+
+func (b *Blob) readHeap() (*Heap, error) {
 	if b.HasChecksum {
 		return readImage(payload(b.section))
 	}
@@ -65,7 +72,7 @@ func (b *Blob) Heap() (*Heap, error) {
 // Place lays an unplaced heap out as V8's allocator does, on pages whose
 // objects begin at header. Some 32-bit builds align the value of a heap number.
 func (h *Heap) Place(header uint32, alignNumbers bool) *Heap {
-	placed := &Heap{SlotSize: h.SlotSize, Objects: make([]Object, len(h.Objects))}
+	placed := &Heap{SlotSize: h.SlotSize, Roots: h.Roots, Objects: make([]Object, len(h.Objects))}
 	page, top := uint32(0), header
 	for i, o := range h.Objects {
 		if top+o.Size > pageSize {

@@ -247,18 +247,23 @@ func (im *image) describesMaps(fields []byte) bool {
 // objects lists every slot that points to a map and is not inside an object of
 // known size. Sizing the other objects would need every layout of every V8.
 func (im *image) objects(meta address) *Heap {
-	roots := map[address]bool{}
-	for rest := im.roots; len(rest) >= 4; rest = rest[4:] {
-		roots[im.relocated(binary.LittleEndian.Uint32(rest))] = true
-	}
 	heap := &Heap{SlotSize: im.slot}
+	roots := map[address][]int{}
+	for rest := im.roots; len(rest) >= 4; rest = rest[4:] {
+		at := im.relocated(binary.LittleEndian.Uint32(rest))
+		roots[at] = append(roots[at], len(heap.Roots))
+		heap.Roots = append(heap.Roots, noObject)
+	}
 	for n := range im.segments {
 		s := &im.segments[n]
 		for i := 0; i < len(s.data); {
 			o, ok := im.objectAt(s, i, meta)
 			if ok {
 				at := address{s.page, im.header + s.start + i}
-				o.Page, o.Offset, o.IsRoot = uint32(at.page), uint32(at.offset), roots[at]
+				o.Page, o.Offset, o.IsRoot = uint32(at.page), uint32(at.offset), len(roots[at]) > 0
+				for _, root := range roots[at] {
+					heap.Roots[root] = len(heap.Objects)
+				}
 				heap.Objects = append(heap.Objects, o)
 			}
 			if ok && o.Kind != HeapObject {

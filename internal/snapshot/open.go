@@ -107,20 +107,6 @@ func scanAll(files []string, followLaunchers bool) (blobs []Blob, first error) {
 	return blobs, first
 }
 
-// ScanFile returns the snapshots in one file.
-func ScanFile(path string) ([]Blob, error) {
-	f, size, err := openRegular(path)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = f.Close() }()
-	blobs, err := Scan(f, size)
-	for i := range blobs {
-		blobs[i].File = path
-	}
-	return blobs, err
-}
-
 // openRegular looks before it opens, because opening a FIFO blocks.
 func openRegular(path string) (*os.File, int64, error) {
 	info, err := os.Stat(path)

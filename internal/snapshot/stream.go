@@ -325,7 +325,7 @@ func (r *replay) relocations() {
 }
 
 func (r *replay) heap() *Heap {
-	heap := &Heap{SlotSize: r.slot, Unplaced: true, Objects: make([]Object, 0, len(r.objects))}
+	heap := &Heap{SlotSize: r.slot, Unplaced: true, Roots: r.roots, Objects: make([]Object, 0, len(r.objects))}
 	bodyOf := func(o streamObject) []byte { return r.memory[o.offset+r.slot : o.offset+o.size] }
 	for _, o := range r.objects {
 		m := r.objects[o.mapIndex]

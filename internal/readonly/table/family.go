@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/andybalholm/brotli"
 
@@ -33,6 +34,8 @@ type Family struct {
 type Table struct {
 	Builds  []Build
 	entries string
+	parse   sync.Once
+	layout  Layout
 }
 
 // Build is what a cache's header shows of the build that wrote it.
@@ -44,6 +47,15 @@ type Build struct {
 	// more, the embedder may have added names.
 	Contexts int
 	Label    string // "Node 24.12.0 (linux-x64)"
+}
+
+// IsChromiumOf reports whether the build is from v's release branch, or an offshoot
+// of it, and has Chromium's own options, as Electron's builds have. Qt, NW.js and
+// workerd choose others.
+func (b Build) IsChromiumOf(v versions.Version) bool {
+	const offshoot = 10_000 // 15.0.1240245 is from 15.0.245
+	return b.V8.Build%offshoot == v.Build%offshoot &&
+		(strings.HasPrefix(b.Label, "Electron ") || strings.HasPrefix(b.Label, "Chromium "))
 }
 
 const (
@@ -78,8 +90,16 @@ func Families() []string {
 	return names
 }
 
+var loaded sync.Map // of func() *Family, by name
+
 // Load returns an embedded family, which is empty if there is none of that name.
+// All callers share it and must not change it.
 func Load(name string) *Family {
+	once, _ := loaded.LoadOrStore(name, sync.OnceValue(func() *Family { return load(name) }))
+	return once.(func() *Family)()
+}
+
+func load(name string) *Family {
 	data, err := files.ReadFile("data/" + name + Extension)
 	if err != nil {
 		return &Family{Name: name}
@@ -89,6 +109,19 @@ func Load(name string) *Family {
 		panic(fmt.Errorf("embedded table %s: %w", name, err))
 	}
 	return family
+}
+
+// Text returns the family as its file has it, before compression.
+func (f *Family) Text() []byte {
+	text := fmt.Appendf(nil, headerLine, f.PageHeader)
+	for _, t := range f.Tables {
+		text = append(text, tableLine...)
+		for _, b := range t.Builds {
+			text = fmt.Appendf(text, buildLine, b.V8.Major, b.V8.Minor, b.V8.Build, b.V8.Patch, b.Magic, b.Checksum, b.Contexts, b.Label)
+		}
+		text = append(text, t.entries...)
+	}
+	return text
 }
 
 // Decode reads a family's file. Entries are parsed when a layout is asked for.
@@ -126,6 +159,19 @@ func (t *Table) IsBare() bool {
 	return slices.ContainsFunc(t.Builds, func(b Build) bool { return b.Contexts == 1 })
 }
 
+// Without returns the family less some builds, and less the tables that only they have.
+func (f *Family) Without(leftOut func(Build) bool) *Family {
+	rest := &Family{Name: f.Name, PageHeader: f.PageHeader}
+	for _, t := range f.Tables {
+		if builds := slices.DeleteFunc(slices.Clone(t.Builds), leftOut); len(builds) > 0 {
+			kept := &Table{Builds: builds, entries: t.entries}
+			kept.parse.Do(func() { kept.layout = t.Layout() })
+			rest.Tables = append(rest.Tables, kept)
+		}
+	}
+	return rest
+}
+
 // BareLayouts returns the layouts that inference may use.
 func (f *Family) BareLayouts() []Layout {
 	var layouts []Layout
@@ -137,8 +183,13 @@ func (f *Family) BareLayouts() []Layout {
 	return layouts
 }
 
-// Layout parses the table's entries.
+// Layout returns the table's entries, which all callers share.
 func (t *Table) Layout() Layout {
+	t.parse.Do(func() { t.layout = t.parseEntries() })
+	return t.layout
+}
+
+func (t *Table) parseEntries() Layout {
 	l := make(Layout, 0, strings.Count(t.entries, "\n"))
 	var at Address
 	for line := range strings.Lines(t.entries) {
@@ -201,16 +252,8 @@ func (f *Family) Add(b Build, l Layout) error {
 
 // Encode writes the family's file.
 func (f *Family) Encode(w io.Writer) error {
-	text := fmt.Appendf(nil, headerLine, f.PageHeader)
-	for _, t := range f.Tables {
-		text = append(text, tableLine...)
-		for _, b := range t.Builds {
-			text = fmt.Appendf(text, buildLine, b.V8.Major, b.V8.Minor, b.V8.Build, b.V8.Patch, b.Magic, b.Checksum, b.Contexts, b.Label)
-		}
-		text = append(text, t.entries...)
-	}
 	out := brotli.NewWriterOptions(w, brotli.WriterOptions{Quality: brotli.BestCompression, LGWin: 18})
-	if _, err := out.Write(text); err != nil {
+	if _, err := out.Write(f.Text()); err != nil {
 		return err
 	}
 	return out.Close()

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/jscls/jscls/internal/snapshot"
 )
@@ -50,22 +51,28 @@ func (l Layout) Search(a Address) int {
 
 // Names returns the objects of a placed heap that a cache's references lead to:
 // the strings and numbers that are not roots.
-func Names(h *snapshot.Heap) Layout {
-	return layoutOf(h, func(o snapshot.Object) bool {
-		return !o.IsRoot && (o.Kind == snapshot.String || o.Kind == snapshot.HeapNumber && !math.IsNaN(o.Number))
-	})
-}
-
-// Objects returns every object of a placed heap.
-func Objects(h *snapshot.Heap) Layout {
-	return layoutOf(h, func(snapshot.Object) bool { return true })
-}
-
-func layoutOf(h *snapshot.Heap, keep func(snapshot.Object) bool) Layout {
-	var l Layout
+func Names(h *snapshot.Heap) (l Layout) {
 	for _, o := range h.Objects {
-		if keep(o) {
+		if !o.IsRoot && (o.Kind == snapshot.String && isName(o.Text) || o.Kind == snapshot.HeapNumber && !math.IsNaN(o.Number)) {
 			l = append(l, Entry{At(o.Page, o.Offset), o.Kind, o.Text, o.Number})
+		}
+	}
+	return l
+}
+
+// isName leaves out the empty string, which is a root, and the words inside other
+// objects that look like the start of a string in a copy of memory.
+func isName(text string) bool {
+	return len(text) == 1 || text != "" && !strings.Contains(text, "\x00")
+}
+
+// ObjectsAt returns the objects of a placed heap, of any kind, that begin at
+// some sorted addresses.
+func ObjectsAt(h *snapshot.Heap, addresses []Address) (l Layout) {
+	for _, a := range addresses {
+		if i, ok := slices.BinarySearchFunc(h.Objects, a, func(o snapshot.Object, a Address) int { return cmp.Compare(At(o.Page, o.Offset), a) }); ok {
+			o := h.Objects[i]
+			l = append(l, Entry{a, o.Kind, o.Text, o.Number})
 		}
 	}
 	return l
