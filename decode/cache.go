@@ -29,11 +29,13 @@ type Cache struct {
 	// End is where the tags end. The bytes from there on are damaged or trailing.
 	End int
 
-	catalog catalog
-	traits  versions.Traits
-	stream  *stream
-	roots   rootTable
-	types   []*objectType // by Object.mapRoot
+	catalog *versions.Catalog
+	// asStranger hides what is known of the build's minor, for tests.
+	asStranger bool
+	traits     versions.Traits
+	stream     *stream
+	roots      rootTable
+	types      []*objectType // by Object.mapRoot
 	// functionOf leads from a SharedFunctionInfo or BytecodeArray to its function, plus one.
 	functionOf    []int32
 	functionKinds []string
@@ -103,11 +105,11 @@ func (l *problemList) add(offset int, severity Severity, format string, args ...
 // Decode reads the cache in data, which it keeps and never changes. It fails only
 // if data is no cache that can be read at all, or if ctx ends.
 func Decode(ctx context.Context, data []byte) (*Cache, error) {
-	return decodeWith(ctx, data, catalog{})
+	return decodeWith(ctx, data, false)
 }
 
-func decodeWith(ctx context.Context, data []byte, known catalog) (*Cache, error) {
-	c := &Cache{Data: data, catalog: known, lazy: &lazyParts{}}
+func decodeWith(ctx context.Context, data []byte, asStranger bool) (*Cache, error) {
+	c := &Cache{Data: data, asStranger: asStranger, lazy: &lazyParts{}}
 	c.lazy.program = sync.OnceValue(c.readProgram)
 	c.lazy.problems = sync.OnceValue(c.verify)
 	if err := c.identify(); err != nil {

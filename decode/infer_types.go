@@ -59,7 +59,7 @@ func (c *Cache) inferTypes(byMap samples) {
 func (c *Cache) nearestInRootOrder(fitting []*objectType, mapRoot int) []*objectType {
 	const near, clearlyFurther = 12, 6
 	abs := func(n int) int { return max(n, -n) }
-	roots := c.neighbourProfiles(1)[0].Roots
+	roots := c.catalog.Neighbours(1)[0].Roots
 	distance := func(typeName string, from int) (least, at int) {
 		least = maxRoots
 		for i, root := range roots {

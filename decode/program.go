@@ -180,10 +180,10 @@ const opcodeWitnesses = 12
 // own must fit most of them, since some may be damaged; a stranger's must fit all.
 func (c *Cache) chooseInstructionSet(p *program) {
 	sample := c.sampleFunctions(p)
-	own := c.ownProfiles()
+	own := c.catalog.Own()
 	for profile := range own {
 		set, fitting := c.fitInstructionSet(profile, sample)
-		if fitting == len(sample) || c.isBuildOf(profile) {
+		if fitting == len(sample) || c.catalog.IsBuildOf(profile) {
 			p.use(profile, set, Known)
 			return
 		}
@@ -194,7 +194,7 @@ func (c *Cache) chooseInstructionSet(p *program) {
 			return
 		}
 	}
-	for _, profile := range append(slices.Collect(own), c.neighbourProfiles(opcodeWitnesses)...) {
+	for _, profile := range append(slices.Collect(own), c.catalog.Neighbours(opcodeWitnesses)...) {
 		if set, fitting := c.fitInstructionSet(profile, sample); fitting == len(sample) {
 			p.use(profile, set, Inferred)
 			return

@@ -1,7 +1,6 @@
 package decode
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/jscls/jscls/versions"
@@ -25,13 +24,13 @@ func (c *Cache) Root(v Value) (versions.Root, Certainty) {
 // bears it out, and otherwise infers what it can.
 func (c *Cache) chooseRoots() {
 	byMap := c.sampleObjects()
-	for p := range c.ownProfiles() {
+	for p := range c.catalog.Own() {
 		wrong, total := c.applyProfile(p, byMap)
 		// The Script's map comes after all the strings among the roots, so if it is
 		// in its place, then so are they.
 		anchored := c.hasType("SharedFunctionInfo") && c.hasType("Script")
 		_, cut := c.StreamEnd()
-		if c.isBuildOf(p) || anchored && 4*wrong <= total || cut && wrong == 0 {
+		if c.catalog.IsBuildOf(p) || anchored && 4*wrong <= total || cut && wrong == 0 {
 			c.roots, c.Build.Profile, c.Build.Roots = rootTable{p.Roots, p}, p.Name, Known
 			if p.Derived {
 				c.Build.Roots = Inferred
@@ -64,12 +63,12 @@ type rootVote struct {
 func (c *Cache) inferRoots() {
 	const shortStretch = 32
 	votes := make([]rootVote, len(c.types))
-	for _, p := range append(slices.Collect(c.ownProfiles()), c.neighbourProfiles(rootWitnesses)...) {
+	for _, p := range append(slices.Collect(c.catalog.Own()), c.catalog.Neighbours(rootWitnesses)...) {
 		typeNames := make([]string, len(p.Roots))
 		for i, root := range p.Roots {
 			typeNames[i] = versions.TypeOfMap(root.Name)
 		}
-		order := cmp.Or(p.Version.Major-c.Build.Version.Major, p.Version.Minor-c.Build.Version.Minor)
+		order := c.catalog.Order(p)
 		c.eachAlignedStretch(typeNames, func(first, last, shift int) {
 			for root := first; root <= last; root++ {
 				vote, named := &votes[root], p.Roots[root+shift]

@@ -34,10 +34,10 @@ func (c *Cache) nameRuntimeCalls(p *program, calls map[runtimeCall]bool) {
 		}
 		return true
 	}
-	own := c.ownProfiles()
-	p.intrinsics = slices.Contains(c.catalog.own, p.Profile)
+	own := c.catalog.Own()
+	p.intrinsics = slices.Contains(c.catalog.OwnNames(), p.Profile)
 	for profile := range own {
-		if c.isBuildOf(profile) || explainsAll(profile) {
+		if c.catalog.IsBuildOf(profile) || explainsAll(profile) {
 			p.RuntimeNames = Known
 			if profile.Derived {
 				p.RuntimeNames = Inferred

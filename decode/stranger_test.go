@@ -45,7 +45,7 @@ func TestEachProfileLeftOut(t *testing.T) {
 	total := tally{counts: map[string]*[3]int{}}
 	t.Run("fixtures", func(t *testing.T) {
 		eachFixture(t, func(t *testing.T, _ oracle.Fixture, want *Cache) {
-			got := must(decodeWith(t.Context(), want.Data, catalog{hidden: want.Build.Version.MinorString()}))
+			got := must(decodeWith(t.Context(), want.Data, true))
 			requireSameReferences(t, got, want)
 			b, p := got.Build, got.Program()
 			if slices.Contains([]Certainty{b.Tags, b.Roots, b.Layouts, p.Opcodes, p.RuntimeNames}, Known) {
@@ -127,7 +127,7 @@ func TestTagNumbersThatNoVersionHas(t *testing.T) {
 				data[at.Offset] += byte(1 + rank/4)
 			}
 		}
-		got := must(decodeWith(t.Context(), data, catalog{hidden: want.Build.Version.MinorString()}))
+		got := must(decodeWith(t.Context(), data, true))
 		requireSameReferences(t, got, want)
 	})
 }

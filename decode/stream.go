@@ -14,13 +14,12 @@ func (c *Cache) readStream(ctx context.Context) error {
 	h := &c.Header
 	end := min(h.Size+h.PayloadLength, len(c.Data))
 	search := streamSearch{Cache: c, ctx: ctx, payload: c.Data[:end], budget: searchEffort*end + baseSearchEffort}
-	c.sortProfiles()
 
 	var s *stream
 	if h.Size > len(c.Data) {
 		c.Build.Tags, s = Known, c.cutHeader(sets[0])
 	} else {
-		s, c.Build.Tags = search.run(sets, len(c.catalog.own) > 0)
+		s, c.Build.Tags = search.run(sets, len(c.newCatalog().OwnNames()) > 0)
 	}
 	if err := ctx.Err(); err != nil {
 		return err
@@ -35,10 +34,22 @@ func (c *Cache) readStream(ctx context.Context) error {
 	if !c.Build.Identified {
 		c.Build.Version = s.Since
 		c.traits = versions.TraitsOf(s.Since)
-		c.sortProfiles()
 	}
+	c.catalog = c.newCatalog()
 	return nil
 }
+
+func (c *Cache) newCatalog() *versions.Catalog {
+	familiarity := versions.Identified
+	if c.asStranger {
+		familiarity = versions.Withheld
+	} else if !c.Build.Identified {
+		familiarity = versions.Estimated
+	}
+	return versions.CatalogFor(c.target(), c.Header.Magic, familiarity)
+}
+
+func (c *Cache) isCompressed() bool { return c.Build.SlotSize < c.Build.PointerSize }
 
 func (c *Cache) cutHeader(set versions.ReservationTagSet) *stream {
 	last := c.Header.Fields[len(c.Header.Fields)-1]
@@ -95,7 +106,7 @@ func (c *Cache) tagSets() (sets []versions.ReservationTagSet) {
 	for i, set := range all {
 		sets[i].TagSet = *set
 	}
-	if c.catalog.hidden != "" {
+	if c.asStranger {
 		return sets[1:]
 	}
 	return sets

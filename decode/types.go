@@ -83,7 +83,7 @@ func (c *Cache) sampleObjects() (byMap samples) {
 }
 
 func (c *Cache) hasCheckedLayouts() bool {
-	return c.traits.Checked && c.Build.Identified && c.catalog.hidden == ""
+	return c.traits.Checked && c.Build.Identified && !c.asStranger
 }
 
 func (c *Cache) target() versions.Target {

@@ -3,6 +3,7 @@ package heap_test
 import (
 	"encoding/hex"
 	"fmt"
+	"maps"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -188,7 +189,8 @@ func TestScopesEqualDebugPrint(t *testing.T) {
 			want := printed[0]
 			printed = printed[1:]
 			locals := slices.DeleteFunc(slices.Clone(scope.Slots), func(v heap.Variable) bool { return v.Mode == heap.NoMode || v.Mode == heap.FunctionName })
-			for i, name := range want.Locals {
+			for i, number := range slices.Sorted(maps.Keys(want.Locals)) {
+				name := want.Locals[number]
 				if compared++; !name.Matches(locals[i].Name.Text) {
 					t.Fatalf("local %d of scope #%d is %q, and V8's %s", i, object, locals[i].Name.Text, name.Brief)
 				}
