@@ -2,7 +2,8 @@ package decode
 
 import (
 	"slices"
-	"strings"
+
+	"github.com/jscls/jscls/versions"
 )
 
 // contextUse is what an opcode has to do with contexts.
@@ -18,24 +19,18 @@ const (
 	usesModuleCell  // operands: cell, depth
 )
 
-func contextUseOf(name string) contextUse {
-	switch {
-	case name == "PushContext":
-		return pushesContext
-	case name == "PopContext":
-		return popsContext
-	case strings.HasPrefix(name, "Create") && strings.Contains(name, "Context"):
-		return createsContext
-	case strings.Contains(name, "Lookup"):
-		return noContextUse
-	case strings.Contains(name, "Current") && strings.Contains(name, "ContextSlot"):
+var contextUses = map[string]contextUse{
+	"new_context": createsContext, "push_context": pushesContext, "pop_context": popsContext,
+	"load_slot": usesSlot, "store_slot": usesSlot, "load_cell": usesModuleCell, "store_cell": usesModuleCell,
+	"get_private": usesSlot, "set_private": usesSlot,
+}
+
+func contextUseOf(meaning versions.Meaning) contextUse {
+	use := contextUses[meaning.Operation]
+	if use == usesSlot && meaning.Terms[0] == "context" {
 		return usesCurrentSlot
-	case strings.Contains(name, "ContextSlot"):
-		return usesSlot
-	case strings.HasSuffix(name, "ModuleVariable"):
-		return usesModuleCell
 	}
-	return noContextUse
+	return use
 }
 
 // Variable is a context slot or module cell whose name is certain.
@@ -137,7 +132,7 @@ func (t *contextTracker) step(i int, variable *Variable) bool {
 
 func (t *contextTracker) isResumePoint(offset int32) bool {
 	i := t.InstructionAt(offset)
-	return i > 0 && t.Opcode(&t.Instructions[i-1]).Name == "SuspendGenerator"
+	return i > 0 && t.Opcode(&t.Instructions[i-1]).Does == "suspend"
 }
 
 func mergeContexts(a, b *contextState) *contextState {

@@ -9,6 +9,8 @@ import (
 // Opcode is a bytecode of the cache's V8, with what its operands refer to.
 type Opcode struct {
 	versions.Opcode
+	// Does is its versions.Meaning in one word: "array", "constant:integer".
+	Does  string
 	Roles [maxOperands]OperandRole
 	Flags []versions.BitField // of its flag operand, where they are known
 	flow  flow
@@ -66,35 +68,36 @@ const (
 	neverCompiled // only a debugger writes it
 )
 
-func flowOf(name string) flow {
-	switch {
-	case name == "JumpLoop":
-		return jumps | jumpsBack | neverFallsThrough
-	case name == "Jump" || name == "JumpConstant":
-		return jumps | neverFallsThrough
-	case strings.HasPrefix(name, "Jump"):
-		return jumps
-	case name == "SwitchOnGeneratorState":
-		return switches | resumes
-	case strings.HasPrefix(name, "SwitchOn"):
-		return switches
-	case name == "Return" || name == "Throw" || name == "ReThrow" || name == "Abort":
-		return neverFallsThrough
-	case name == "Illegal" || strings.HasPrefix(name, "DebugBreak"):
-		return neverCompiled
+var flows = map[string]flow{
+	"loop": jumps | jumpsBack | neverFallsThrough, "jump": jumps | neverFallsThrough, "branch": jumps, "branch_unless": jumps,
+	"dispatch": switches | resumes, "switch": switches, "illegal": neverCompiled,
+	"return": neverFallsThrough, "throw": neverFallsThrough, "abort": neverFallsThrough,
+}
+
+// takeMeaning lets an opcode that no known version has pass for no instruction.
+func (op *Opcode) takeMeaning() {
+	meaning, isKnown := op.Meaning()
+	if !isKnown {
+		op.flow = neverCompiled
+		return
 	}
-	return 0
+	op.Does = strings.TrimSuffix(meaning.Operation+":"+meaning.Variant, ":")
+	op.flow, op.context = flows[meaning.Operation], contextUseOf(meaning)
+	for _, term := range meaning.Terms {
+		if register, isImplied := strings.CutPrefix(term, ">r"); isImplied {
+			op.implied = 1 + decimal(register)
+		} else if meaning.Operation == "prefix" {
+			op.scale = uint8(decimal(term[1:]))
+		}
+	}
 }
 
 func prepareOpcodes(definitions []versions.Opcode, v versions.Version) []Opcode {
 	opcodes := make([]Opcode, len(definitions))
 	for i, definition := range definitions {
 		op := &opcodes[i]
-		*op = Opcode{Opcode: definition, Flags: definition.FlagsIn(v), flow: flowOf(definition.Name), context: contextUseOf(definition.Name)}
-		op.scale = map[string]uint8{"Wide": 2, "ExtraWide": 4}[op.Name]
-		if number, isStar := strings.CutPrefix(op.Name, "Star"); isStar && number != "" {
-			op.implied = 1 + decimal(number)
-		}
+		*op = Opcode{Opcode: definition, Flags: definition.FlagsIn(v)}
+		op.takeMeaning()
 		constants := definition.ConstantOperands()
 		for j, operand := range op.Operands {
 			op.Roles[j] = operandRoles[operand.Name]

@@ -13,3 +13,9 @@ func (op Opcode) FlagsIn(v Version) []BitField {
 	}
 	return nil
 }
+
+// FillsArraysByPlainStores reports whether bytecode may set an array literal's elements as
+// it would any property. V8 7.0 does and 7.4 does not.
+func (v Version) FillsArraysByPlainStores() bool {
+	return v.milestone() < Version{Major: 7, Minor: 4}.milestone()
+}

@@ -42,6 +42,11 @@ type Outline struct {
 	depth            int
 }
 
+// MayBeFilled reports whether bytecode may replace zeros among the elements: a nested literal is all constant.
+func (o *Outline) MayBeFilled() bool {
+	return o.Kind == Array && o.Place == InPool && o.inner == InLiteral
+}
+
 // Outline begins to read a value.
 func (h *Heap) Outline(v decode.Value, place Place) Outline {
 	o := h.outline(v, place)

@@ -4,6 +4,8 @@ import (
 	"sync"
 
 	"github.com/jscls/jscls/decode"
+	"github.com/jscls/jscls/internal/ir"
+	"github.com/jscls/jscls/internal/xref"
 )
 
 // keptInstructions is the size from which a function takes too long to disassemble for
@@ -13,15 +15,28 @@ const keptInstructions = 2000
 type keptCode struct {
 	code      decode.Code
 	variables []decode.Variable
+	filled    filledArrays
+}
+
+// filledArrays has the indices that the bytecode fills in, by the instruction that makes the array.
+type filledArrays struct {
+	indices           map[ir.Value][]int32
+	isRead, isCertain bool
+}
+
+func readFilled(flow *xref.Flow) filledArrays {
+	indices, isCertain := flow.Filled()
+	return filledArrays{indices, true, isCertain}
 }
 
 func (l *Listing) keptCode(function int) *keptCode {
 	get, ok := l.kept.Load(function)
 	if !ok {
 		get, _ = l.kept.LoadOrStore(function, sync.OnceValue(func() *keptCode {
-			kept := &keptCode{}
+			kept, flow := &keptCode{}, &xref.Flow{}
 			l.Cache.Disassemble(function, &kept.code)
-			kept.variables = kept.code.Variables(nil)
+			flow.Enter(l.Heap, &kept.code)
+			kept.variables, kept.filled = flow.Variables(nil), readFilled(flow)
 			return kept
 		}))
 	}
@@ -36,10 +51,11 @@ func (r *Renderer) Code(function int) *decode.Code {
 	r.function, r.firstUses = function, nil
 	if r.c.CodeSize(function).Instructions >= keptInstructions {
 		kept := r.keptCode(function)
-		r.code, r.variables = &kept.code, kept.variables
+		r.code, r.variables, r.filled = &kept.code, kept.variables, kept.filled
 	} else {
 		r.c.Disassemble(function, &r.own.code)
-		r.code, r.variables = &r.own.code, nil
+		r.code, r.variables, r.filled = &r.own.code, nil, filledArrays{}
+		r.flow.Enter(r.Heap, r.code)
 	}
 	return r.code
 }
@@ -51,7 +67,7 @@ func (r *Renderer) Variable(function, instruction int) decode.Variable {
 		return decode.Variable{}
 	}
 	if r.variables == nil {
-		r.own.variables = code.Variables(r.own.variables)
+		r.own.variables = r.flow.Variables(r.own.variables)
 		r.variables = r.own.variables
 	}
 	return r.variables[instruction]

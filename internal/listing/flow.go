@@ -1,16 +1,25 @@
 package listing
 
-import "strings"
+import (
+	"slices"
 
-// filledElements says which zeros of an array literal are places that the bytecode fills in.
-type filledElements struct {
-	r           *Renderer // nil if the array is not the operand of an instruction
-	instruction int
+	"github.com/jscls/jscls/internal/ir"
+)
+
+// zero shows an element of an array literal that is 0. V8 also writes that where the
+// bytecode fills in a value. The instruction that makes the array is -1 if it is not known.
+func (r *Renderer) zero(instruction, index int, subject Subject) {
+	if instruction >= 0 && !r.filled.isRead {
+		r.filled = readFilled(&r.flow)
+	}
+	if instruction < 0 || !r.filled.isCertain {
+		r.line.Put(Doubtful, subject, "<0 or computed>")
+	} else if _, isFilled := slices.BinarySearch(r.filled.indices[ir.Value(instruction)], int32(index)); isFilled {
+		r.line.Put(Constant, subject, "<computed>")
+	} else {
+		r.line.Put(Number, subject, "0")
+	}
 }
-
-func (f filledElements) mayHold(int) bool { return false }
-
-func (f filledElements) show(l *Line, subject Subject) { l.Put(Constant, subject, "<computed>") }
 
 // IsFinally tells a function's finally handlers from its catch handlers. The table does
 // not; but only a finally begins by storing the exception, and then a token that says to rethrow it.
@@ -20,6 +29,9 @@ func (r *Renderer) IsFinally(function, handler int) bool {
 	if at < 0 || at+2 >= len(code.Instructions) {
 		return false
 	}
-	name := func(i int) string { return code.Opcode(&code.Instructions[at+i]).Name }
-	return strings.HasPrefix(name(0), "Star") && (name(1) == "LdaZero" || name(1) == "LdaSmi") && strings.HasPrefix(name(2), "Star")
+	stores := func(i int) bool {
+		op := code.Opcode(&code.Instructions[i])
+		return op.Does == "move" && op.Reads
+	}
+	return stores(at) && code.Opcode(&code.Instructions[at+1]).Does == "constant:integer" && stores(at+2)
 }

@@ -23,10 +23,6 @@ var kindsInSource = map[string]map[string]string{
 
 func TestFunctionKinds(t *testing.T) {
 	eachFixture(t, func(t *testing.T, fixture oracle.Fixture, c *load.Cache) {
-		// V8 6.2 has a set of bits where later versions have a kind.
-		if v := c.Build.Version; v.Major == 6 && v.Minor == 2 {
-			return
-		}
 		r, shown := listing.New(c.Cache, nil).Renderer(), map[string]string{}
 		var initializers []string
 		for i := range c.Functions {

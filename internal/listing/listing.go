@@ -6,6 +6,7 @@ import (
 	"github.com/jscls/jscls/decode"
 	"github.com/jscls/jscls/internal/heap"
 	"github.com/jscls/jscls/internal/load"
+	"github.com/jscls/jscls/internal/xref"
 )
 
 // Fact is one line of a cache's summary.
@@ -52,9 +53,11 @@ type Renderer struct {
 	linesOf   int
 	nextLabel int
 	code      *decode.Code
-	variables []decode.Variable // nil until they are needed
-	firstUses []int32           // likewise
-	own       keptCode          // memory for the functions that the listing does not keep
+	variables []decode.Variable    // nil until they are needed
+	firstUses map[decode.Value]int // likewise
+	filled    filledArrays
+	flow      xref.Flow
+	own       keptCode // memory for the functions that the listing does not keep
 }
 
 // Renderer returns a new renderer.

@@ -14,13 +14,18 @@ func (s Span) IsCut() bool { return s.Style == Comment && s.Subject.Kind == Abou
 // Whole returns all of the value that a subject of kind AboutValue is about, or about
 // limit bytes if it has more.
 func (r *Renderer) Whole(subject Subject, limit int) (text string, isCut bool) {
-	return r.wholly(limit, func() { r.literal().value(r.Heap.Outline(subject.Value(), heap.Place(subject.C))) })
+	v, place := subject.Value(), heap.Place(subject.C)
+	if function, i := r.maker(v); i >= 0 {
+		r.Code(function)
+		return r.wholly(limit, func() { r.operandConstant(i, v) })
+	}
+	return r.wholly(limit, func() { r.literal().value(r.Heap.Outline(v, place)) })
 }
 
 // WholeConstant is Whole for an entry of a function's constant pool.
 func (r *Renderer) WholeConstant(function, index, limit int) (text string, isCut bool) {
 	code := r.Code(function)
-	return r.wholly(limit, func() { r.operandConstant(r.firstUse(index), code.Constants[index]) })
+	return r.wholly(limit, func() { r.operandConstant(r.firstUse(code.Constants[index]), code.Constants[index]) })
 }
 
 func (r *Renderer) wholly(limit int, render func()) (text string, isCut bool) {
@@ -51,12 +56,12 @@ type literal struct {
 	*Renderer
 	end   int
 	depth int
-	// filled says which elements of the outermost array the bytecode fills in.
-	filled filledElements
+	// madeBy is the instruction that makes the outermost array, or -1.
+	madeBy int
 }
 
 func (r *Renderer) literal() *literal {
-	return &literal{Renderer: r, end: len(r.line.Text) + r.room(literalBytes)}
+	return &literal{Renderer: r, end: len(r.line.Text) + r.room(literalBytes), madeBy: -1}
 }
 
 func (t *literal) value(o heap.Outline) {
@@ -186,8 +191,8 @@ func (t *literal) element(o *heap.Outline, part heap.Outline, at, n, count int, 
 		t.key(part)
 	case !t.nextItem(at == 0, count-at, rest):
 		return 0
-	case t.depth == 1 && part.Kind == heap.Number && part.Number == 0 && t.filled.mayHold(at):
-		t.filled.show(&t.line, ValueSubject(o.Ref))
+	case o.MayBeFilled() && part.Kind == heap.Number && math.Float64bits(part.Number) == 0:
+		t.zero(t.madeBy, at, ValueSubject(o.Ref))
 	default:
 		if t.value(part); n >= longRun {
 			t.line.numbered(Comment, Subject{}, " × ", int64(n), "")

@@ -17,7 +17,7 @@ func (r *Renderer) operandConstant(i int, v decode.Value) {
 	}
 	in, t := &r.code.Instructions[i], r.literal()
 	op := r.code.Opcode(in)
-	if op.Name == "CreateObjectLiteral" {
+	if op.Does == "object" {
 		o := r.Heap.Outline(v, heap.InObjectOperand)
 		o.NullPrototype = o.NullPrototype || hasFlag(in, op, "null_prototype")
 		t.value(o)
@@ -28,8 +28,8 @@ func (r *Renderer) operandConstant(i int, v decode.Value) {
 		t.class(v, r.constructorBefore(i))
 		return
 	}
-	if op.Name == "CreateArrayLiteral" {
-		t.filled = filledElements{r: r, instruction: i}
+	if op.Does == "array" {
+		t.madeBy = i
 	}
 	t.value(o)
 }
@@ -39,7 +39,7 @@ func (r *Renderer) constructorBefore(i int) int {
 	const movesBetween = 3
 	for j := i - 1; j >= max(0, i-1-movesBetween); j-- {
 		in := &r.code.Instructions[j]
-		if r.code.Opcode(in).Name != "CreateClosure" {
+		if r.code.Opcode(in).Does != "closure" {
 			continue
 		}
 		if function := r.c.FunctionOf(r.code.Constant(in.Operands[0])); function >= 0 && r.Heap.Form(function) == heap.Constructor {
@@ -50,19 +50,40 @@ func (r *Renderer) constructorBefore(i int) int {
 }
 
 // firstUse returns the first instruction of the current function that has a constant as an operand, or -1.
-func (r *Renderer) firstUse(constant int) int {
+func (r *Renderer) firstUse(constant decode.Value) int {
 	if r.firstUses == nil {
-		r.firstUses = make([]int32, len(r.code.Constants))
+		r.firstUses = map[decode.Value]int{}
 		for i := len(r.code.Instructions) - 1; i >= 0; i-- {
 			in := &r.code.Instructions[i]
 			for j, role := range r.code.Opcode(in).Roles {
-				if role == decode.ConstantOperand && uint32(in.Operands[j]) < uint32(len(r.firstUses)) {
-					r.firstUses[in.Operands[j]] = int32(i + 1)
+				if role == decode.ConstantOperand {
+					r.firstUses[r.code.Constant(in.Operands[j])] = i + 1
 				}
 			}
 		}
 	}
-	return int(r.firstUses[constant]) - 1
+	return r.firstUses[constant] - 1
+}
+
+// maker finds the instruction that has a literal or class as its operand; -1 if none is found.
+func (r *Renderer) maker(v decode.Value) (function, instruction int) {
+	owner := func(v decode.Value) decode.Value {
+		if v.Kind != decode.ObjectRef || r.c.Tags[r.c.Objects[v.N].Tag].Owner < 0 {
+			return decode.Value{}
+		}
+		return decode.ObjectValue(int(r.c.Tags[r.c.Objects[v.N].Tag].Owner))
+	}
+	// A value that V8 deferred has no owner, but is usually asked about where it is used.
+	for _, function := range [...]int{r.c.FunctionOf(owner(owner(v))), r.function} {
+		if function < 0 || r.c.IsString(v) {
+			continue
+		}
+		r.Code(function)
+		if i := r.firstUse(v); i >= 0 {
+			return function, i
+		}
+	}
+	return -1, -1
 }
 
 // flagsOf returns an instruction's flag operand, and the names of its bits if they are known.

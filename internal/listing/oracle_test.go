@@ -218,32 +218,25 @@ func compareFields(t *testing.T, c *load.Cache, object int, want oracle.Descript
 	}
 }
 
-// V8 names the variable in the check that follows a load of a let, const or class.
+// Every access must have a name. V8 names the variable in the check that follows a load of a let, const or class.
 func TestVariableNamesEqualThoseInHoleChecks(t *testing.T) {
 	eachFixture(t, func(t *testing.T, fixture oracle.Fixture, c *load.Cache) {
 		r := listing.New(c.Cache, nil).Renderer()
-		uses, named := 0, 0
 		for function := range c.Functions {
 			code := r.Code(function)
 			for i := range code.Instructions {
 				if !code.Opcode(&code.Instructions[i]).UsesVariable() {
 					continue
 				}
-				uses++
 				variable, next := r.Variable(function, i), &code.Instructions[i+1]
 				if variable.Name.Kind == decode.NoValue {
-					continue
+					t.Errorf("%s has no name at %d", r.Name(function), code.Instructions[i].Offset)
 				}
-				named++
 				if strings.HasPrefix(code.Opcode(next).Name, "ThrowReferenceErrorIf") && code.Constant(next.Operands[0]) != variable.Name {
 					t.Fatalf("%s at %d loads %q, and V8 checks %q", r.Name(function), code.Instructions[i].Offset,
 						text(c, variable.Name), text(c, code.Constant(next.Operands[0])))
 				}
 			}
-		}
-		// An anonymous class has a slot with no name, and V8 6.2 resumes generators by jumps that cannot be followed.
-		if 100*named < 97*uses {
-			t.Errorf("%d of %d variables are named", named, uses)
 		}
 	})
 }

@@ -163,21 +163,20 @@ func TestVariablesAreThoseThatTheProgramNames(t *testing.T) {
 		r, checked := l.Renderer(), map[string]bool{}
 		spelt := func(v decode.Value) string { return string(l.Cache.Text(nil, v, 100).Bytes) }
 		for function := range l.Cache.Functions {
-			code, awaited := r.Code(function), ""
+			code, awaited, loadedAt := r.Code(function), "", 0
 			for i := range code.Instructions {
 				in := &code.Instructions[i]
 				op, name := code.Opcode(in), spelt(r.Variable(function, i).Name)
 				switch {
-				case op.UsesVariable() && name == "":
+				case op.UsesVariable() && r.Variable(function, i).Name.Kind == decode.NoValue:
 					t.Errorf("%s has no name at %d", r.Name(function), in.Offset)
 				case op.UsesVariable() && op.Writes && name != "is":
-					awaited = name
+					awaited, loadedAt = name, i
 				case op.UsesVariable() && !op.Writes:
-					awaited = "" // V8 copies a loop's variable for each turn
-					if before := &code.Instructions[i-1]; code.Opcode(before).Name == "LdaConstant" && spelt(code.Constant(before.Operands[0])) != name {
+					if before := &code.Instructions[i-1]; code.Opcode(before).Name == "LdaConstant" && name != "" && spelt(code.Constant(before.Operands[0])) != name {
 						t.Errorf("%s stores %q in %s", r.Name(function), spelt(code.Constant(before.Operands[0])), name)
 					}
-				case op.Name == "LdaConstant" && awaited != "":
+				case op.Name == "LdaConstant" && awaited != "" && i <= loadedAt+3: // after a hole check and a move
 					if said := spelt(code.Constant(in.Operands[0])); said != awaited {
 						t.Errorf("%s reads %s at %d, where the program says %s", r.Name(function), awaited, in.Offset, said)
 					}

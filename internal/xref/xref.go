@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/jscls/jscls/decode"
+	"github.com/jscls/jscls/internal/heap"
 )
 
 // Site is an instruction.
@@ -16,6 +17,7 @@ type Site struct{ Function, Instruction int32 }
 // Index is safe for concurrent use.
 type Index struct {
 	c            *decode.Cache
+	heap         *heap.Heap
 	tags         func() grouped[int32]
 	instructions func() grouped[Site]
 	variables    func() grouped[variableUse]
@@ -27,8 +29,11 @@ type variableUse struct {
 }
 
 // New returns the index of a cache.
-func New(c *decode.Cache) *Index {
-	x := &Index{c: c}
+func New(c *decode.Cache) *Index { return Of(heap.Of(c)) }
+
+// Of is New for a cache whose heap is in use already.
+func Of(h *heap.Heap) *Index {
+	x := &Index{c: h.Cache, heap: h}
 	x.tags, x.instructions, x.variables = sync.OnceValue(x.indexTags), sync.OnceValue(x.indexInstructions), sync.OnceValue(x.indexVariables)
 	return x
 }
@@ -198,10 +203,12 @@ func (x *Index) appendContents(values []decode.Value, v decode.Value) []decode.V
 func (x *Index) indexVariables() grouped[variableUse] {
 	uses := make([]variableUse, 0, x.likelyUses()/2)
 	var code decode.Code
+	var flow Flow
 	var variables []decode.Variable
 	for function := range x.c.Functions {
 		x.c.Disassemble(function, &code)
-		variables = code.Variables(variables)
+		flow.Enter(x.heap, &code)
+		variables = flow.Variables(variables)
 		for i, v := range variables {
 			if v.Name.Kind != decode.NoValue {
 				uses = append(uses, variableUse{v.Scope, v.Slot, Site{int32(function), int32(i)}})
