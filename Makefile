@@ -6,8 +6,10 @@ VSIX := bin/jscls.vsix
 NPM_CI := npm ci --ignore-scripts --no-audit --no-fund --loglevel=error
 CODE ?= $(shell command -v code || command -v code-insiders || command -v codium)
 FUZZTIME ?= 10m
+NODES ?= 24.12.0
+WINDOWS_TESTS ?= ./cmd/... ./server/... ./internal/workspace/... ./internal/notes/... ./internal/container/...
 
-.PHONY: build run test lint test-editors screenshots bench fuzz dist notices clean extension
+.PHONY: build run test lint test-editors test-windows test-arm64 conformance screenshots bench fuzz dist notices clean extension
 
 build: extension
 	go run ./tools/dist vsix
@@ -35,6 +37,18 @@ test-editors: build
 	PATH="$(CURDIR)/bin:$$PATH" nvim --clean --headless -l editors/nvim/test/run.lua
 	PATH="$(CURDIR)/bin:$$PATH" node --test --test-reporter=spec editors/helix/helix.test.mjs
 	cd $(EXT) && npm run --silent test:editor
+
+# Tests that need Node on the PATH are left out by the build tag wine.
+test-windows:
+	tools/platforms/with-wine env GOOS=windows GOARCH=amd64 go test -tags wine -exec wine $(WINDOWS_TESTS)
+
+test-arm64:
+	go build -o bin/jscls ./cmd/jscls
+	GOOS=linux GOARCH=arm64 go build -o bin/jscls-arm64 ./cmd/jscls
+	tools/platforms/compare bin/jscls qemu-aarch64 bin/jscls-arm64
+
+conformance:
+	go run ./tools/conformance -suites "$(SUITES)" -node $(NODES) test262 typescript packages recompile caches random
 
 screenshots: build
 	cd $(EXT) && npm run --silent screenshots
