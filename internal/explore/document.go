@@ -58,11 +58,6 @@ type Options struct {
 // NoSource says that no source is to be linked.
 const NoSource = "\x00none"
 
-// Open is OpenWith for the usual options.
-func Open(c *load.Cache, pageSize int, sourcePath string) *Document {
-	return OpenWith(c, Options{PageSize: pageSize, Source: sourcePath})
-}
-
 // OpenWith makes the document of a cache, and reads the user's notes on it.
 func OpenWith(c *load.Cache, options Options) *Document {
 	store := notes.Open(c, options.NotesFolder)
@@ -109,10 +104,7 @@ type Location struct {
 	Path string
 }
 
-// Prepare builds the indexes that later questions need.
-func (d *Document) Prepare() { _ = d.PrepareContext(context.Background()) }
-
-// PrepareContext is Prepare, until ctx ends.
+// PrepareContext builds the indexes that later questions need.
 func (d *Document) PrepareContext(ctx context.Context) error {
 	for _, step := range []func(){func() { d.PageCount(listing.StreamView) }, d.index.Prepare, func() { d.methods() }} {
 		if ctx.Err() != nil {

@@ -29,7 +29,7 @@ func programPath(name string) string {
 
 func openFixture(t testing.TB, name string, pageSize int) *Document {
 	t.Helper()
-	return Open(must(load.Open(t.Context(), load.Request{Path: fixturePath(name)})), pageSize, "")
+	return open(must(load.Open(t.Context(), load.Request{Path: fixturePath(name)})), pageSize, "")
 }
 
 // fixtureBytes returns the bare fixtures of at most maxSize bytes.
@@ -71,3 +71,7 @@ func textAt(t testing.TB, d *Document, at Location) (row, covered string) {
 }
 
 func (d *Document) pages(view listing.View) listing.Pages { return d.begin().pages(view) }
+
+func open(c *load.Cache, pageSize int, source string) *Document {
+	return OpenWith(c, Options{PageSize: pageSize, Source: source})
+}

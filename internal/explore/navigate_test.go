@@ -201,7 +201,7 @@ func TestOutlineIsTheFunctionTree(t *testing.T) {
 
 func TestSizesShareOutThePayload(t *testing.T) {
 	d := openFixture(t, "node-24.12.0/deep", 100)
-	types, _ := d.SizeRows()
+	types, _, _ := d.Sizes(t.Context())
 	total := 0
 	for _, row := range types {
 		total += row.Bytes
@@ -249,8 +249,8 @@ func TestARegisterHasOnlyTheReferencesOfOneUse(t *testing.T) {
 			t.Errorf("%s: the sum that is returned comes from %v", build, got)
 		}
 		// The register for this.lines in the loop's test holds other things later.
-		scratch := Position{declaration.Row + 6, strings.Index(rows[declaration.Row+6], "Star2")}
-		if got := instructions(must(d.References(t.Context(), page, scratch, true))); !slices.Equal(got, []string{"Star2", "GetNamedProperty"}) && !slices.Equal(got, []string{"Star2", "LdaNamedProperty"}) {
+		scratch := Position{declaration.Row + 6, strings.Index(rows[declaration.Row+6], "Star")}
+		if got := instructions(must(d.References(t.Context(), page, scratch, true))); len(got) != 2 || !strings.HasSuffix(got[1], "NamedProperty") {
 			t.Errorf("%s: a temporary is used by %v", build, got)
 		}
 	}

@@ -45,7 +45,7 @@ func exercise(t testing.TB, data []byte, stride int) (*Document, int) {
 	if err != nil {
 		return nil, 0
 	}
-	d := Open(c, 5000, "")
+	d := open(c, 5000, "")
 	requireTiling(t, d)
 	spans := 0
 	for _, view := range []listing.View{listing.StreamView, listing.CodeView, listing.PlainView} {
@@ -65,9 +65,9 @@ func exercise(t testing.TB, data []byte, stride int) (*Document, int) {
 		}
 	}
 	d.Diagnostics()
-	d.Symbols("a")
-	d.StringRows()
-	d.SizeRows()
+	must(d.FindSymbols(t.Context(), "a"))
+	_, _, _ = d.Strings(t.Context(), "", 0, math.MaxInt)
+	_, _, _ = d.Sizes(t.Context())
 	var printed byteCounter
 	functions := make([]int, len(d.Functions))
 	for i := range functions {
@@ -172,7 +172,7 @@ func streamLines(d *Document) (lines []string) {
 
 func requireCutLikeWhole(t testing.TB, fail failer, data []byte, whole []string, length int) {
 	// Without names, which for a handful of references can fit several builds.
-	d := Open(&load.Cache{Cache: must(decode.Decode(t.Context(), data[:length]))}, math.MaxInt32, "")
+	d := open(&load.Cache{Cache: must(decode.Decode(t.Context(), data[:length]))}, math.MaxInt32, "")
 	if problems := d.Problems(); len(problems) != 1 || !strings.Contains(problems[0].Message, "cut short") {
 		fail.Fatalf("cut at %d: the problems are %v", length, problems)
 	}
@@ -191,7 +191,7 @@ func requireCutLikeWhole(t testing.TB, fail failer, data []byte, whole []string,
 }
 
 func wholeLines(t testing.TB, data []byte) []string {
-	return streamLines(Open(&load.Cache{Cache: must(decode.Decode(t.Context(), data))}, math.MaxInt32, ""))
+	return streamLines(open(&load.Cache{Cache: must(decode.Decode(t.Context(), data))}, math.MaxInt32, ""))
 }
 
 // The first eight bytes name the version, without which the rest has no meaning.

@@ -3,7 +3,6 @@ package explore
 import (
 	"cmp"
 	"context"
-	"math"
 	"strings"
 
 	"github.com/jscls/jscls/internal/listing"
@@ -23,12 +22,6 @@ type Row struct {
 	Parent       int // of a function; -1 if it has none
 	Count, Bytes int
 	Location
-}
-
-// FunctionRows is FunctionRowsIn for the code view.
-func (d *Document) FunctionRows() []Row {
-	rows, _ := d.FunctionRowsIn(context.Background(), listing.CodeView)
-	return rows
 }
 
 // FunctionRowsIn lists the functions in source order, with their places in the JavaScript view if
@@ -58,12 +51,6 @@ func (q *query) functionStart(view listing.View, function int) Location {
 		}
 	}
 	return q.lineStart(listing.CodeView, q.listing.FunctionLine(function))
-}
-
-// StringRows is all of Strings.
-func (d *Document) StringRows() []Row {
-	rows, _, _ := d.Strings(context.Background(), "", 0, math.MaxInt)
-	return rows
 }
 
 // Strings lists, with their use counts, at most count of the strings that hold a text in any case, from
@@ -119,12 +106,6 @@ func (d *Document) SummaryRows() (rows []Row) {
 func (q *query) sourceHashLocation() Location {
 	field, _ := q.Header.Field("source_hash")
 	return q.lineStart(listing.StreamView, q.r.OffsetLine(field.Offset))
-}
-
-// SizeRows is Sizes without a way to cancel.
-func (d *Document) SizeRows() (types, functions []Row) {
-	types, functions, _ = d.Sizes(context.Background())
-	return types, functions
 }
 
 // Sizes shares the stream's bytes out by type and by function, largest first. A

@@ -14,7 +14,7 @@ import (
 )
 
 func openValues(t *testing.T) *Document {
-	return Open(must(load.Open(t.Context(), load.Request{Path: "../../testdata/values/node-24.12.0.jsc"})), 1000, "")
+	return open(must(load.Open(t.Context(), load.Request{Path: "../../testdata/values/node-24.12.0.jsc"})), 1000, "")
 }
 
 func hitOf(m Match) string {
@@ -72,7 +72,7 @@ func TestRowsShowTheMatchAndItsFunction(t *testing.T) {
 
 func TestStringsArePaged(t *testing.T) {
 	d := openFixture(t, "node-24.12.0/sample", 100)
-	all := d.StringRows()
+	all, _, _ := d.Strings(t.Context(), "", 0, 1000)
 	if part, total, _ := d.Strings(t.Context(), "", 3, 4); total != len(all) || !slices.Equal(part, all[3:7]) {
 		t.Errorf("rows 3 to 7 of %d are %v", total, part)
 	}

@@ -20,7 +20,7 @@ func withSource(t *testing.T, fixture, text string) *Document {
 	must(0, os.Mkdir(folder, 0o700))
 	must(0, os.WriteFile(cache, must(os.ReadFile(fixturePath(fixture))), 0o600))
 	must(0, os.WriteFile(filepath.Join(folder, "app.js"), []byte(text), 0o600))
-	return Open(must(load.Open(t.Context(), load.Request{Path: cache})), 10_000, "")
+	return open(must(load.Open(t.Context(), load.Request{Path: cache})), 10_000, "")
 }
 
 func TestEveryFixtureFitsItsSource(t *testing.T) {

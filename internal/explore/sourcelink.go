@@ -23,8 +23,7 @@ type triedSource struct {
 	err  error
 }
 
-// Unchanged reports whether two looks at a path saw the same file, or both none.
-func Unchanged(a, b os.FileInfo) bool {
+func isUnchanged(a, b os.FileInfo) bool {
 	if a == nil || b == nil {
 		return a == nil && b == nil
 	}
@@ -43,7 +42,7 @@ func (d *Document) Source() (file *source.File, refusal error) {
 			continue
 		}
 		tried, seen := link.tried[path]
-		if !seen || !Unchanged(tried.info, info) {
+		if !seen || !isUnchanged(tried.info, info) {
 			tried.info = info
 			tried.file, tried.err = source.Open(d.Cache.Cache, path)
 			if link.tried == nil {

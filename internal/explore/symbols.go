@@ -127,12 +127,6 @@ type candidate struct {
 	isFunction bool
 }
 
-// Symbols is FindSymbols without a way to cancel.
-func (d *Document) Symbols(query string) []Match {
-	matches, _ := d.FindSymbols(context.Background(), query)
-	return matches
-}
-
 // FindSymbols finds the functions and strings that hold the query, or its letters in order, the best first.
 func (d *Document) FindSymbols(ctx context.Context, query string) ([]Match, error) {
 	d.wantLabels(ctx)
