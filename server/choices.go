@@ -65,7 +65,9 @@ func (s *server) moved(ctx context.Context, u uri.URI, rest arguments) (any, err
 	if err != nil {
 		return nil, err
 	}
-	s.caches.Move(ref.Path, file.FsPath())
+	if err := s.caches.Move(ref.Path, file.FsPath()); err != nil {
+		s.notify("window/showMessage", &protocol.ShowMessageParams{Type: protocol.MessageTypeWarning, Message: plainMessage(err)})
+	}
 	ref.Path, ref.file = file.FsPath(), file
 	// An entry that could not be found at the old path may be at the new one.
 	l, err := s.open(ctx, ref.virtualURI())

@@ -19,6 +19,7 @@ var commands = map[string]command{
 	"jscls.view":         onPage((*linker).view),
 	"jscls.switchView":   onView((*linker).switchView),
 	"jscls.counterparts": onView((*linker).counterparts),
+	"jscls.show":         onView((*linker).showView),
 	"jscls.page":         onView((*linker).page),
 
 	"jscls.info":       onPage((*linker).info),
@@ -151,20 +152,25 @@ func (l *linker) view(_ context.Context, rest arguments) (any, error) {
 }
 
 func (l *linker) switchView(ctx context.Context, rest arguments) (any, error) {
-	var position protocol.Position
-	var view viewArgument
-	if err := rest.parse(1, &position, &view); err != nil {
-		return nil, err
-	}
-	if !view.isGiven {
-		return l.location(l.Doc.Counterpart(l.ref.Page, fromPosition(position))), nil
-	}
-	found, err := l.across(ctx, position, view.View)
+	at, err := l.counterpart(ctx, rest)
 	if err != nil {
 		return nil, err
 	}
+	return l.location(at), nil
+}
+
+func (l *linker) counterpart(ctx context.Context, rest arguments) (explore.Location, error) {
+	var position protocol.Position
+	var view viewArgument
+	if err := rest.parse(1, &position, &view); err != nil {
+		return explore.Location{}, err
+	}
+	if !view.isGiven {
+		return l.Doc.Counterpart(l.ref.Page, fromPosition(position)), nil
+	}
+	found, err := l.across(ctx, position, view.View)
 	// With nothing that corresponds, the view's top will do.
-	return l.location(append(found, explore.Location{Page: explore.Page{View: view.View}})[0]), nil
+	return append(found, explore.Location{Page: explore.Page{View: view.View}})[0], err
 }
 
 func (l *linker) counterparts(ctx context.Context, rest arguments) (any, error) {

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -10,6 +11,8 @@ import (
 
 	"go.lsp.dev/uri"
 
+	"github.com/jscls/jscls/internal/explore"
+	"github.com/jscls/jscls/internal/listing"
 	"github.com/jscls/jscls/internal/lsptest"
 )
 
@@ -166,4 +169,77 @@ func startWithListing(t *testing.T) (s *session, listing string) {
 	var shown struct{ URI string }
 	s.await("window/showDocument", ".jscls", &shown)
 	return s, shown.URI
+}
+
+func TestCancelledRequestWritesNoListing(t *testing.T) {
+	withRequest(t, "test/cancelled", typed(func(s *server, ctx context.Context, u *uri.URI) (any, error) {
+		ctx, cancel := context.WithCancel(ctx)
+		l, err := s.open(ctx, *u)
+		cancel()
+		return l.pageURI(explore.Page{View: listing.CodeView}), err
+	}))
+	s, first := startWithListing(t)
+	s.call("test/cancelled", first, nil)
+	if files := must(os.ReadDir(filepath.Dir(uri.URI(first).FsPath()))); len(files) != 1 {
+		t.Errorf("the listings are %v", files)
+	}
+}
+
+func TestActionsLeadFromAListingToTheOtherViews(t *testing.T) {
+	s, first := startWithListing(t)
+	at := s.find(first, `"parsePrice"`)
+	var actions []object
+	s.call("textDocument/codeAction", object{"textDocument": at["textDocument"], "range": object{"start": at["position"], "end": at["position"]}}, &actions)
+	s.call("workspace/executeCommand", actions[slices.IndexFunc(actions, func(a object) bool { return a["title"] == "Go to bytecode" })], nil)
+	var shown struct{ URI string }
+	s.await("window/showDocument", ".code.jscls", &shown)
+	if text := string(must(os.ReadFile(uri.URI(shown.URI).FsPath()))); !strings.Contains(text, "function parsePrice(") {
+		t.Errorf("the file has %.200q", text)
+	}
+}
+
+func TestStringsComeInParts(t *testing.T) {
+	s := start(t, nil)
+	var all []any
+	var part struct {
+		Total   int
+		Strings []any
+	}
+	s.run(&all, "strings", sampleURI)
+	if s.run(&part, "strings", sampleURI, object{"start": 5, "count": 3}); part.Total != len(all) || fmt.Sprint(part.Strings) != fmt.Sprint(all[5:8]) {
+		t.Errorf("the part is %v, of %d", part, len(all))
+	}
+	s.requireCode(s.Call("workspace/executeCommand", commandOf("strings", sampleURI, object{"start": -1}), nil), invalidArguments)
+}
+
+func TestExportWritesAllPagesAndReplacesNoCache(t *testing.T) {
+	s, folder := start(t, object{"pageSize": 100}), t.TempDir()
+	own, other := put(folder, "app.jsc", node24Cache), put(folder, "other.txt", node18Cache)
+	target := filepath.Join(folder, s.info(fileURI(own)).ExportName)
+	s.run(nil, "export", fileURI(own), target)
+	if got := string(must(os.ReadFile(target))); got != strings.Join(start(t, nil).page(fileURI(own)), "\n")+"\n" {
+		t.Errorf("%s has %.300q", target, got)
+	}
+	for path, content := range map[string][]byte{own: node24Cache, other: node18Cache} {
+		s.requireCode(s.Call("workspace/executeCommand", commandOf("export", fileURI(own), path), nil), requestFailed)
+		if !slices.Equal(must(os.ReadFile(path)), content) {
+			t.Errorf("%s was changed", path)
+		}
+	}
+}
+
+func TestSourceBesideCanBeForgottenAndEdited(t *testing.T) {
+	s, folder := start(t, nil), t.TempDir()
+	code, source := s.goTo("view", fileURI(put(folder, "app.jsc", node24Cache)), "code").URI, fileURI(put(folder, "app.js", sampleText))
+	if s.run(nil, "setSource", code, ""); strings.Contains(s.hints(code), "padStart") {
+		t.Error("the forgotten source still gives hints")
+	}
+	s.run(nil, "setSource", code, nil)
+	edited := strings.Repeat("// new\n", 7) + string(sampleText)
+	lines := strings.Split(edited, "\n")
+	line := slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, ".padStart") })
+	at := s.goTo("fromSource", source, object{"line": line, "character": strings.Index(lines[line], ".padStart")}, edited)
+	if !strings.Contains(s.row(at), `"padStart"`) {
+		t.Errorf("the edited source leads to %q", s.row(at))
+	}
 }

@@ -83,3 +83,16 @@ func TestMemoryLevelsOffWithManyCaches(t *testing.T) {
 		t.Errorf("the heap had %d bytes, %d with the store full, and %d after 200 more caches", before, full, later)
 	}
 }
+
+func TestZerosAfterACacheAreNotRead(t *testing.T) {
+	const size = 900 << 20
+	s, path := start(t, nil), writeFile(t, "padded.jsc", node24Cache)
+	must(0, os.Truncate(path, size))
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	s.find(fileURI(path), "parsePrice")
+	s.await("textDocument/publishDiagnostics", fmt.Sprint(size-len(node24Cache)), nil)
+	if runtime.ReadMemStats(&after); after.TotalAlloc-before.TotalAlloc > size/10 {
+		t.Errorf("%d bytes were allocated", after.TotalAlloc-before.TotalAlloc)
+	}
+}

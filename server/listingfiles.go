@@ -149,7 +149,7 @@ func (s *server) showListing(ref pageRef, focus bool) {
 		return
 	}
 	if shown := l.pageURI(ref.Page); focus {
-		s.call("window/showDocument", &protocol.ShowDocumentParams{URI: shown, TakeFocus: new(true)})
+		s.showDocument(shown, explore.Range{})
 	}
 	l.afterReading(u)
 }

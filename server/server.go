@@ -151,6 +151,7 @@ var requests = map[string]handler{
 	"textDocument/prepareCallHierarchy": typed((*server).prepareCalls),
 	"callHierarchy/incomingCalls":       typed((*server).incomingCalls),
 	"callHierarchy/outgoingCalls":       typed((*server).outgoingCalls),
+	"textDocument/codeAction":           typed((*server).actions),
 	"textDocument/inlayHint":            typed((*server).hints),
 }
 

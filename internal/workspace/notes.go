@@ -1,9 +1,12 @@
 package workspace
 
 import (
+	"fmt"
+	"os"
 	"slices"
 
 	"github.com/jscls/jscls/internal/explore"
+	"github.com/jscls/jscls/internal/notes"
 )
 
 func stampsOf(paths []string) (all stamps) {
@@ -53,4 +56,19 @@ func (w *Workspace) NotesChanged(s *Snapshot, change explore.Change) {
 // holdsNotesIn reports whether a path is one of the files with a cache's notes.
 func (s *Snapshot) holdsNotesIn(path string) bool {
 	return s != nil && s.Doc != nil && slices.Contains(s.Doc.NotesPaths(), path)
+}
+
+// moveNotes takes them from no cache that is still there, and replaces no others.
+func moveNotes(from, to, folder string) error {
+	old, new := notes.Path(from, folder), notes.Path(to, folder)
+	if stat(old) == nil || stat(from) != nil || stat(to) == nil {
+		return nil
+	}
+	if stat(new) != nil {
+		return fmt.Errorf("the notes stay in %s, since %s exists", old, new)
+	}
+	if err := os.Rename(old, new); err != nil {
+		return fmt.Errorf("the notes stay where they were: %w", err)
+	}
+	return nil
 }

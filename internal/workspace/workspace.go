@@ -133,8 +133,8 @@ func (w *Workspace) Choose(ref Ref, change func(*Choices)) {
 	w.hooks.Changed(ref)
 }
 
-// Move carries the choices of a file's caches over to its new path.
-func (w *Workspace) Move(from, to string) {
+// Move carries the choices and notes of a file's caches over to its new path.
+func (w *Workspace) Move(from, to string) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	for _, ref := range sortedRefs(w.choices) {
@@ -143,6 +143,7 @@ func (w *Workspace) Move(from, to string) {
 			w.choices[Ref{to, ref.Entry}] = chosen
 		}
 	}
+	return moveNotes(from, to, w.settings.NotesFolder)
 }
 
 // Linked returns the caches whose source was chosen.
