@@ -18,3 +18,12 @@ func BenchmarkDecode(b *testing.B) {
 		mustDecode(b, data)
 	}
 }
+
+// BenchmarkSmall is the cost that each of an app's many small caches has.
+func BenchmarkSmall(b *testing.B) {
+	data := read(b, filepath.Join("..", "testdata", "caches", "node-24.12.0", "sample.jsc"))
+	b.ReportAllocs()
+	for b.Loop() {
+		mustDecode(b, data).Problems()
+	}
+}

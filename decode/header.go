@@ -66,7 +66,7 @@ func (c *Cache) identify() error {
 		return errors.New("not a V8 code cache: it does not begin with V8's magic number")
 	}
 	if len(c.Data) >= 8 {
-		c.Build.Identity, c.Build.Identified = versions.Identify(binary.LittleEndian.Uint32(c.Data[4:]))
+		c.Build.Identity, c.Build.Identified = identifyBuild(binary.LittleEndian.Uint32(c.Data[4:]))
 	}
 	if c.Build.Identified && c.Build.Version.IsTooOld() {
 		return fmt.Errorf("V8 %v is not supported: it predates the bytecode of Node 8.16", c.Build.Version)
@@ -78,7 +78,7 @@ func (c *Cache) identify() error {
 	if !c.Build.Identified {
 		c.Build.Version = versions.Newest()
 	}
-	c.traits = versions.TraitsOf(c.Build.Version)
+	c.traits = traitsOf(c.Build.Version)
 
 	c.Header = c.readHeader(c.traits.Headers[0], c.Build.PointerSize)
 	if c.traits.Checked && c.Build.Identified {

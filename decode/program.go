@@ -231,7 +231,7 @@ func (c *Cache) sampleFunctions(p *program) (sample []*Function) {
 
 // fitInstructionSet returns the reading of a profile's opcodes that most functions pass the checks in.
 func (c *Cache) fitInstructionSet(profile *versions.Profile, sample []*Function) (best instructionSet, fitting int) {
-	opcodes := prepareOpcodes(profile.Opcodes, profile.Version)
+	opcodes := opcodesOf(profile)
 	fitting = -1
 	var code Code
 	for _, firstRegister := range c.traits.FirstRegister {

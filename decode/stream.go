@@ -33,7 +33,7 @@ func (c *Cache) readStream(ctx context.Context) error {
 	c.checkLength()
 	if !c.Build.Identified {
 		c.Build.Version = s.Since
-		c.traits = versions.TraitsOf(s.Since)
+		c.traits = traitsOf(s.Since)
 	}
 	c.catalog = c.newCatalog()
 	return nil
@@ -94,19 +94,23 @@ func (c *Cache) hasSandboxTags() bool {
 }
 
 // tagSets returns the numberings for the header's kind of stream, the likeliest first.
-func (c *Cache) tagSets() (sets []versions.ReservationTagSet) {
-	if c.Header.hasReservations() {
-		for _, set := range versions.ReservationTagSets(c.Build.Version) {
-			sets = append(sets, *set)
+func (c *Cache) tagSets() []versions.ReservationTagSet {
+	key := tagSetKey{minorOf(c.Build.Version), c.Header.hasReservations()}
+	sets := knownTagSets.get(key, func() (sets []versions.ReservationTagSet) {
+		if key.reserved {
+			for _, set := range versions.ReservationTagSets(key.minor) {
+				sets = append(sets, *set)
+			}
+			return sets
+		}
+		all := versions.TagSets(key.minor)
+		sets = make([]versions.ReservationTagSet, len(all))
+		for i, set := range all {
+			sets[i].TagSet = *set
 		}
 		return sets
-	}
-	all := versions.TagSets(c.Build.Version)
-	sets = make([]versions.ReservationTagSet, len(all))
-	for i, set := range all {
-		sets[i].TagSet = *set
-	}
-	if c.asStranger {
+	})
+	if c.asStranger && !key.reserved {
 		return sets[1:]
 	}
 	return sets
@@ -165,8 +169,8 @@ func (s *streamSearch) slotSizes() []int {
 		return []int{4}
 	}
 	slots, _ := integerAt(s.payload, s.Header.Size+1)
-	for layout := range versions.Layouts("SharedFunctionInfo", versions.Target{Version: s.Build.Version, SlotSize: 8, PointerSize: 8}) {
-		if int(slots)*8 >= fixedSize(layout, 8)+8 {
+	for layout := range layoutsOf("SharedFunctionInfo", versions.Target{Version: s.Build.Version, SlotSize: 8, PointerSize: 8}) {
+		if int(slots)*8 >= fixedSize(layout.Layout, 8)+8 {
 			return []int{4, 8}
 		}
 		break

@@ -98,8 +98,8 @@ type layoutChoice struct {
 }
 
 func (c *Cache) chooseLayout(typeName string, objects []int32) (best layoutChoice) {
-	for definition := range versions.Layouts(typeName, c.target()) {
-		choice := layoutChoice{layout: prepare(definition, c.Build.SlotSize)}
+	for l := range layoutsOf(typeName, c.target()) {
+		choice := layoutChoice{layout: l}
 		for i, object := range objects {
 			if c.fits(object, choice.layout) {
 				choice.fitting++

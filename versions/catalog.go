@@ -5,6 +5,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Catalog has the profiles in the order in which they are tried on one cache.
@@ -24,12 +25,19 @@ const (
 	Withheld               // its minor's profiles are left out, to test how a stranger is met
 )
 
+var nearestByMinor sync.Map
+
 // CatalogFor returns the catalog for a cache whose header begins with magic.
 func CatalogFor(target Target, magic uint32, familiarity Familiarity) *Catalog {
 	c := &Catalog{target: target, magic: magic}
-	for _, name := range Nearest(target.Version) {
+	own := target.Version.MinorString()
+	names, ok := nearestByMinor.Load(own)
+	if !ok {
+		names, _ = nearestByMinor.LoadOrStore(own, Nearest(target.Version))
+	}
+	for _, name := range names.([]string) {
 		switch minor, _, _ := strings.Cut(name, "-"); {
-		case minor != target.Version.MinorString() || familiarity == Estimated:
+		case minor != own || familiarity == Estimated:
 			c.others = append(c.others, name)
 		case familiarity == Identified:
 			c.own = append(c.own, name)

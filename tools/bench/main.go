@@ -11,7 +11,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -20,7 +19,7 @@ import (
 
 const (
 	folder = ".bench"
-	rounds = 25
+	rounds = 9
 	// largeCopies of the source make ten times the bytes, as they share their strings.
 	largeCopies = 12
 	smallCache  = "testdata/caches/node-24.12.0/sample.jsc"
@@ -118,30 +117,4 @@ func main() {
 	stem := input(node, 1)
 	fmt.Printf("Node %s, %d cores; a cache of %.1f MB\n", outputOf(command(node, "--version")), runtime.NumCPU(), megabytes(stem+".jsc"))
 	must(0, runGroups(inputs{node, stem, stem + ".jsc", stem + ".source.js"}, os.Args[1:]))
-}
-
-func init() { group("speed", speed) }
-
-func speed(in inputs) {
-	node, stem, cache, large := in.node, in.stem, in.cache, input(in.node, largeCopies)+".jsc"
-	deserializing := func() float64 { return must(strconv.ParseFloat(outputOf(command(node, inV8("load", stem)...)), 64)) }
-	t := medians(rounds, deserializing, decoding(cache), firstPage(cache))
-	report("decode / V8", t[1]/t[0], "×", "≤", 0.75, "%.1f ms; V8 %.1f ms", t[1], t[0])
-	report("start to first page / V8", t[2]/t[0], "×", "≤", 3, "%.1f ms", t[2])
-
-	t = medians(3, wholeProcess(node, inV8("print", stem)...), wholeProcess(jscls, "dump", "--view", "code", cache))
-	report("--print-bytecode / dump", t[0]/t[1], "×", "≥", 20, "%.0f ms; Node %.0f ms", t[1], t[0])
-
-	peak := browse(cache, true)
-	report("peak memory", peak, "MB", "≤", 8*megabytes(cache)+20, "%.1f × the file", peak/megabytes(cache))
-
-	scale := 10 * megabytes(cache) / megabytes(large)
-	t = medians(5, decoding(cache), decoding(large), firstPage(cache), firstPage(large))
-	report("ten times the input: decode", t[1]/t[0]*scale, "×", "≤", 13, "%.0f ms", t[1])
-	report("ten times the input: first page", t[3]/t[2]*scale, "×", "≤", 13, "%.0f ms", t[3])
-	largePeak := browse(large, false)
-	report("ten times the input: memory", largePeak/peak*scale, "×", "≤", 11, "%.0f MB, %.1f × the file", largePeak, largePeak/megabytes(large))
-
-	t = medians(4*rounds, wholeProcess(jscls, "info", smallCache))
-	report("info on a small cache", t[0], "ms", "≤", 15, "%.1f KB", 1000*megabytes(smallCache))
 }

@@ -1,7 +1,8 @@
 // V8's side of the benchmark, run by the Node that is measured.
 //
 //   v8.js make FILE COPIES   writes FILE.source.js and its cache FILE.jsc, as bytenode would
-//   v8.js load FILE          prints the milliseconds of one deserialization of FILE.jsc
+//   v8.js load FILE          deserializes FILE.jsc again and again; prints the milliseconds and
+//                            page faults of the first time, and of the best
 //   v8.js print FILE         compiles FILE.source.js under --print-bytecode
 'use strict';
 
@@ -27,11 +28,16 @@ function make() {
 function load() {
   const cachedData = fs.readFileSync(`${file}.jsc`);
   const source = Buffer.alloc(cachedData.readUInt32LE(8), ' ').toString('latin1');
-  const start = performance.now();
-  const script = new vm.Script(source, { cachedData });
-  const elapsed = performance.now() - start;
-  if (script.cachedDataRejected) throw new Error('V8 rejected its own cache');
-  console.log(elapsed);
+  const loads = Array.from({ length: 12 }, () => {
+    const faults = process.resourceUsage().minorPageFault;
+    const start = performance.now();
+    const script = new vm.Script(source, { cachedData });
+    const elapsed = performance.now() - start;
+    if (script.cachedDataRejected) throw new Error('V8 rejected its own cache');
+    return [elapsed, process.resourceUsage().minorPageFault - faults];
+  });
+  const best = loads.reduce((a, b) => (b[0] < a[0] ? b : a));
+  console.log([...loads[0], ...best].join(' '));
 }
 
 function print() {
