@@ -28,7 +28,7 @@ type Document struct {
 	methods   func() methodIndex
 	lastFlow  atomic.Pointer[flow]
 	program   shared[*decompiled]
-	// grown is the weight of the indexes that have been built.
+	// grown is the weight of all but the source.
 	grown atomic.Int64
 
 	store *notes.Store
@@ -64,11 +64,13 @@ func OpenWith(c *load.Cache, options Options) *Document {
 	set := store.Read()
 	c = set.Named()
 	d := &Document{
-		Cache: c, listing: listing.New(c.Cache, c.Summary()), index: xref.New(c.Cache), pageSize: options.PageSize,
+		Cache: c, listing: listing.New(c.Cache, c.Summary()), pageSize: options.PageSize,
 		store: store, builtIns: set.BuiltIns(),
 	}
+	d.index = xref.Of(d.listing.Heap)
 	d.renderers.New = func() any { return d.listing.Renderer() }
 	d.findings, d.methods = sync.OnceValue(d.findProblems), sync.OnceValue(d.indexMethods)
+	d.grown.Store(int64(firstWeight(c)))
 	d.source.chosen = options.Source
 	d.now.Store(d.newState(set, nil))
 	return d
@@ -116,10 +118,23 @@ func (d *Document) PrepareContext(ctx context.Context) error {
 	return err
 }
 
-// Weight estimates the bytes that the document keeps now, its cache included.
-func (d *Document) Weight() int {
-	const perTag, perObject, perFunction = 16 + 4 + 4, 16 + 12, 160
-	return len(d.Data) + perTag*len(d.Tags) + perObject*len(d.Objects) + perFunction*len(d.Functions) + int(d.grown.Load()+d.source.weight.Load())
+// Weight estimates the bytes that the document keeps, its cache included. It counts the
+// indexes that any reading builds from the start, and the JavaScript once that is there.
+func (d *Document) Weight() int { return int(d.grown.Load() + d.source.weight.Load()) }
+
+func firstWeight(c *load.Cache) int {
+	const perByte, perTag, perObject, perFunction = 3, 24, 28, 200
+	weight := perByte*len(c.Data) + perTag*len(c.Tags) + perObject*len(c.Objects) + perFunction*len(c.Functions)
+	// The listing keeps a long function disassembled.
+	const longBytecode, perByteOfIt = 4000, 24
+	for i := range c.Functions {
+		if bytecode := c.Functions[i].Bytecode; bytecode >= 0 {
+			if size := min(int(c.Objects[bytecode].Slots)*c.Build.SlotSize, len(c.Data)); size >= longBytecode {
+				weight += perByteOfIt * size
+			}
+		}
+	}
+	return weight
 }
 
 // PageCount returns how many pages a view has. It lays out all of them.

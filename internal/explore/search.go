@@ -29,45 +29,6 @@ type Match struct {
 // MostMatches bounds the answer to a search.
 const MostMatches = 1000
 
-// finder finds a text in any case. It is not safe for concurrent use.
-type finder struct {
-	wanted  []byte
-	isASCII bool
-	lower   []byte
-}
-
-func newFinder(text string) *finder {
-	return &finder{wanted: []byte(strings.ToLower(text)), isASCII: !strings.ContainsFunc(text, func(char rune) bool { return char >= utf8.RuneSelf })}
-}
-
-var lowerASCII = func() (table [256]byte) {
-	for b := range table {
-		if table[b] = byte(b); 'A' <= b && b <= 'Z' {
-			table[b] += 'a' - 'A'
-		}
-	}
-	return table
-}()
-
-// in returns the bytes of the first hit in a text.
-func (f *finder) in(text []byte) (start, end int32, ok bool) {
-	if !f.isASCII {
-		// Lower case keeps the columns, though not always the bytes.
-		lower := bytes.ToLower(text)
-		at, c := bytes.Index(lower, f.wanted), columns{text: lower}
-		if at < 0 {
-			return 0, 0, false
-		}
-		return int32(byteOffset(text, c.of(int32(at)))), int32(byteOffset(text, c.of(int32(at+len(f.wanted))))), true
-	}
-	f.lower = slices.Grow(f.lower[:0], len(text))[:len(text)]
-	for i, b := range text {
-		f.lower[i] = lowerASCII[b]
-	}
-	at := bytes.Index(f.lower, f.wanted)
-	return int32(at), int32(at + len(f.wanted)), at >= 0
-}
-
 // around returns a match with the text near a hit. A row in a list is narrow, so little comes before the hit.
 func around(text []byte, start, end int32) (m Match) {
 	const bytesBefore, bytesAfter, longestHit = 40, 80, 200

@@ -9,6 +9,8 @@ import (
 	"testing"
 	"unicode/utf16"
 
+	"pgregory.net/rapid"
+
 	"github.com/jscls/jscls/internal/listing"
 	"github.com/jscls/jscls/internal/load"
 )
@@ -130,4 +132,15 @@ func TestSharedWorkStopsWithItsLastWaiter(t *testing.T) {
 	if got, err := s.get(t.Context(), func(context.Context) (int, error) { return 7, nil }); got != 7 || err != nil {
 		t.Errorf("afterwards it gives %d, %v", got, err)
 	}
+}
+
+func TestFinderAgreesWithLowerCase(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		letters := rapid.SampledFrom([]rune("aAzZ éÉ"))
+		text, wanted := rapid.StringOfN(letters, 0, 300, -1).Draw(t, "text"), rapid.StringOfN(letters, 1, 3, -1).Draw(t, "wanted")
+		want := strings.Index(strings.ToLower(text), strings.ToLower(wanted))
+		if start, _, ok := newFinder(wanted).in([]byte(text)); ok != (want >= 0) || ok && int(start) != want {
+			t.Fatalf("found at %d (%v), not at %d", start, ok, want)
+		}
+	})
 }

@@ -75,14 +75,7 @@ func (q *query) instructionSource(function, instruction int) string {
 	}
 	place, _ := file.Position(int(position.Position))
 	text += fmt.Sprintf(". In the source, at %d:%d:", place.Line+1, place.Column+1)
-	return paragraphs(text, safetext.Block("js", []string{file.Excerpt(int(position.Position), excerptChars)}), sourceDoubt(file))
-}
-
-func sourceDoubt(file *source.File) string {
-	if file.Warning == "" {
-		return ""
-	}
-	return "*This may not be the cache's source:* " + safetext.Code(file.Warning)
+	return paragraphs(text, safetext.Block("js", []string{file.Excerpt(int(position.Position), excerptChars)}))
 }
 
 func (q *query) functionSource(function int) string {
@@ -104,7 +97,7 @@ func (q *query) functionSource(function int) string {
 	if cut || len(lines) > functionLines {
 		lines = append(lines[:min(len(lines), functionLines)], "…")
 	}
-	return hoverBreak + paragraphs(safetext.Block("js", lines), sourceDoubt(file))
+	return hoverBreak + safetext.Block("js", lines)
 }
 
 // FromEditedSource is FromSource for a place in the text of an editor that has not saved it.

@@ -27,8 +27,8 @@ func TestEveryFixtureFitsItsSource(t *testing.T) {
 	for _, fixture := range must(oracle.Fixtures()) {
 		if file, err := source.Open(must(load.Open(t.Context(), load.Request{Path: fixture.Path})).Cache, fixture.Source); err != nil {
 			t.Errorf("%v: %v", fixture, err)
-		} else if file.Warning != "" {
-			t.Errorf("%v: %s", fixture, file.Warning)
+		} else if file.Warning() != "" {
+			t.Errorf("%v: %s", fixture, file.Warning())
 		}
 	}
 }

@@ -85,7 +85,7 @@ func (d *Document) SourcePaths() []string {
 // SourceWarning says why the linked source may be of another version of the program; "" if nothing suggests that.
 func (d *Document) SourceWarning() string {
 	if file, _ := d.Source(); file != nil {
-		return safetext.Line(file.Warning)
+		return safetext.Line(file.Warning())
 	}
 	return ""
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"sync"
 	"unicode/utf16"
 
 	"github.com/jscls/jscls/decode"
@@ -22,7 +23,8 @@ const maxSize = 1 << 30
 type File struct {
 	Path string
 	// Warning says why it may be another version of the source, although it fits; "" if nothing suggests that.
-	Warning string
+	// Its first call reads the whole file.
+	Warning func() string
 	text    string
 	// The cache counts its offsets in UTF-16 units of what V8 compiled, which has this length.
 	length int
@@ -100,9 +102,7 @@ func Open(c *decode.Cache, path string) (*File, error) {
 		}
 		file := form.file(path)
 		if reason = file.checkFunctions(c); reason == nil {
-			if c.Header.SourceLength >= 0 { // a digest leaves no doubt
-				file.Warning = file.checkStrings(c)
-			}
+			file.Warning = sync.OnceValue(func() string { return file.checkStrings(c) })
 			return file, nil
 		}
 	}

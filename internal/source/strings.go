@@ -17,6 +17,9 @@ import (
 // edit that keeps the length, such as a new version number, passes every other check. It is missed
 // if the old text still stands elsewhere in the function.
 func (f *File) checkStrings(c *decode.Cache) (warning string) {
+	if c.Header.SourceLength < 0 {
+		return "" // a digest leaves no doubt
+	}
 	h, texts := heap.Of(c), f.ownTexts(c)
 	checked := make([]*ownText, len(c.Objects))
 	var code decode.Code
