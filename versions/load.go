@@ -4,10 +4,13 @@ import (
 	"cmp"
 	"embed"
 	"fmt"
+	"io/fs"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/jscls/jscls/internal/profiletext"
 )
 
 //go:embed data/profiles/*.txt
@@ -17,20 +20,21 @@ const profileDir = "data/profiles"
 
 // profileLoaders has, by name, a function that parses that profile once.
 var profileLoaders = sync.OnceValue(func() map[string]func() *Profile {
+	files, err := fs.Sub(profileFiles, profileDir)
+	if err != nil {
+		panic(err)
+	}
 	entries, err := profileFiles.ReadDir(profileDir)
 	if err != nil {
 		panic(err)
 	}
 	loaders := make(map[string]func() *Profile, len(entries))
 	for _, entry := range entries {
-		loaders[strings.TrimSuffix(entry.Name(), ".txt")] = sync.OnceValue(func() *Profile {
-			text, err := profileFiles.ReadFile(profileDir + "/" + entry.Name())
+		name := strings.TrimSuffix(entry.Name(), profiletext.Extension)
+		loaders[name] = sync.OnceValue(func() *Profile {
+			profile, err := readProfile(files, name)
 			if err != nil {
-				panic(err)
-			}
-			profile, err := ParseProfile(string(text))
-			if err != nil {
-				panic(fmt.Errorf("embedded profile %s: %w", entry.Name(), err))
+				panic(fmt.Errorf("embedded profile %s: %w", name, err))
 			}
 			return profile
 		})
@@ -92,29 +96,49 @@ func parseVersion(text string) Version {
 	return v
 }
 
-// ParseProfile reads a profile in the text form that tools/profile writes and
-// docs/adding-a-version.md describes.
-func ParseProfile(text string) (*Profile, error) {
+func readProfile(files fs.FS, name string) (*Profile, error) {
+	lines, err := profiletext.Read(files, name)
+	if err != nil {
+		return nil, err
+	}
+	return parseProfileLines(lines)
+}
+
+// ParseProfile reads a whole profile in the text form that `tools/profile -print`
+// writes and docs/adding-a-version.md describes.
+func ParseProfile(text string) (*Profile, error) { return parseProfileLines(profiletext.Lines(text)) }
+
+func parseProfileLines(lines []string) (*Profile, error) {
+	var roots, opcodes, runtime, slots int
+	for _, line := range lines {
+		switch line[:min(len(line), 4)] {
+		case "root":
+			roots++
+		case "opco":
+			opcodes++
+		case "runt":
+			runtime++
+		case "slot":
+			slots++
+		}
+	}
 	parser := profileParser{
 		Profile: &Profile{
-			Roots:        make([]Root, 0, strings.Count(text, "\nroot ")),
-			Runtime:      make([]RuntimeFunction, 0, strings.Count(text, "\nruntime ")),
-			ContextSlots: map[int]string{},
+			Roots:        make([]Root, 0, roots),
+			Opcodes:      slices.Grow([]Opcode(nil), opcodes),
+			Runtime:      make([]RuntimeFunction, 0, runtime),
+			ContextSlots: make(map[int]string, slots),
 		},
 		operandTypes: map[string]OperandType{},
 	}
-	number := 0
-	for line := range strings.Lines(text) {
-		number++
-		// A Windows checkout may have changed the line ends.
-		line = strings.TrimRight(line, "\r\n")
+	for i, line := range lines {
 		if line == "" || line[0] == '#' {
 			continue
 		}
 		parser.rest = line
 		parser.parseLine()
 		if parser.err != nil {
-			return nil, fmt.Errorf("line %d: %w", number, parser.err)
+			return nil, fmt.Errorf("line %d: %w", i+1, parser.err)
 		}
 	}
 	return parser.Profile, nil
@@ -131,7 +155,11 @@ type profileParser struct {
 func (p *profileParser) fail(err error) { p.err = cmp.Or(p.err, err) }
 
 func (p *profileParser) word() (word string) {
-	word, p.rest, _ = strings.Cut(p.rest, " ")
+	if i := strings.IndexByte(p.rest, ' '); i >= 0 {
+		word, p.rest = p.rest[:i], p.rest[i+1:]
+	} else {
+		word, p.rest = p.rest, ""
+	}
 	return word
 }
 
@@ -202,6 +230,9 @@ func (p *profileParser) parseOpcode() {
 	opcode.Reads = strings.Contains(use, "r")
 	opcode.Writes = strings.Contains(use, "w")
 	opcode.Clobbers = strings.Contains(use, "c")
+	if p.rest != "" {
+		opcode.Operands = make([]OperandType, 0, 1+strings.Count(p.rest, " "))
+	}
 	for p.rest != "" {
 		name := p.word()
 		operand, ok := p.operandTypes[name]

@@ -1,9 +1,12 @@
 package versions
 
 import (
+	"io/fs"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/jscls/jscls/internal/profiletext"
 )
 
 func TestEveryProfileIsWhole(t *testing.T) {
@@ -75,14 +78,26 @@ func TestParseProfileNamesTheBadLine(t *testing.T) {
 	}
 }
 
-func BenchmarkParseProfile(b *testing.B) {
-	text, err := profileFiles.ReadFile(profileDir + "/13.6.txt")
+// BenchmarkLoadProfile compares a profile's stored form with the same tables written out whole.
+func BenchmarkLoadProfile(b *testing.B) {
+	files, err := fs.Sub(profileFiles, profileDir)
 	if err != nil {
 		b.Fatal(err)
 	}
-	for b.Loop() {
-		if _, err := ParseProfile(string(text)); err != nil {
-			b.Fatal(err)
+	for _, name := range []string{"12.4", "13.6", "14.6"} {
+		lines, _ := profiletext.Read(files, name)
+		whole := []byte(strings.Join(lines, "\n"))
+		for form, load := range map[string]func() (*Profile, error){
+			"stored": func() (*Profile, error) { return readProfile(files, name) },
+			"whole":  func() (*Profile, error) { return ParseProfile(string(whole)) },
+		} {
+			b.Run(name+"/"+form, func(b *testing.B) {
+				for b.Loop() {
+					if _, err := load(); err != nil {
+						b.Fatal(err)
+					}
+				}
+			})
 		}
 	}
 }

@@ -32,6 +32,7 @@ type Object struct {
 	IsRoot       bool // known to be a root, which a cache refers to by index instead
 	Text         string
 	Number       float64
+	InstanceSize int // of a map's objects; 0 if it varies
 }
 
 // Heap lists a read-only heap in address order.
@@ -137,6 +138,10 @@ func describe(s shape, body []byte, slot int) (Object, bool) {
 		return o, false
 	}
 	switch o.Kind {
+	case Map:
+		if len(body) > 0 {
+			o.InstanceSize = int(body[0]) * slot
+		}
 	case HeapNumber:
 		o.Number = math.Float64frombits(binary.LittleEndian.Uint64(body))
 	case String:

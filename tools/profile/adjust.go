@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -79,18 +78,11 @@ func readFunctionKindEnum(path string) ([]string, error) {
 // objects name, and the intrinsics, which a compiler may have dissolved in code.
 // They come from the profile named like, if there is one, or from the neighbours.
 func borrowMissing(dir string, p *versions.Profile, like string) error {
-	files, err := filepath.Glob(filepath.Join(dir, cmp.Or(like, "*")+".txt"))
+	others, err := readProfiles(dir)
 	if err != nil {
 		return err
 	}
-	var others []*versions.Profile
-	for _, file := range files {
-		other, err := readProfile(dir, strings.TrimSuffix(filepath.Base(file), ".txt"))
-		if err != nil {
-			return fmt.Errorf("%s: %w", file, err)
-		}
-		others = append(others, other)
-	}
+	others = slices.DeleteFunc(others, func(other *versions.Profile) bool { return like != "" && other.Name != like })
 	v := p.Version
 	if like != "" {
 		if len(others) != 1 {

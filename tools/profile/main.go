@@ -25,12 +25,28 @@ func main() {
 	kinds := flag.String("kinds", "", "take the function kinds from this `header` of V8's source")
 	from := flag.String("derive", "", "read no build: copy this `profile`, without the roots and runtime functions named as arguments")
 	minor := flag.String("as", "", "with -derive, the V8 `minor` that the copy is for")
+	roots := flag.String("roots", "", "with -derive and -between, take the read-only roots from this `snapshot` of the real build")
+	between := flag.String("between", "", "the two `profiles`, with a comma, whose names those roots get")
+	replaced := flag.String("replace", "", "write the result in place of this `profile`")
+	printed := flag.String("print", "", "print this `profile` whole, and change nothing")
 	flag.Parse()
 	var p *versions.Profile
 	var err error
 	switch {
+	case *printed != "":
+		if p, err = readProfile(*dir, *printed); err == nil {
+			fmt.Print(formatHead(p), formatTables(p))
+			return
+		}
 	case *from != "":
-		p, err = derive(*dir, *from, *minor, flag.Args())
+		if p, err = derive(*dir, *from, *minor, flag.Args()); err == nil && *roots != "" {
+			older, newer, _ := strings.Cut(*between, ",")
+			a, errA := readProfile(*dir, older)
+			b, errB := readProfile(*dir, newer)
+			if err = errors.Join(errA, errB); err == nil {
+				err = takeRoots(p, *roots, [2]*versions.Profile{a, b})
+			}
+		}
 	case flag.NArg() > 0:
 		p, err = readBuild(flag.Arg(0), flag.Args()[1:], *source)
 	default:
@@ -45,7 +61,7 @@ func main() {
 		err = borrowMissing(*dir, p, *like)
 	}
 	if err == nil {
-		err = store(*dir, p)
+		err = store(*dir, p, *replaced)
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "profile:", err)

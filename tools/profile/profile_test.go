@@ -9,24 +9,21 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/jscls/jscls/internal/snapshot"
 	"github.com/jscls/jscls/versions"
 )
 
 func TestWritingAProfileGivesTheCommittedText(t *testing.T) {
-	dir := t.TempDir()
+	var profiles []*versions.Profile
 	for _, name := range versions.Nearest(versions.Version{}) {
-		if err := writeProfile(dir, versions.Load(name)); err != nil {
-			t.Fatal(err)
-		}
-		got, err := os.ReadFile(filepath.Join(dir, name+".txt"))
-		if err != nil {
-			t.Fatal(err)
-		}
+		profiles = append(profiles, versions.Load(name))
+	}
+	for name, got := range encode(profiles) {
 		want, err := os.ReadFile(filepath.Join("../../versions/data/profiles", name+".txt"))
 		if err != nil {
 			t.Fatal(err)
 		}
-		if string(got) != strings.ReplaceAll(string(want), "\r\n", "\n") {
+		if got != strings.ReplaceAll(string(want), "\r\n", "\n") {
 			t.Errorf("%s is not as the generator writes it", name)
 		}
 	}
@@ -40,13 +37,59 @@ func TestStoreMakesAVariantOnlyForOtherTables(t *testing.T) {
 	} {
 		v := versions.Version{Major: 9, Minor: 4}
 		p := &versions.Profile{Version: v, Roots: []versions.Root{{Name: step.root}}, Builds: []versions.Build{{Source: step.source, Version: v}}}
-		if err := store(dir, p); err != nil || p.Name != step.wantName {
+		if err := store(dir, p, ""); err != nil || p.Name != step.wantName {
 			t.Fatalf("%+v: stored as %s, error %v", step, p.Name, err)
 		}
 	}
 	p, err := readProfile(dir, "9.4")
 	if err != nil || len(p.Builds) != 2 || p.Source != "first" {
 		t.Errorf("got %+v, %v; want the first two builds", p, err)
+	}
+}
+
+func TestReplacingABaseKeepsTheProfilesOnIt(t *testing.T) {
+	dir := t.TempDir()
+	older, newer := *versions.Load("9.3"), *versions.Load("9.4")
+	if err := writeProfiles(dir, []*versions.Profile{&older, &newer}); err != nil {
+		t.Fatal(err)
+	}
+	if text, _ := os.ReadFile(filepath.Join(dir, "9.4.txt")); !strings.Contains(string(text), "base 9.3\n") {
+		t.Fatal("9.4 is not stored as differences from 9.3")
+	}
+	older.Roots = older.Roots[1:]
+	if err := store(dir, &older, "9.3"); err != nil {
+		t.Fatal(err)
+	}
+	for _, want := range []*versions.Profile{&older, &newer} {
+		if got, err := readProfile(dir, want.Name); err != nil || !cmp.Equal(got, want) {
+			t.Errorf("%s has changed: %v", want.Name, err)
+		}
+	}
+}
+
+// The roots of V8 10.2 were read from a running build, so they show what naming a
+// snapshot's from the neighbours alone achieves.
+func TestRootsAreNamedFromTheNeighboursOrNotAtAll(t *testing.T) {
+	truth := versions.Load("10.2-compressed").Roots[:700]
+	objects := make([]snapshot.Object, len(truth))
+	for i, root := range truth {
+		objects[i] = snapshot.Object{Text: root.Text, InstanceSize: root.InstanceSize}
+		for _, kind := range []snapshot.Kind{snapshot.HeapObject, snapshot.String, snapshot.Symbol, snapshot.Map} {
+			if objects[i].Kind = kind; matchCost(objects[i], knownRoot{Root: root}) == 0 {
+				break
+			}
+		}
+	}
+	unnamed := 0
+	for i, root := range nameRoots(objects, merge(versions.Load("10.0-compressed").Roots, versions.Load("10.5-compressed").Roots)) {
+		if strings.HasPrefix(root.Name, "unnamed_") {
+			unnamed++
+		} else if root != truth[i] {
+			t.Errorf("root %d is %+v; want %+v", i, root, truth[i])
+		}
+	}
+	if unnamed > 20 {
+		t.Errorf("%d roots have no name", unnamed)
 	}
 }
 

@@ -1,9 +1,12 @@
 package main
 
 import (
+	"bytes"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"maps"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -61,7 +64,11 @@ func printRootsVerdicts(o origin) error {
 		if len(heap.Roots) == 0 {
 			compare, how = compareStaticRoots, "the same strings"
 		}
-		if err := compare(heap, p.Roots); err != nil {
+		err := compare(heap, p.Roots)
+		if err == nil && len(heap.Roots) == 0 && o.isInGit() && blobs[0].Contexts > 1 {
+			err, how = compareLandmarks(path, p), how+", and the most used at the same index"
+		}
+		if err != nil {
 			how = "differs: " + err.Error()
 		} else {
 			verdict = nil
@@ -110,6 +117,31 @@ func compareStaticRoots(heap *snapshot.Heap, roots []versions.Root) error {
 	}
 	if len(missing) > 0 || len(extra) > 0 {
 		return fmt.Errorf("it lacks the strings %q and adds %q", slices.Sorted(maps.Keys(missing)), extra)
+	}
+	return nil
+}
+
+// landmarks are roots, from all along the list, that a snapshot's contexts use at
+// least landmarkUses times. They use those next to them less often, or never.
+var landmarks = []string{"get_string", "stack_string", "toString_string", "to_string_tag_symbol", "accessor_pair_map", "function_template_info_map"}
+
+const landmarkUses = 14
+
+// compareLandmarks counts, in the whole file, the bytes that refer to a root by its index.
+func compareLandmarks(path string, p *versions.Profile) error {
+	file, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	tag := byte(slices.Index(versions.TagSets(p.Version)[0].Names[:], "RootArray"))
+	uses := func(index int) int {
+		return bytes.Count(file, binary.LittleEndian.AppendUint16([]byte{tag}, uint16(index<<2|1)))
+	}
+	for _, name := range landmarks {
+		i := slices.IndexFunc(p.Roots, func(root versions.Root) bool { return root.Name == name })
+		if uses(i) < landmarkUses {
+			return fmt.Errorf("the index of %s is used only %d times", name, uses(i))
+		}
 	}
 	return nil
 }
