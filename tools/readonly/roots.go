@@ -123,7 +123,7 @@ func compareStaticRoots(heap *snapshot.Heap, roots []versions.Root) error {
 
 // landmarks are roots, from all along the list, that a snapshot's contexts use at
 // least landmarkUses times. They use those next to them less often, or never.
-var landmarks = []string{"get_string", "stack_string", "toString_string", "to_string_tag_symbol", "accessor_pair_map", "function_template_info_map"}
+var landmarks = []string{"get_string", "stack_string", "toString_string", "to_string_tag_symbol", "accessor_pair_map", "prototype_info_map"}
 
 const landmarkUses = 14
 
