@@ -76,6 +76,9 @@ type Scope struct {
 	moduleInfo       decode.Value
 }
 
+// bareHeader is shared by the scopes that have no variables, as most do not.
+var bareHeader [5]Variable
+
 // scopeTable has the scopes that were read. Linking them under one lock lets a cycle be cut.
 type scopeTable struct {
 	sync.RWMutex
@@ -132,7 +135,11 @@ func (h *Heap) readScope(v decode.Value) (scope *Scope, outer decode.Value) {
 		scope.Type = scopeType
 	}
 	header := h.rules.ContextHeader + bits.number("has_context_extension_slot", 0)
-	scope.Slots = make([]Variable, header+len(infos))
+	if len(infos) == 0 && header <= len(bareHeader) {
+		scope.Slots = bareHeader[:header:header]
+	} else {
+		scope.Slots = make([]Variable, header+len(infos))
+	}
 	properties := flagsOf(&s, "context_local_infos")
 	for i, name := range h.localNames(&s, len(infos)) {
 		scope.Slots[header+i] = h.variable(name, infos[i], properties)

@@ -24,7 +24,7 @@ type Index struct {
 }
 
 type variableUse struct {
-	scope, slot int32
+	slot int32
 	Site
 }
 
@@ -201,7 +201,7 @@ func (x *Index) appendContents(values []decode.Value, v decode.Value) []decode.V
 }
 
 func (x *Index) indexVariables() grouped[variableUse] {
-	uses := make([]variableUse, 0, x.likelyUses()/2)
+	uses, scopes := make([]variableUse, 0, x.likelyUses()/2), make([]int32, 0, x.likelyUses()/2)
 	var code decode.Code
 	var flow Flow
 	var variables []decode.Variable
@@ -211,11 +211,11 @@ func (x *Index) indexVariables() grouped[variableUse] {
 		variables = flow.Variables(variables)
 		for i, v := range variables {
 			if v.Name.Kind != decode.NoValue {
-				uses = append(uses, variableUse{v.Scope, v.Slot, Site{int32(function), int32(i)}})
+				uses, scopes = append(uses, variableUse{v.Slot, Site{int32(function), int32(i)}}), append(scopes, v.Scope)
 			}
 		}
 	}
-	return group(len(x.c.Objects), len(uses), func(i int) int32 { return uses[i].scope }, func(i int) variableUse { return uses[i] })
+	return group(len(x.c.Objects), len(uses), func(i int) int32 { return scopes[i] }, func(i int) variableUse { return uses[i] })
 }
 
 // String is a string that a cache holds or refers to.
