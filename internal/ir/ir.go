@@ -27,9 +27,10 @@ type Function struct {
 
 	args       []Value
 	phiInputs  []phiInput
-	writes     []Value // the instructions that write each register, in order
-	writesFrom []int32 // by register, and then the end
-	indexAt    []Value // by bytecode offset
+	writes     []Value        // the instructions that write each register, in order
+	writesFrom []int32        // by register, and then the end
+	indexAt    []Value        // by bytecode offset
+	statements map[int32]bool // by bytecode offset; nil until they are needed
 	lowerings  lowerings
 	flow       flow
 }

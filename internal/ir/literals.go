@@ -1,11 +1,5 @@
 package ir
 
-import (
-	"slices"
-
-	"github.com/jscls/jscls/versions"
-)
-
 // Filled returns, for each array literal's instruction, the indices in its template that the
 // bytecode replaces. Such an element is a 0 there, which is no data.
 func (f *Function) Filled() map[Value][]int32 {
@@ -25,30 +19,27 @@ func (f *Function) Filled() map[Value][]int32 {
 	return filled
 }
 
-// FillsElement reports whether an instruction stores an element of an array literal.
-// The oldest versions use a plain store, at a place that the template keeps for it, and
-// straight from the literal's register, which no variable has been given yet.
+// FillsElement reports whether an instruction stores an element of an array literal. The
+// oldest versions use a plain store, straight from the literal's register.
+// Only a statement's position tells that from `a = [0]; a[0] = x`.
 func (f *Function) FillsElement(i Value) bool {
 	in := &f.Values[i]
-	if in.Op != Set {
+	if in.Op != Set || !f.Heap.Cache.Build.Version.FillsArraysByPlainStores() {
 		return in.Op == DefineElement
 	}
-	_, isConstant := f.Integer(in.Args[1])
-	holder := &f.Values[in.Args[0]]
-	return isConstant && holder.Op == Move && f.Values[holder.Args[0]].Op == Array && f.Values[holder.Args[0]].Mode == Plain &&
-		!f.hasElementOpcode()
-}
-
-func (f *Function) hasElementOpcode() bool {
-	if f.lowerings.definesElements == nil {
-		found := false
-		if profile := versions.Load(f.Heap.Cache.Program().Profile); profile != nil {
-			found = slices.ContainsFunc(profile.Opcodes, func(op versions.Opcode) bool {
-				meaning, _ := op.Meaning()
-				return meaning.Operation == DefineElement.String()
-			})
-		}
-		f.lowerings.definesElements = &found
+	holder, index := &f.Values[in.Args[0]], &f.Values[in.Args[1]]
+	if _, isConstant := f.Integer(in.Args[1]); !isConstant || holder.Op != Move || index.Op != Move {
+		return false
 	}
-	return *f.lowerings.definesElements
+	array := &f.Values[holder.Args[0]]
+	if array.Op != Array || array.Mode != Plain || index.Args[0] >= f.Length {
+		return false
+	}
+	if f.statements == nil {
+		f.statements = map[int32]bool{}
+		for _, p := range f.Code.SourcePositions() {
+			f.statements[p.Offset] = f.statements[p.Offset] || p.IsStatement
+		}
+	}
+	return !f.statements[f.Code.Instructions[index.Args[0]].Offset]
 }

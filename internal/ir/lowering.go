@@ -23,8 +23,7 @@ type lowering struct {
 }
 
 type lowerings struct {
-	byOpcode        map[*decode.Opcode]*lowering
-	definesElements *bool // whether the build has an opcode for DefineElement
+	byOpcode map[*decode.Opcode]*lowering
 }
 
 type term struct {
