@@ -1,0 +1,228 @@
+package decompile
+
+import (
+	"slices"
+	"sort"
+
+	"github.com/jscls/jscls/internal/heap"
+	"github.com/jscls/jscls/internal/jsast"
+)
+
+// keywordAt returns how a site can declare a variable, if it can.
+func (d *declarer) keywordAt(l *local, s *site) jsast.Op {
+	switch {
+	case l == nil || l.site != s || l.variable == d.someConstant:
+		return jsast.NoOp
+	case l.keyword == jsast.Var:
+		return jsast.Var
+	case l.home != nil:
+		if s.container == l.home || s.container.isCase && s.container.parent == l.home {
+			return l.keyword
+		}
+	case l.hasDeadZone && (s.container == l.common || s.container.isCase && s.container.parent == l.common),
+		s.container == l.common && l.isFirstUse:
+		if l.keyword != jsast.NoOp {
+			return l.keyword
+		} else if l.stores > 1 {
+			return jsast.Let
+		}
+		return jsast.Const
+	case d.mayUseVar(l):
+		return jsast.Var
+	}
+	return jsast.NoOp
+}
+
+// mayUseVar reports whether a register is likely a `var`: no one store comes before all its uses.
+func (d *declarer) mayUseVar(l *local) bool {
+	return l.variable.Key.Kind == jsast.Register && !l.hasDeadZone && l.keyword == jsast.NoOp && d.info.Form != heap.Script
+}
+
+func (d *declarer) declareAt(s *site) {
+	if s.target == nil {
+		d.declareFunctionAt(s)
+		return
+	}
+	keyword := d.commonKeyword([]*node{s.target})
+	if s.isHead && s.container.node.Kind == jsast.For {
+		keyword = d.headKeyword(s.container.node)
+	}
+	if keyword == jsast.NoOp {
+		return
+	}
+	jsast.EachTarget(s.target, func(target *node) { d.local(target.Var).isDeclared = true })
+	n := d.operator(jsast.Declare, keyword, (*s.holder).At, s.target, nil)
+	if a := assignment(*s.holder); a != nil && !(a.Kids[1].Kind == jsast.Undefined && keyword == jsast.Let && s.target.Kind == jsast.Identifier) {
+		if n.Kids[1] = a.Kids[1]; a.Kids[1].Kind == jsast.Class && !s.isHead {
+			d.result.declaredClasses = append(d.result.declaredClasses, n)
+		}
+	}
+	*s.holder = n
+}
+
+// commonKeyword finds one keyword for all that some sites assign to. A register's is only a guess, and gives way.
+func (d *declarer) commonKeyword(targets []*node) jsast.Op {
+	certain, guessed, fits, mayBeVar := jsast.NoOp, jsast.NoOp, true, true
+	for _, whole := range targets {
+		jsast.EachTarget(whole, func(target *node) {
+			var l *local
+			if target.Kind == jsast.Identifier {
+				l = d.own(target.Var)
+			}
+			if fits = fits && l != nil && l.site != nil && l.site.target == whole && d.keywordAt(l, l.site) != jsast.NoOp; !fits {
+				return
+			}
+			switch own := d.keywordAt(l, l.site); {
+			case l.keyword != jsast.NoOp:
+				certain, fits = own, certain == jsast.NoOp || certain == own
+			case guessed == jsast.NoOp || own < guessed:
+				guessed = own
+			}
+			mayBeVar = mayBeVar && (l.keyword == jsast.Var || d.mayUseVar(l))
+		})
+	}
+	switch {
+	case !fits || (certain == jsast.Var || guessed == jsast.Var) && !mayBeVar || certain >= jsast.Const && guessed == jsast.Let:
+		return jsast.NoOp
+	case certain != jsast.NoOp:
+		return certain
+	}
+	return guessed
+}
+
+// headKeyword is the one keyword for all of a for loop's head, or none.
+func (d *declarer) headKeyword(loop *node) jsast.Op {
+	var targets []*node
+	for _, statement := range loop.Kids[0].Kids {
+		if statement.Kind == jsast.Declare {
+			return statement.Op
+		}
+		if assignment(statement) == nil {
+			return jsast.NoOp
+		}
+		targets = append(targets, assignment(statement).Kids[0])
+	}
+	return d.commonKeyword(targets)
+}
+
+// declareFunctionAt keeps a declaration, unless it would be hoisted in a way that the cache does not show.
+func (d *declarer) declareFunctionAt(s *site) {
+	n := *s.holder
+	l := d.local(n.Var)
+	isNested := s.container.parent != nil
+	isSeen := l.home != nil || l.common == s.container || l.keyword == jsast.Var
+	if isSeen && (!isNested || d.info.Strict || n.Func.Async || n.Func.Generator) {
+		l.isDeclared = true
+		return
+	}
+	// In sloppy code a block's function would also be a `var`. V8 makes that copy itself, so it is already in the text.
+	closure := d.make(jsast.Closure, n.At)
+	closure.Func = n.Func
+	declaration := d.operator(jsast.Declare, jsast.Let, n.At, d.identifier(n.Var, n.At), closure)
+	if l.stores == 1 {
+		declaration.Op = jsast.Const
+	}
+	if l.isDeclared = isSeen; !isSeen {
+		declaration = d.builder.statement(d.assign(declaration.Kids[0], closure, n.At))
+	}
+	*s.holder = d.make(kindGone, n.At)
+	put(&s.container.before, 0, append(s.container.before[0], declaration))
+}
+
+// declareApart declares a variable that no assignment can.
+func (d *declarer) declareApart(l *local) {
+	c, keyword := l.common, jsast.Let
+	for c.node.Kind != jsast.Block || c.isCase && l.hasDeadZone {
+		c = c.parent
+	}
+	at := max(sort.Search(len(c.starts), func(k int) bool { return c.starts[k] > l.firstUse })-1, 0)
+	declaration := d.operator(jsast.Declare, keyword, jsast.NoOffset, d.identifier(l.variable, jsast.NoOffset), nil)
+	switch {
+	case l.variable == d.someConstant:
+		declaration.Op, declaration.Kids[1] = jsast.Const, d.make(jsast.Undefined, jsast.NoOffset)
+		defer func() { d.someConstant = nil }()
+	case l.keyword == jsast.Var || d.mayUseVar(l):
+		declaration.Op = jsast.Var
+	case l.keyword == jsast.Using || l.keyword == jsast.AwaitUsing:
+		d.giveUp("a `using` declaration is not at the top of its block")
+	case (l.home != nil || l.hasDeadZone) && !l.isInitialized:
+		at = len(c.starts)
+	case l.home != nil || l.hasDeadZone:
+		note := d.comment("Declared later in the source: there, using it before it is first assigned throws.")
+		put(&c.before, at, append(c.before[at], note))
+	case l.variable.Key.Kind == jsast.Register:
+		// It may carry a value from one turn of a loop to the next.
+		for ; c.parent != nil; c = c.parent {
+		}
+		at = 0
+	}
+	l.isDeclared = true
+	put(&c.before, at, append(c.before[at], declaration))
+}
+
+func (d *declarer) finish(c *container) {
+	n := c.node
+	if n.Kind == jsast.For && n.Kids[0] != nil {
+		if init := n.Kids[0].Kids; len(init) == 0 || init[0].Kind != jsast.Declare {
+			n.Kids[0] = d.expressionOf(init)
+		} else if len(init) == 1 {
+			n.Kids[0] = init[0]
+		}
+	}
+	if n.Kind != jsast.Block {
+		return
+	}
+	n.Flags = 0
+	if c.before != nil {
+		list := make([]*node, 0, len(n.Kids)+len(c.before))
+		for k, statement := range n.Kids {
+			if list = append(list, c.before[k]...); statement.Kind != kindGone {
+				list = append(list, statement)
+			}
+		}
+		n.Kids = append(list, c.before[len(n.Kids)]...)
+	}
+	n.Kids = d.mergeLoads(n.Kids)
+	// The scope of a switch is the one between its braces.
+	if end := last(n.Kids); end.Is(jsast.Switch) && len(d.homes[n]) > 0 && c.parent != nil && len(end.Kids) > 1 {
+		if !slices.ContainsFunc(n.Kids[:len(n.Kids)-1], func(s *node) bool { return s.Kind != jsast.DeclareFunction }) {
+			first := end.Kids[1].Kids[1]
+			first.Kids = slices.Concat(n.Kids[:len(n.Kids)-1], first.Kids)
+			*n = *end
+		}
+	}
+}
+
+// mergeLoads makes `const { a, b } = o` of two declarations, which have the same instructions.
+func (d *declarer) mergeLoads(list []*node) []*node {
+	merged := list[:0]
+	for _, n := range list {
+		previous := last(merged)
+		if n.Kind != jsast.Declare || !previous.Is(jsast.Declare) || previous.Op != n.Op || n.Op == jsast.Var {
+			merged = append(merged, n)
+			continue
+		}
+		first, source := d.loadOf(previous)
+		second, other := d.loadOf(n)
+		if first == nil || second == nil || !sameLeaf(source, other) || last(first.Kids).Is(jsast.Spread) || last(second.Kids).Is(jsast.Spread) {
+			merged = append(merged, n)
+			continue
+		}
+		first.Kids = append(first.Kids, second.Kids...)
+		previous.Kids[0], previous.Kids[1] = first, source
+	}
+	return merged
+}
+
+func (d *declarer) loadOf(declaration *node) (pattern, source *node) {
+	target, value := declaration.Kids[0], declaration.Kids[1]
+	switch {
+	case value == nil:
+	case target.Kind == jsast.ObjectPattern && isOwnLeaf(value):
+		return target, value
+	case target.Kind == jsast.Identifier && value.Kind == jsast.Member && isOwnLeaf(value.Kids[0]) && value.Kids[1].Kind == jsast.String &&
+		(target.Var.Name == "" || target.Var.Name == value.Kids[1].Text):
+		return d.make(jsast.ObjectPattern, value.At, d.property(jsast.Init, value.Kids[1], target, value.At)), value.Kids[0]
+	}
+	return nil, nil
+}

@@ -1,0 +1,162 @@
+// Package decompile turns the functions of a cache into a JavaScript tree. The passes that
+// one function goes through are listed in builder.go.
+package decompile
+
+import (
+	"context"
+	"errors"
+	"io"
+	"runtime"
+	"sync"
+	"sync/atomic"
+
+	"github.com/jscls/jscls/decode"
+	"github.com/jscls/jscls/internal/heap"
+	"github.com/jscls/jscls/internal/jsast"
+	"github.com/jscls/jscls/internal/naming"
+	"github.com/jscls/jscls/versions"
+)
+
+// Program is a decompiled cache.
+type Program struct {
+	*jsast.Program
+	// GivenUp lists the functions whose bodies only throw.
+	GivenUp []*jsast.Function
+}
+
+// Options are the ways to watch a decompilation.
+type Options struct {
+	// Progress, if set, is called now and then, from any goroutine.
+	Progress func(done, total int)
+	// Passes, if set, receives the function PassesOf after each pass.
+	Passes   io.Writer
+	PassesOf int
+}
+
+// program is what the builders of all functions share.
+type program struct {
+	arena   // for the work after the builders are done
+	heap    *heap.Heap
+	cache   *decode.Cache
+	options Options
+	versions.Habits
+
+	functions []*jsast.Function
+	units     []unit
+	doubtful  sync.Map // the decode.Value of each name that is inferred or unknown
+
+	mutex         sync.Mutex
+	sharedScopes  map[*heap.Scope]*scopeVariables
+	sharedGlobals map[string]*jsast.Variable
+}
+
+// unit is one function, decompiled without regard to those inside it.
+type unit struct{ outcome }
+
+type outcome struct {
+	failure       string
+	unsettled     bool
+	params        []*node
+	body          *node
+	fields        []member
+	firstPosition int32
+	constants     int
+
+	// What is left to do when all functions are done.
+	children        []int
+	classes         []*class
+	declaredClasses []*node
+	renamed         []renaming
+	scopes          []ownScope
+	namespaces      []namespace
+	evals           []*heap.Scope
+	fixed           []*jsast.Variable
+	doubtful        []decode.Value
+}
+
+type renaming struct {
+	in     *node
+	sameAs map[*jsast.Variable]*jsast.Variable
+}
+
+type ownScope struct {
+	scope   *heap.Scope
+	created int32
+}
+
+// Cache decompiles all of a cache. It fails only if that has no functions, or if ctx ends.
+func Cache(ctx context.Context, h *heap.Heap) (*Program, error) { return CacheWith(ctx, h, Options{}) }
+
+// CacheWith is Cache with options.
+func CacheWith(ctx context.Context, h *heap.Heap, options Options) (*Program, error) {
+	total := len(h.Cache.Functions)
+	if total == 0 {
+		return nil, errors.New("no function can be read from this cache")
+	}
+	p := &program{
+		heap: h, cache: h.Cache, options: options, Habits: versions.HabitsOf(h.Cache.Build.Version),
+		functions: make([]*jsast.Function, total), units: make([]unit, total),
+		sharedScopes: map[*heap.Scope]*scopeVariables{}, sharedGlobals: map[string]*jsast.Variable{},
+	}
+	p.inParallel(ctx, func() func(int) { return p.describe }, nil)
+	p.inParallel(ctx, func() func(int) { return p.newBuilder().decompile }, options.Progress)
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	result := p.assemble()
+	naming.Assign(result.Program)
+	return result, ctx.Err()
+}
+
+func (p *program) newBuilder() *builder {
+	return &builder{
+		program: p, globals: map[decode.Value]*jsast.Variable{}, scopes: map[*heap.Scope]*scopeVariables{},
+		keyTexts: map[decode.Value]string{},
+	}
+}
+
+// inParallel gives every function to one of the workers that start makes.
+func (p *program) inParallel(ctx context.Context, start func() func(int), progress func(done, total int)) {
+	const batch = 32
+	total := len(p.functions)
+	var next atomic.Int64
+	run := func() {
+		work := start()
+		for end := int(next.Add(batch)); end-batch < total; end = int(next.Add(batch)) {
+			for index := end - batch; index < min(end, total) && ctx.Err() == nil; index++ {
+				work(index)
+			}
+			if progress != nil {
+				progress(min(end, total), total)
+			}
+		}
+	}
+	var workers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), total/batch) - 1 {
+		workers.Go(run)
+	}
+	run()
+	workers.Wait()
+}
+
+// describe makes a function's node from what the cache says beside its bytecode.
+func (p *program) describe(index int) {
+	info := p.heap.Function(index)
+	f := &jsast.Function{Index: index, Name: info.Name.Text, Arrow: info.Form == heap.Arrow, Async: info.Async, Generator: info.Generator, Strict: info.Strict}
+	if info.Name.Kind == heap.Unknown {
+		f.Name, _ = placeholder(p.cache, info.Name.Ref)
+	}
+	if p.functions[index] = f; info.Syntax != heap.NamedExpression || info.Form != heap.Plain {
+		return
+	}
+	if info.Scope != nil {
+		for slot, variable := range info.Scope.Slots {
+			if variable.Mode == heap.FunctionName {
+				f.Self = p.sharedVariables(info.Scope).slots[slot]
+				return
+			}
+		}
+	}
+	f.Self = &jsast.Variable{Key: jsast.Key{Kind: jsast.OwnName, Function: int32(index), Offset: jsast.NoOffset}}
+	p.name(f.Self, info.Name)
+}

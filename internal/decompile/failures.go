@@ -1,0 +1,147 @@
+package decompile
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/jscls/jscls/decode"
+	"github.com/jscls/jscls/internal/heap"
+	"github.com/jscls/jscls/internal/jsast"
+)
+
+const nowhere = jsast.NoOffset
+
+// failedBody throws, and then has the functions that were inside, so that they can still be read.
+func (p *program) failedBody(index int, failure string) *node {
+	message := p.text(fmt.Sprintf("function #%d was not decompiled", p.cache.Functions[index].Object), nowhere)
+	list := []*node{
+		p.comment("Not decompiled: " + failure + "."),
+		p.make(jsast.Throw, nowhere, p.make(jsast.New, nowhere, p.identifier(p.global("Error"), nowhere), message)),
+	}
+	for _, child := range p.units[index].children {
+		if holder := p.holderOf(child); holder != nil {
+			list = append(list, p.statement(holder))
+		}
+	}
+	if len(list) > 2 {
+		list = slices.Insert(list, 2, p.comment("The functions that it creates:"))
+	}
+	return p.block(list)
+}
+
+// holderOf puts a function where all that it says is allowed: a method in an object or a class.
+func (p *program) holderOf(index int) *node {
+	f, info := p.functions[index], p.heap.Function(index)
+	closure := p.make(jsast.Closure, nowhere)
+	closure.Func = f
+	var members []*node
+	switch info.Form {
+	case heap.MemberInitializer, heap.StaticInitializer:
+		for _, field := range p.fields(&class{}, index, info.Form == heap.StaticInitializer) {
+			if field.key != nil {
+				field.node.Kids[0] = p.identifier(field.key, nowhere)
+			}
+			members = append(members, field.node)
+		}
+	case heap.Constructor:
+		if info.DefaultConstructor {
+			return nil
+		}
+		members = []*node{p.property(jsast.Method, p.text("constructor", nowhere), closure, nowhere)}
+	case heap.Method, heap.Getter, heap.Setter:
+		method := p.property(methodKinds[info.Form], p.text(f.Name, nowhere), closure, nowhere)
+		method.Flags |= jsast.Computed
+		closure = p.make(jsast.Object, nowhere, method)
+	}
+	names := privateNamesIn(append(members, closure))
+	if members == nil && names == nil {
+		return closure
+	}
+	if members == nil {
+		members = []*node{p.property(jsast.Field, p.text("function", nowhere), closure, nowhere)}
+	}
+	holder := p.make(jsast.Class, nowhere, p.make(jsast.Null, nowhere))
+	holder.Func = &jsast.Function{Index: index, Parent: f.Parent, Strict: true}
+	for _, v := range names {
+		key := p.make(jsast.PrivateName, nowhere)
+		key.Var = v
+		holder.Kids = append(holder.Kids, p.property(jsast.Field, key, nil, nowhere))
+	}
+	holder.Kids = append(holder.Kids, members...)
+	dropDirectives(holder)
+	return holder
+}
+
+// privateNamesIn returns those that are used in some nodes and not declared there.
+func privateNamesIn(nodes []*node) (names []*jsast.Variable) {
+	declared := map[*jsast.Variable]bool{}
+	for _, n := range nodes {
+		jsast.Walk(n, func(n *node) bool {
+			if n.Kind == jsast.Property && n.Kids[0].Is(jsast.PrivateName) {
+				declared[n.Kids[0].Var] = true
+			} else if _, seen := declared[n.Var]; n.Kind == jsast.PrivateName && !seen {
+				names, declared[n.Var] = append(names, n.Var), false
+			}
+			return true
+		})
+	}
+	if names = slices.DeleteFunc(names, func(v *jsast.Variable) bool { return declared[v] }); len(names) == 0 {
+		return nil
+	}
+	return names
+}
+
+// unknownParameters keeps the length of a function that was given up.
+func (p *program) unknownParameters(index int, info heap.Function) (params []*node) {
+	const most = 1 << 16
+	count := min(max(info.Length, 0), most)
+	switch info.Form {
+	case heap.Setter:
+		count = 1
+	case heap.Getter, heap.Script, heap.ModuleForm:
+		count = 0
+	}
+	for k := range int32(count) {
+		v := &jsast.Variable{Key: jsast.Key{Kind: jsast.Parameter, Function: int32(index), Index: k, Offset: nowhere}}
+		params = append(params, p.identifier(v, nowhere))
+	}
+	return params
+}
+
+// header says what in the text is unknown or inferred.
+func (p *program) header(result *Program, order []int) (comments []*node) {
+	for _, index := range order {
+		for _, ref := range p.units[index].doubtful {
+			p.doubtful.Store(ref, true)
+		}
+	}
+	unknown, inferred := 0, 0
+	for ref := range p.doubtful.Range {
+		if p.heap.Constant(ref.(decode.Value)).Kind == heap.Unknown {
+			unknown++
+		} else {
+			inferred++
+		}
+	}
+	add := func(when bool, format string, args ...any) {
+		if when {
+			comments = append(comments, p.comment(fmt.Sprintf(format, args...)))
+		}
+	}
+	add(unknown > 0, "Built-in names that are not known: %d. Each is written __unknown_…, so this text does not run as\n"+
+		"the cache does. To name them, decompile with --runtime and the app's folder or its Node executable.", unknown)
+	add(inferred > 0, "Built-in names that are inferred from other builds, and were not read from this one: %d.\n"+
+		"To be certain of them, decompile with --runtime and the app's folder or its Node executable.", inferred)
+	program := p.cache.Program()
+	add(program.Opcodes == decode.Inferred, "The instructions of this V8 are inferred from those of %s, which fit all functions.", program.Profile)
+	add(program.Opcodes == decode.Known && program.RuntimeNames == decode.Inferred, "The names of this V8's runtime functions are inferred from those of a similar build.")
+	add(len(result.GivenUp) > 0, "Functions that are not decompiled, and only throw: %d.", len(result.GivenUp))
+	lost := 0
+	for index, f := range result.Functions {
+		if f == nil && p.cache.Functions[index].Parent < 0 {
+			lost++
+		}
+	}
+	add(lost > 0, "Functions of the cache that nothing here creates, and that are left out: %d.", lost)
+	return comments
+}

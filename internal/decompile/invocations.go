@@ -1,0 +1,76 @@
+package decompile
+
+import (
+	"slices"
+
+	"github.com/jscls/jscls/internal/ir"
+	"github.com/jscls/jscls/internal/jsast"
+)
+
+func (b *builder) buildCall(i value, operands []*node) *node {
+	in, at := b.at(i), b.offset(i)
+	if in.Op == opSuperCall {
+		operands = append([]*node{b.make(jsast.Super, at)}, operands...)
+		b.thisUntil = b.facts[i].horizon
+	}
+	if in.A == givenReceiver && in.Op == opApply {
+		list := b.make(jsast.Array, at, b.argumentsOf(in.Mode, operands[1:])[1:]...)
+		return b.make(jsast.Call, at, b.builtin(at, "Reflect", "apply"), operands[0], operands[1], list)
+	}
+	n := b.make(jsast.Call, at)
+	if n.Kids = b.argumentsOf(in.Mode, operands); in.Op == opNew {
+		n.Kind = jsast.New
+	}
+	if in.Op != opApply {
+		return n
+	}
+	b.optional(n)
+	callee := n.Kids[0]
+	isReference := callee.Kind == jsast.Member || callee.Kind == jsast.Chain && callee.Kids[0].Kind == jsast.Member
+	switch {
+	case in.A == directEval:
+		b.result.evals = append(b.result.evals, b.scopeAt(i))
+		if callee.Kind != jsast.Identifier {
+			b.giveUpAt(i, "the call of eval is split")
+		}
+	case in.A == methodReceiver:
+		if !isReference && !(callee.Kind == jsast.Identifier && b.root(in.Args[0]).Op == ir.LoadLookup && callee.Var.Key.Kind != jsast.Temporary) {
+			b.retryPlain(i)
+		}
+	case isReference || callee.Kind == jsast.Identifier && !isRegister(callee.Var) && (callee.Var.Name == "eval" && !n.Has(jsast.Optional) || b.isLookupInWith(in.Args[0])):
+		n.Kids[0] = b.unbound(callee)
+	}
+	if len(n.Kids) > 1 && n.Kids[1].Kind == jsast.Template && n.Kids[1].Has(explicit) {
+		return b.tagged(n)
+	}
+	return n
+}
+
+// argumentsOf spells out the arguments that follow a callee.
+func (b *builder) argumentsOf(mode ir.Mode, operands []*node) []*node {
+	end := len(operands) - 1
+	switch {
+	case mode == listed && operands[end].Kind == jsast.Array && !slices.ContainsFunc(operands[end].Kids, isHole):
+		return append(operands[:end:end], operands[end].Kids...)
+	case mode == listed || mode == ir.Spread:
+		operands[end] = b.make(jsast.Spread, operands[end].At, operands[end])
+	case mode == ir.Forward:
+		b.giveUp("it passes on its arguments as only a default constructor does")
+	}
+	return operands
+}
+
+func isHole(n *node) bool { return n.Kind == jsast.Hole }
+
+func (b *builder) tagged(call *node) *node {
+	template, substitutions := call.Kids[1], call.Kids[2:]
+	if len(template.Kids) != len(substitutions)+1 {
+		b.giveUp("a template's strings do not fit its substitutions")
+	}
+	parts := template.Kids[:1:1]
+	for k, substitution := range substitutions {
+		parts = append(parts, substitution, template.Kids[k+1])
+	}
+	template.Kids, template.Flags = parts, 0
+	return b.make(jsast.TaggedTemplate, call.At, call.Kids[0], template)
+}

@@ -1,0 +1,95 @@
+package decompile
+
+import (
+	"slices"
+
+	"github.com/jscls/jscls/internal/heap"
+	"github.com/jscls/jscls/internal/ir"
+	"github.com/jscls/jscls/internal/jsast"
+)
+
+// foldParameters moves defaults and patterns from the start of the body to the parameter list.
+func (b *builder) foldParameters() {
+	list := b.body.Kids
+	var params []*node
+	folds := !b.info.SimpleParameters
+	add := func(v *jsast.Variable) *node {
+		param := b.identifier(v, jsast.NoOffset)
+		if !folds || b.local(v).uses == 0 {
+			return param
+		}
+		target, length := b.bindingOf(v, list)
+		if length == 0 || !b.declaresParameters(target) {
+			// Later ones can still be folded if this one is used as it came.
+			folds = len(list) == 0 || !uses(list[0], v) || !b.loadsFrom(list[0], param)
+			return param
+		}
+		list, b.local(v).isGone = list[length:], true
+		return target
+	}
+	for r := b.f.Receiver() + 1; r < b.f.Closure(); r++ {
+		params = append(params, add(b.variableIn(r)))
+	}
+	if rest := b.findRest(); rest != ir.None {
+		params = append(params, b.make(jsast.Spread, b.offset(rest), add(b.restVariable(rest))))
+	}
+	list = b.dropFirstYield(list)
+	if end := last(list); end != nil && b.isDeclarationScope(end) || len(list) > 1 && b.isDeclarationScope(list[len(list)-2]) && last(list).Is(jsast.Return) {
+		k := slices.IndexFunc(list, b.isDeclarationScope)
+		if b.info.Form != heap.StaticInitializer {
+			b.homes[b.body] = b.homes[list[k]]
+			list = b.dropFirstYield(slices.Concat(list[:k], list[k].Kids, list[k+1:]))
+		}
+	}
+	b.body.Kids, b.result.params = list, b.keepLength(params)
+}
+
+func (b *builder) findRest() value {
+	for i := b.next(0); i < b.f.Length && (b.at(i).Op == ir.Rest || b.at(i).Op == ir.Arguments || b.at(i).Op == ir.StoreSlot); i = b.next(i + 1) {
+		if b.at(i).Op == ir.Rest {
+			return i
+		}
+	}
+	return ir.None
+}
+
+// declaresParameters tells the parameters' own variables from those of the body.
+func (b *builder) declaresParameters(target *node) bool {
+	if !b.declaresOnly(target) {
+		return false
+	}
+	return !contains(target, 1<<30, func(n *node) bool { return n.Kind == jsast.Yield || n.Kind == jsast.Await })
+}
+
+// dropFirstYield checks that nothing is left to do before a generator is first suspended.
+func (b *builder) dropFirstYield(list []*node) []*node {
+	k := slices.IndexFunc(list, func(n *node) bool { return n.Is(jsast.Expression) && n.Kids[0].Kind == kindFirstYield })
+	if k < 0 {
+		return list
+	}
+	for _, statement := range list[:k] {
+		a := assignment(statement)
+		if statement.Kind != jsast.DeclareFunction && (a == nil || a.Kids[0].Kind != jsast.Identifier || a.Kids[1].Kind != jsast.Identifier && !isLiteral(a.Kids[1])) {
+			b.giveUp("what it does before it is first suspended does not fit its parameters")
+		}
+	}
+	return slices.Delete(list, k, k+1)
+}
+
+// keepLength makes the list say what the cache does: where the optional parameters begin,
+// and whether `arguments` follows them.
+func (b *builder) keepLength(params []*node) []*node {
+	isOptional := func(n *node) bool { return n.Kind == jsast.Default || n.Kind == jsast.Spread }
+	switch length := b.info.Length; {
+	case length < 0 || length > len(params) || b.info.Syntax == heap.Wrapped:
+	case slices.ContainsFunc(params[:length], isOptional):
+		b.giveUp("its parameters do not fit its length")
+	case length < len(params) && !isOptional(params[length]):
+		params[length] = b.make(jsast.Default, jsast.NoOffset, params[length], b.make(jsast.Undefined, jsast.NoOffset))
+	}
+	isSimple := !slices.ContainsFunc(params, func(n *node) bool { return n.Kind != jsast.Identifier })
+	if isSimple && !b.info.SimpleParameters && !b.info.Strict && b.arguments != nil && len(params) > 0 {
+		params = append(params, b.make(jsast.Spread, jsast.NoOffset, b.identifier(b.newTemporary(0, 3), jsast.NoOffset)))
+	}
+	return params
+}

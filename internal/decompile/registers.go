@@ -1,0 +1,367 @@
+package decompile
+
+import (
+	"slices"
+
+	"github.com/jscls/jscls/internal/heap"
+	"github.com/jscls/jscls/internal/ir"
+	"github.com/jscls/jscls/internal/jsast"
+)
+
+// fact is what the passes find out about a value or an instruction.
+type fact struct {
+	demanded bool // something with an effect depends on it
+	outlives bool // it is read in a later statement
+	stored   bool // a Move that becomes an assignment
+	done     bool // a store that another instruction's node makes
+	checked  bool // a load or store that V8 checks for the temporal dead zone
+	first    bool // the store that initializes its variable
+	spilled  bool // it is kept in a temporary, though it has one use
+	inlined  bool
+	// begins says that a statement begins here; statements counts those up to here.
+	begins     bool
+	statements int32
+	position   int32 // in the source, of the nearest instruction before that has one
+
+	uses           int32
+	alias, until   value // what stands for it in later instructions, up to one that may not follow that
+	horizon        value // the nearest place that a jump from before here leads to
+	phi            value // the accumulator's, if it is used
+	refs, refsEnd  int32
+	carried, falls int32 // indices of refs, plus one, for what a jump and the instruction before give a Phi
+	item           int32
+	label          *label
+	variable       *jsast.Variable
+}
+
+// register is what is known of one.
+type register struct {
+	outliving, shortLived, uses int32
+	lastUse                     value
+	variable                    *jsast.Variable
+}
+
+func (b *builder) noteReads() {
+	b.read = zeroed(b.read, len(b.f.Values))
+	for i := range b.f.Length {
+		for _, arg := range b.at(i).Args {
+			b.read[arg] = true
+		}
+	}
+}
+
+func zeroed[T any](s []T, length int) []T {
+	s = slices.Grow(s[:0], length)[:length]
+	clear(s)
+	return s
+}
+
+// classifyRegisters tells the source's variables from V8's temporaries, which the cache does
+// not say. A wrong guess only reads worse: a temporary that cannot be inlined gets a variable.
+func (b *builder) classifyRegisters() {
+	b.facts, b.registers = zeroed(b.facts, len(b.f.Values)), zeroed(b.registers, int(b.f.Accumulator())+1)
+	b.readPositions()
+	b.findScopes()
+	b.dropCompletionValue()
+	b.findParameterSlots()
+	for i := range b.f.Length {
+		if in := b.at(i); !isSilent(in.Op) {
+			for _, arg := range in.Args {
+				b.demand(arg, i)
+			}
+		}
+	}
+	for count := ir.Register(-1); count != b.variableCount; {
+		count = b.variableCount
+		b.weighStores()
+		for i := range b.f.Length {
+			if in := b.at(i); in.Op == ir.Move && !b.facts[i].stored && (b.pinned[i] || b.isVariableStore(i)) {
+				b.facts[i].stored = true
+				b.demand(in.Args[0], i)
+			}
+		}
+	}
+}
+
+func (b *builder) readPositions() {
+	positions := b.code.SourcePositions()
+	b.hasPositions, b.result.firstPosition = len(positions) > 0, -1
+	if b.hasPositions {
+		b.result.firstPosition = positions[0].Position
+	}
+	statements, position := int32(0), int32(-1)
+	for i := range b.f.Length {
+		f := &b.facts[i]
+		for ; len(positions) > 0 && positions[0].Offset <= b.code.Instructions[i].Offset; positions = positions[1:] {
+			if position = positions[0].Position; positions[0].IsStatement {
+				f.begins = true
+				statements++
+			}
+		}
+		if function := b.closureAt(i); !b.hasPositions && function >= 0 && b.heap.Function(function).Syntax != heap.DeclarationSyntax {
+			position = b.cache.Functions[function].Start
+		}
+		f.statements, f.position = statements, position
+	}
+}
+
+func (b *builder) closureAt(i value) int {
+	if b.at(i).Op != ir.Closure {
+		return -1
+	}
+	return b.closureOf(i)
+}
+
+// dropCompletionValue takes out the register in which a script keeps its last statement's value.
+func (b *builder) dropCompletionValue() {
+	if b.info.Form != heap.Script {
+		return
+	}
+	result := ir.NoRegister
+	for i := range b.f.Length {
+		if in := b.at(i); in.Op == ir.Return {
+			// The value may still be in the accumulator from when it was stored.
+			if b.f.Locals > 0 && !b.isConstant(in.Args[0], ir.Undefined) {
+				result = b.completionRegister(i)
+			}
+			if result == ir.NoRegister && !b.isConstant(in.Args[0], ir.Undefined) {
+				b.become(i, opDiscard, in.Args[0])
+			} else {
+				b.erase(i)
+			}
+		}
+	}
+	if result == ir.NoRegister {
+		return
+	}
+	for _, i := range b.f.Writes(result) {
+		in := b.at(i)
+		if in.Op != ir.Move {
+			continue
+		}
+		if root := b.root(i); b.isConstant(i, ir.Undefined) || root.Dest == result || b.passesThrough(in.Args[0], result) {
+			in.Dest = ir.NoRegister
+		} else {
+			*in = ir.Instruction{Op: opDiscard, Mode: ir.Again, Args: in.Args, Dest: ir.NoRegister, Target: ir.None, Context: in.Context, Joins: in.Joins}
+		}
+	}
+}
+
+func (b *builder) completionRegister(exit value) ir.Register {
+	result := b.at(exit).Args[0]
+	if in := b.at(result); in.Op == ir.Move && in.Dest == b.f.Accumulator() {
+		result = in.Args[0]
+	}
+	for i := exit - 1; i >= 0 && isSilent(b.at(i).Op); i-- {
+		if in := b.at(i); in.Op == ir.Move && in.Dest < b.f.Locals && b.same(i, result) {
+			return in.Dest
+		}
+	}
+	if r := b.at(result).Dest; r < b.f.Locals {
+		return r
+	}
+	return ir.NoRegister
+}
+
+// passesThrough recognises the copy that a finally block keeps of a register.
+func (b *builder) passesThrough(v value, r ir.Register) bool {
+	for ; b.at(v).Op == ir.Move && b.at(v).Dest != ir.NoRegister; v = b.at(v).Args[0] {
+	}
+	in := b.at(v)
+	return in.Dest == r || in.Op == ir.Move || in.Op == opDiscard
+}
+
+// findParameterSlots gives a captured parameter the one variable, and drops its copy to the context.
+func (b *builder) findParameterSlots() {
+	for i := b.next(0); i < b.f.Length; i = b.next(i + 1) {
+		in := b.at(i)
+		if in.Op == ir.Arguments || in.Op == ir.Rest {
+			continue
+		}
+		if in.Op != ir.StoreSlot {
+			return
+		}
+		variable, _ := ir.VariableOf(in)
+		switch stored := b.root(in.Args[1]); {
+		case stored.Op == ir.Arguments:
+			b.arguments = b.slotVariable(in)
+			b.erase(i)
+		case stored.Op == ir.Entry && stored.Dest == b.f.Closure() && variable.Mode == heap.FunctionName:
+			b.erase(i)
+		case stored.Op == ir.Entry && b.info.SimpleParameters && variable.Parameter >= 0 && stored.Dest > b.f.Receiver() && stored.Dest < b.f.Closure():
+			b.registers[stored.Dest].variable = b.slotVariable(in)
+			b.erase(i)
+		}
+	}
+}
+
+// demand marks a value that instruction i reads, and all that it is a copy of.
+func (b *builder) demand(v, i value) {
+	b.worklist = append(b.worklist[:0], v, i)
+	for len(b.worklist) > 0 {
+		end := len(b.worklist) - 2
+		v, i, b.worklist = b.worklist[end], b.worklist[end+1], b.worklist[:end]
+		f, in := &b.facts[v], b.at(v)
+		if v < b.f.Length && i < b.f.Length && b.facts[i].statements > f.statements && b.facts[i].position > f.position {
+			f.outlives = true
+		}
+		if f.demanded {
+			continue
+		}
+		f.demanded = true
+		switch {
+		case in.Op == ir.Move:
+			b.worklist = append(b.worklist, in.Args[0], v)
+		case in.Op == ir.Entry:
+			b.noteVariable(in.Dest)
+		case in.Op == ir.Phi:
+			b.demandInputs(v)
+		}
+	}
+}
+
+func (b *builder) demandInputs(phi value) {
+	in := b.at(phi)
+	if in.Dest == b.f.Accumulator() {
+		b.facts[in.Target].phi = phi
+	} else {
+		b.noteVariable(in.Dest)
+	}
+	for input, from := range b.f.Inputs(phi) {
+		if in.Dest == b.f.Accumulator() && !b.isEdge(from, in.Target) {
+			continue
+		}
+		b.worklist = append(b.worklist, input, phi)
+		switch op := b.at(input).Op; {
+		case in.Dest == b.f.Accumulator() || op == ir.Phi || op == ir.Entry:
+		case op == ir.Move && input < b.f.Length:
+			b.facts[input].stored = true
+		case op != opNewTarget:
+			b.giveUpAt(input, "a value of V8's own is used as a variable's")
+		}
+	}
+}
+
+func (b *builder) isEdge(from, to value) bool {
+	in := b.at(from)
+	return from == to-1 && in.Op.FallsThrough() || (in.Op == ir.Jump || in.Op == ir.Branch) && in.Target == to
+}
+
+func (b *builder) noteVariable(r ir.Register) {
+	if r >= 0 && r < b.firstTemporary {
+		b.variableCount = max(b.variableCount, r+1)
+	}
+}
+
+// weighStores looks for stores that V8 makes only to variables.
+func (b *builder) weighStores() {
+	for r := b.variableCount; r < b.firstTemporary; r++ {
+		counts := &b.registers[r]
+		counts.outliving, counts.shortLived = 0, 0
+		for _, i := range b.f.Writes(r) {
+			in := b.at(i)
+			if in.Op != ir.Move || in.Dest != r || b.isOwnCopy(i) {
+				continue
+			}
+			source := b.at(in.Args[0])
+			switch f := &b.facts[i]; {
+			case !f.demanded && !b.read[i] && source.Dest == b.f.Accumulator() && source.Op != ir.Move,
+				source.Op == opElement && source.Mode != ir.Hole, source.Op == opObjectRest, b.isConstant(i, ir.Hole), b.isDeclaration(i):
+				b.noteVariable(r)
+			case f.outlives:
+				counts.outliving++
+			case f.demanded:
+				counts.shortLived++
+			}
+		}
+		if counts.outliving > 0 && counts.shortLived == 0 {
+			b.noteVariable(r)
+		}
+	}
+}
+
+func (b *builder) isDeclaration(v value) bool {
+	function := b.closureOf(v)
+	return function >= 0 && b.heap.Function(function).Syntax == heap.DeclarationSyntax
+}
+
+// isOwnCopy recognises a move to one of the variables that V8 adds to the source's.
+func (b *builder) isOwnCopy(i value) bool {
+	v := b.f.Root(i)
+	switch in := b.at(v); in.Op {
+	case opHidden, ir.Nop, ir.NewContext, ir.PushContext, opPrivateName, ir.Exception:
+		return true
+	case ir.Entry:
+		return in.Dest == b.f.Closure()
+	case ir.Rest, opNamespace:
+		return i == v+1
+	case opEach:
+		// The value goes to the loop's variable by way of another.
+		after := b.at(i + 1)
+		return after.Op == ir.Move && after.Dest >= 0 && after.Dest < b.firstTemporary && b.same(i+1, v) && b.at(b.at(i).Args[0]).Dest >= b.firstTemporary
+	}
+	return false
+}
+
+func (b *builder) isVariableStore(i value) bool {
+	r := b.at(i).Dest
+	isParameter := r >= b.f.Receiver() && r < b.f.Closure()
+	return isParameter || r >= 0 && r < b.variableCount && !b.isOwnCopy(i)
+}
+
+// holdsVariable reports whether reading a value is reading a variable in a register.
+func (b *builder) holdsVariable(v value) bool {
+	switch in := b.at(v); in.Op {
+	case ir.Phi:
+		return in.Dest != b.f.Accumulator()
+	case ir.Entry:
+		return in.Dest < b.variableCount || in.Dest > b.f.Receiver() && in.Dest < b.f.Closure()
+	}
+	return b.facts[v].stored
+}
+
+// findScopes marks where the blocks with a context begin and end.
+func (b *builder) findScopes() {
+	b.contextEnd = zeroed(b.contextEnd, len(b.f.Contexts))
+	for i := range b.f.Length {
+		if context := b.at(i).Context; context > 0 {
+			b.contextEnd[context] = i + 1
+		}
+	}
+	for c := len(b.f.Contexts) - 1; c > 0; c-- {
+		if parent := b.f.Contexts[c].Parent; parent > 0 {
+			b.contextEnd[parent] = max(b.contextEnd[parent], b.contextEnd[c])
+		}
+	}
+	for i := range b.f.Length - 1 {
+		context := b.at(i + 1).Context
+		if b.at(i).Op != ir.PushContext || context <= 0 {
+			continue
+		}
+		scope, created := b.f.Contexts[context].Scope, b.at(b.f.Contexts[context].Created)
+		var args []value
+		switch {
+		case scope == nil:
+			b.giveUpAt(i, "a scope cannot be read")
+		case scope.Type == heap.WithScope:
+			object := b.f.Root(created.Args[1])
+			if args = []value{object}; b.is(object, ir.Convert, ir.AnyObject) {
+				args[0] = b.at(object).Args[0]
+				b.become(object, opHidden)
+			}
+		case scope.Type != heap.BlockScope || !b.hasOwnVariables(scope):
+			continue
+		}
+		in := b.become(i, opScope, args...)
+		in.Scope, in.Target = scope, b.contextEnd[context]
+	}
+}
+
+func (b *builder) hasOwnVariables(scope *heap.Scope) bool {
+	for slot, v := range b.variablesOf(scope).slots {
+		if v != nil && isDeclared(scope.Slots[slot]) && !b.classNames[v] {
+			return true
+		}
+	}
+	return false
+}

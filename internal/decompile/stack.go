@@ -1,0 +1,400 @@
+package decompile
+
+import (
+	"github.com/jscls/jscls/internal/ir"
+	"github.com/jscls/jscls/internal/jsast"
+)
+
+// item is something that the function does, on a stack in the order in which it does them.
+// An instruction takes its operands off the top, so that expressions grow without any
+// effect changing places with another.
+type item struct {
+	kind  itemKind
+	test  ir.Mode // with not, what a carrying branch asks of its value
+	not   bool
+	start value // its first instruction
+	value value
+	node  *node // the statement, the value, or the condition for jumping
+	// carried is what a jump gives the Phi at its label.
+	carried *node
+	jump    *node
+	label   *label
+}
+
+type itemKind uint8
+
+const (
+	statementItem itemKind = iota
+	valueItem
+	branchItem   // jumps if node holds
+	carryingItem // jumps with the value of node if that passes the test
+	armItem      // jumps with carried, which is worked out only if node holds or is nil
+	coalesceItem // see opCoalesceTest
+)
+
+// maxAbsorbed bounds the statements that one operand can take in, and so the search for them.
+const maxAbsorbed = 200
+
+func (b *builder) push(it item) {
+	if it.kind == valueItem {
+		b.facts[it.value].item = int32(len(b.stack))
+	}
+	b.stack = append(b.stack, it)
+}
+
+func (b *builder) pushStatement(n *node, start value) { b.push(item{node: n, start: start}) }
+
+func (b *builder) pushValue(v value, n *node, start value) {
+	b.push(item{kind: valueItem, value: v, node: n, start: start})
+}
+
+// top returns the region's last item, or nil.
+func (b *builder) top() *item {
+	if len(b.stack) == b.base {
+		return nil
+	}
+	return &b.stack[len(b.stack)-1]
+}
+
+// isPending reports whether a value's one user may still take it.
+func (b *builder) isPending(v value) bool {
+	f := &b.facts[v]
+	return f.uses == 1 && !f.spilled && !b.pinned[v]
+}
+
+// isAbsorbable reports whether an item can be an operand of the comma operator.
+func (b *builder) isAbsorbable(it *item) bool {
+	switch it.kind {
+	case valueItem:
+		return !b.isPending(it.value) && isExpressionLike(it.node)
+	case statementItem:
+		const deepest = 8
+		return isExpressionStatement(it.node, deepest)
+	}
+	return false
+}
+
+func isExpressionStatement(n *node, depth int) bool {
+	switch {
+	case n == nil:
+	case n.Kind == jsast.Expression:
+		return isExpressionLike(n.Kids[0])
+	case n.Kind == jsast.If && depth > 0:
+		return isExpressionStatement(n.Kids[1], depth-1) && isExpressionStatement(n.Kids[2], depth-1)
+	case n.Kind == jsast.Block && n.At == jsast.NoOffset && len(n.Kids) <= maxAbsorbed:
+		for _, statement := range n.Kids {
+			if !isExpressionStatement(statement, depth) {
+				return false
+			}
+		}
+	default:
+		return false
+	}
+	return true
+}
+
+// isExpressionLike is false for a declaration, and for a part of a pattern that is still open.
+func isExpressionLike(n *node) bool {
+	if n.Kind == jsast.Assign {
+		declares := false
+		jsast.EachTarget(n.Kids[0], func(target *node) { declares = declares || target.Has(initializes) })
+		if declares {
+			return false
+		}
+		n = n.Kids[1]
+	}
+	for n.Kind == jsast.Default {
+		n = n.Kids[0]
+	}
+	return n.Kind != kindElement && n.Kind != kindEach && n.Kind != kindField && n.Kind != kindUsing && n.Kind != kindFirstYield
+}
+
+// take returns the expressions for some operands, and the first instruction in them.
+func (b *builder) take(refs []ref) (operands []*node, start value) {
+	operands = b.list(len(refs))
+	top, right, start := len(b.stack), len(refs), b.now
+	for k := len(refs) - 1; k >= 0; k-- {
+		v := refs[k].value
+		if b.isLeaf(v) || !b.isPending(v) {
+			continue
+		}
+		at := int(b.facts[v].item)
+		if at < b.base || at >= top || b.stack[at].kind != valueItem || b.stack[at].value != v ||
+			!b.mayAbsorb(v, at+1, top) || !b.place(refs, operands, k+1, right, at+1, top, start) {
+			b.facts[v].spilled = true
+			continue
+		}
+		operands[k], b.facts[v].inlined = b.stack[at].node, true
+		top, right, start = at, k, b.stack[at].start
+	}
+	// A variable that was read before an assignment among the operands must be read before it in the text.
+	const furthest = 4
+	from := top
+	for !b.place(refs, operands, 0, right, from, top, start) {
+		if from--; from < b.base || top-from > furthest || !b.isAbsorbable(&b.stack[from]) {
+			b.keepOverwritten(refs, operands, right, start)
+			from = top
+			break
+		}
+	}
+	if from < top {
+		start = b.stack[from].start
+	}
+	b.stack = b.stack[:from]
+	return operands, start
+}
+
+// keepOverwritten asks for a temporary where a variable no longer holds an operand.
+func (b *builder) keepOverwritten(refs []ref, operands []*node, right int, start value) {
+	for k, r := range refs[:right] {
+		switch operands[k] = b.leaf(r); {
+		case b.holds(r, start):
+		case r.via != ir.None && (right == len(refs) || !b.holds(r, b.now)):
+			b.retryPinned(r.via)
+		case right < len(refs):
+			b.retryPinned(refs[right].value)
+		default:
+			b.giveUpAt(b.now, "an operand is lost")
+		}
+	}
+}
+
+// mayAbsorb reports whether the items after a value can become part of the operands after it.
+func (b *builder) mayAbsorb(v value, from, to int) bool {
+	if to-from > maxAbsorbed {
+		return false
+	}
+	for k := from; k < to; k++ {
+		it := &b.stack[k]
+		if !b.isAbsorbable(it) {
+			return false
+		}
+		// Without positions, a variable that is read once looks just like a temporary.
+		isStep := it.kind == valueItem || it.node.Kind == jsast.Expression && (it.node.Kids[0].Kind == jsast.Assign || it.node.Kids[0].Kind == jsast.Update || it.node.Kids[0].Has(checks))
+		if !isStep && !b.hasPositions && b.mayBeVariable(v) {
+			return false
+		}
+	}
+	return true
+}
+
+func (b *builder) mayBeVariable(v value) bool {
+	after := v + 1
+	if v >= b.f.Length {
+		after = b.at(v).Target
+	}
+	return b.at(after).Op == ir.Move && b.at(after).Dest < b.firstTemporary
+}
+
+// place puts the leaves operands[first:right] among the statements stack[from:to], each where
+// its variable has the right value. The statements go before the operand that follows them.
+func (b *builder) place(refs []ref, operands []*node, first, right, from, to int, end value) bool {
+	if from == to {
+		for _, r := range refs[first:right] {
+			if !b.holds(r, end) {
+				return false
+			}
+		}
+		for k := first; k < right; k++ {
+			operands[k] = b.leaf(refs[k])
+		}
+		return true
+	}
+	gaps, ok := b.findGaps(refs, first, right, from, to, end)
+	if !ok {
+		return false
+	}
+	for k := first; k < right; k++ {
+		operands[k] = b.sequence(from, gaps[k-first], b.leaf(refs[k]))
+		from = gaps[k-first]
+	}
+	if right < len(refs) {
+		operands[right] = b.sequence(from, to, operands[right])
+	}
+	return true
+}
+
+func (b *builder) findGaps(refs []ref, first, right, gap, to int, end value) (gaps []int, ok bool) {
+	time := func(gap int) value {
+		if gap < to {
+			return b.stack[gap].start
+		}
+		return end
+	}
+	for k := first; k < right; k++ {
+		from := gap
+		for gap < to && (!b.holds(refs[k], time(gap)) || k == len(refs)-1 || b.gives(&b.stack[gap], refs[k]) && b.holds(refs[k], time(gap+1))) {
+			gap++
+		}
+		// An operand that is part of the instruction, such as a property's name, has no place for an expression.
+		isImplied := refs[k].value >= b.f.Length && b.at(refs[k].value).Op == ir.Constant || b.at(refs[k].value).Op == opPrivateName
+		if !b.holds(refs[k], time(gap)) || gap > from && isImplied {
+			return nil, false
+		}
+		gaps = append(gaps, gap)
+	}
+	return gaps, gap == to || right < len(refs)
+}
+
+// gives reports whether a statement is an expression whose value is the operand.
+func (b *builder) gives(it *item, r ref) bool {
+	if it.kind == valueItem && it.node.Kind != jsast.Assign || it.kind == statementItem && it.node.Kind != jsast.Expression || !b.isLeaf(r.value) {
+		return false
+	}
+	e := it.node
+	if e.Kind == jsast.Expression {
+		e = e.Kids[0]
+	}
+	if e.Kind == jsast.Assign && e.Op == jsast.NoOp {
+		e = e.Kids[1]
+	} else if !e.Has(checks) {
+		return false
+	}
+	return e.Kind == jsast.This && b.at(r.value).Op == opThis || b.holdsVariable(r.value) && b.at(r.value).Dest != b.f.Receiver() && isVariable(e, b.registerVariable(r.value))
+}
+
+// holds reports whether a leaf, read just before an instruction, gives the operand's value.
+func (b *builder) holds(r ref, time value) bool {
+	in := b.at(r.value)
+	switch {
+	case !b.holdsVariable(r.value):
+		if r.value >= b.f.Length {
+			return in.Op != ir.Phi || in.Target <= time
+		}
+		return r.value < time || b.isLeaf(r.value)
+	case in.Dest == b.f.Receiver() || b.pinned[r.value]:
+		return r.value < time
+	}
+	from, to := min(r.at, time), max(r.at, time)
+	for _, loop := range b.loops {
+		if loop.Head > r.at {
+			to = loop.Tail
+			break
+		}
+	}
+	return from == to || !b.f.IsWritten(in.Dest, from, to)
+}
+
+// sequence puts the items stack[from:to] before an expression.
+func (b *builder) sequence(from, to int, e *node) *node {
+	if from == to {
+		return e
+	}
+	var before []*node
+	for _, statement := range b.statementsOf(b.stack[from:to]) {
+		before = b.appendExpressions(before, statement)
+	}
+	return b.joinExpressions(before, e)
+}
+
+func (b *builder) joinExpressions(before []*node, e *node) *node {
+	for len(before) > 0 && substitute(last(before), &e) {
+		before = before[:len(before)-1]
+	}
+	if len(before) == 0 {
+		return e
+	}
+	if e.Kind == jsast.Sequence {
+		e.Kids = append(before, e.Kids...)
+		return e
+	}
+	n := b.make(jsast.Sequence, e.At)
+	n.Kids = append(before, e)
+	return n
+}
+
+// substitute makes `(x = 1, x + 2)` into `(x = 1) + 2`.
+func substitute(before *node, e **node) bool {
+	first := firstEvaluated(e)
+	leaf := *first
+	isOwn := leaf.Kind == jsast.Identifier && isRegister(leaf.Var)
+	switch {
+	case before.Has(checks):
+		return sameLeaf(before, leaf) || before.Kind == jsast.This && leaf.Kind == jsast.Super
+	case before.Kind == jsast.Call && before.Kids[0].Kind == jsast.Super && leaf.Kind == jsast.This && first == e:
+	case before.Kind == jsast.Update && isOwn && sameLeaf(before.Kids[0], leaf):
+		before.Flags |= jsast.Prefix
+	case before.Kind != jsast.Assign:
+		return false
+	case isOwn && sameLeaf(before.Kids[0], leaf):
+	case (isOwn || leaf.Kind == jsast.This) && before.Op == jsast.NoOp && sameLeaf(before.Kids[1], leaf) && !(isOwn && isPattern(before.Kids[0]) && uses(before.Kids[0], leaf.Var)):
+	default:
+		return false
+	}
+	*first = before
+	return true
+}
+
+// firstEvaluated finds the operand with which an expression begins.
+func firstEvaluated(e **node) **node {
+	for {
+		switch n := *e; {
+		case n.Kind == jsast.Assign && n.Op == jsast.NoOp && n.Kids[0].Kind != jsast.Member:
+			e = &n.Kids[1]
+		case n.Kind == jsast.Assign || n.Kind == jsast.Update || isOperator(n, jsast.Unary, jsast.Delete):
+			if n.Kids[0].Kind != jsast.Member {
+				return e
+			}
+			e = &n.Kids[0]
+		case n.Kind == jsast.Template && len(n.Kids) > 1:
+			e = &n.Kids[1]
+		case n.Kind == jsast.Binary || n.Kind == jsast.Member || n.Kind == jsast.Conditional || n.Kind == jsast.Unary || n.Kind == jsast.Call ||
+			n.Kind == jsast.New || n.Kind == jsast.Sequence || n.Kind == jsast.Chain || n.Kind == jsast.Await || n.Kind == kindNullish || n.Kind == kindKey:
+			e = &n.Kids[0]
+		default:
+			return e
+		}
+	}
+}
+
+// appendExpressions adds the expressions that do what a statement does.
+func (b *builder) appendExpressions(list []*node, statement *node) []*node {
+	switch {
+	case statement == nil:
+		return list
+	case statement.Kind == jsast.Expression:
+		return append(list, statement.Kids[0])
+	case statement.Kind == jsast.Block:
+		for _, kid := range statement.Kids {
+			list = b.appendExpressions(list, kid)
+		}
+		return list
+	}
+	test, at := statement.Kids[0], statement.At
+	then, otherwise := b.appendExpressions(nil, statement.Kids[1]), b.appendExpressions(nil, statement.Kids[2])
+	if len(then) == 0 {
+		test, then, otherwise = b.condition(test, true), otherwise, nil
+	}
+	whole := func(list []*node) *node { return b.joinExpressions(list[:len(list)-1], last(list)) }
+	switch {
+	case len(then) == 0:
+		return append(list, test)
+	case len(otherwise) > 0:
+		return append(list, b.make(jsast.Conditional, at, test, whole(then), whole(otherwise)))
+	case test.Kind == kindNullish:
+		return append(list, b.operator(jsast.Binary, jsast.Coalesce, at, test.Kids[0], whole(then)))
+	case isOperator(test, jsast.Unary, jsast.Not):
+		return append(list, b.operator(jsast.Binary, jsast.Or, at, test.Kids[0], whole(then)))
+	}
+	return append(list, b.operator(jsast.Binary, jsast.And, at, test, whole(then)))
+}
+
+// statementsOf closes some items: nothing can take a value from them any more.
+func (b *builder) statementsOf(items []item) []*node {
+	list := b.list(len(items))[:0]
+	for k := range items {
+		switch it := &items[k]; it.kind {
+		case statementItem:
+			list = append(list, it.node)
+		case valueItem:
+			f, n := &b.facts[it.value], it.node
+			if f.spilled = true; f.uses > 0 {
+				n = b.assign(b.identifier(b.temporary(it.value), n.At), n, n.At)
+			}
+			list = append(list, b.statement(n))
+		default:
+			list = b.appendJump(list, it)
+		}
+	}
+	return b.foldObjectPatterns(list)
+}

@@ -1,0 +1,389 @@
+package decompile
+
+import (
+	"slices"
+
+	"github.com/jscls/jscls/internal/heap"
+	"github.com/jscls/jscls/internal/jsast"
+)
+
+// tidier gives each node the form that a person would write, and spells out what passes left for it.
+type tidier struct {
+	*builder
+	breakable, loop *node // the innermost
+	depth           int
+}
+
+func (b *builder) tidyFunction() {
+	t := tidier{builder: b}
+	for k, param := range b.result.params {
+		b.result.params[k] = t.pattern(param)
+	}
+	t.statements(b.body)
+	b.dropLastReturn(b.body)
+}
+
+func (b *builder) dropLastReturn(block *node) {
+	end := last(block.Kids)
+	switch {
+	case end.Is(jsast.Return) && (end.Kids[0] == nil || b.info.Derived && end.Kids[0].Kind == jsast.This):
+		block.Kids = block.Kids[:len(block.Kids)-1]
+		if end = last(block.Kids); end.Is(jsast.Block) && end.Has(explicit) {
+			block.Kids = append(block.Kids[:len(block.Kids)-1], end.Kids...)
+		}
+	case end.Is(jsast.Block):
+		b.dropLastReturn(end)
+	}
+}
+
+func (t *tidier) statements(block *node) {
+	if block == nil {
+		return
+	}
+	if t.depth++; t.depth > maxDepth {
+		t.giveUp("its statements are nested more than %d deep", maxDepth)
+	}
+	list := block.Kids
+	if block.Kids = list[:0]; slices.ContainsFunc(list, func(n *node) bool { return n.Kind == jsast.Labelled }) {
+		block.Kids = nil
+	}
+	for k := 0; k < len(list); k++ {
+		n := list[k]
+		switch {
+		case n.Kind == jsast.Labelled:
+			if t.settleLabelled(n) {
+				t.statements(n.Kids[0])
+				block.Kids = append(block.Kids, n.Kids[0].Kids...)
+				continue
+			}
+		case n.Kind == jsast.Expression && n.Kids[0].Has(checks) && k+1 < len(list) && beginsWith(list[k+1], n.Kids[0]):
+			continue
+		case k+1 < len(list) && t.inlineDiscriminant(n, list[k+1]):
+			continue
+		}
+		block.Kids = append(block.Kids, t.statement(n))
+	}
+	t.depth--
+}
+
+// beginsWith reports whether a statement reads a variable, or `this`, before it does anything else.
+func beginsWith(statement, leaf *node) bool {
+	switch statement.Kind {
+	case jsast.Expression, jsast.Return, jsast.Throw, jsast.If, jsast.Switch:
+		first := *firstEvaluated(&statement.Kids[0])
+		if first.Kind == jsast.Update || first.Kind == jsast.Assign {
+			first = first.Kids[0]
+		}
+		return leaf.Kind != jsast.Call && (sameLeaf(leaf, first) || leaf.Kind == jsast.This && first.Kind == jsast.Super)
+	}
+	return false
+}
+
+// inlineDiscriminant takes out the variable in which V8 keeps it outside a switch's scope.
+func (t *tidier) inlineDiscriminant(n, next *node) bool {
+	a := assignment(n)
+	if next.Kind == jsast.Block && len(next.Kids) > 0 {
+		next = last(next.Kids)
+		if a == nil || contains(a.Kids[1], 64, func(n *node) bool {
+			return n.Kind == jsast.Closure || n.Kind == jsast.Identifier && n.Var.Name == "eval"
+		}) {
+			return false
+		}
+	}
+	if a == nil || next.Kind != jsast.Switch || a.Kids[0].Kind != jsast.Identifier || !isRegister(a.Kids[0].Var) || a.Kids[0].Has(initializes) {
+		return false
+	}
+	if v := a.Kids[0].Var; !isVariable(next.Kids[0], v) || t.local(v).uses != 1 || v.Key.Kind == jsast.Parameter {
+		return false
+	}
+	next.Kids[0] = a.Kids[1]
+	return true
+}
+
+func (t *tidier) statement(n *node) *node {
+	switch n.Kind {
+	case jsast.Expression:
+		return t.expressionStatement(n)
+	case jsast.If:
+		return t.ifStatement(n)
+	case jsast.Block:
+		t.statements(n)
+	case jsast.Labelled:
+		t.statements(n.Kids[0])
+	case jsast.Return:
+		n.Kids[0] = t.returned(n)
+	case jsast.Throw:
+		n.Kids[0] = t.expression(n.Kids[0])
+	case jsast.With:
+		n.Kids[0] = t.expression(n.Kids[0])
+		t.statements(n.Kids[1])
+	case jsast.Try:
+		t.statements(n.Kids[0])
+		n.Kids[1] = t.pattern(n.Kids[1])
+		t.statements(n.Kids[2])
+		t.statements(n.Kids[3])
+	case jsast.Break, jsast.Continue:
+		n.Flags = 0
+		if n.Kind == jsast.Break && t.breakable != nil && t.breakable.Var == n.Var || n.Kind == jsast.Continue && t.loop.Var == n.Var {
+			n.Var = nil
+		} else {
+			t.labels[n.Var.Scratch].isNamed = true
+		}
+	case jsast.For, jsast.DoWhile, jsast.ForIn, jsast.ForOf, jsast.Switch:
+		return t.breakableStatement(n)
+	}
+	return n
+}
+
+func (t *tidier) returned(n *node) *node {
+	result := n.Kids[0]
+	// Older versions spell out that a derived constructor returns `this` for undefined.
+	if t.info.Derived && result.Kind == jsast.Conditional && result.Kids[1].Kind == jsast.This && isOperator(result.Kids[0], jsast.Binary, jsast.StrictEqual) &&
+		result.Kids[0].Kids[1].Kind == jsast.Undefined && sameLeaf(result.Kids[0].Kids[0], result.Kids[2]) {
+		result = result.Kids[2]
+	}
+	if result.Kind == jsast.Undefined && !n.Has(explicit) {
+		return nil
+	}
+	n.Flags = 0
+	return t.expression(result)
+}
+
+func (t *tidier) expressionStatement(n *node) *node {
+	e := n.Kids[0]
+	switch {
+	case e.Kind == jsast.Call && e.Has(checks):
+		return e.Kids[0].Func.Body.Kids[0]
+	case e.Kind == jsast.Update:
+		e.Flags &^= jsast.Prefix
+	case e.Kind == kindUsing:
+		e = t.assign(t.orUnused(nil, e), e, e.At)
+	}
+	if e.Kind == jsast.Assign && e.Kids[1].Kind == kindUsing && e.Kids[0].Kind == jsast.Identifier {
+		t.local(e.Kids[0].Var).keyword = e.Kids[1].Op
+		e.Kids[1] = t.expression(e.Kids[1].Kids[0])
+		n.Kids[0] = e
+		return n
+	}
+	if e.Kind == jsast.Assign && e.Op == jsast.NoOp || e.Kind == jsast.Default || e.Kind == kindCoercible {
+		e = t.asPattern(n)
+	}
+	n.Kids[0] = t.expression(e)
+	return n
+}
+
+// asPattern makes `{a: x = 1} = o` of the loads and defaults in an assignment, as far as the source had a pattern.
+func (t *tidier) asPattern(statement *node) *node {
+	e := statement.Kids[0]
+	from, source := e, (*node)(nil)
+	if e.Kind == jsast.Assign {
+		from = e.Kids[1]
+	}
+	for needsObject := false; ; from = from.Kids[0] {
+		if from.Kind == jsast.Default {
+			needsObject = true
+		} else if from.Kind == kindRest || from.Kind == kindCoercible || from.Kind == jsast.Member && (needsObject || from.Has(explicit)) {
+			source, needsObject = from.Kids[0], false
+		} else if from.Kind != jsast.Member || source != nil && !from.Has(explicit) {
+			break
+		}
+	}
+	if source == nil {
+		return e
+	}
+	target, ok := t.targetOf(statement, func(n *node) bool { return n == source })
+	if !ok {
+		return e
+	}
+	return t.assign(target, source, e.At)
+}
+
+func (t *tidier) ifStatement(n *node) *node {
+	for chain := n; ; {
+		test, then, otherwise := chain.Kids[0], chain.Kids[1], chain.Kids[2]
+		if otherwise != nil && len(otherwise.Kids) == 0 {
+			otherwise = nil
+		}
+		negate := len(then.Kids) == 0 && otherwise != nil
+		if negate {
+			then, otherwise = otherwise, nil
+		}
+		test = t.condition(test, negate)
+		if chain == n && test.Kind == kindNullish && otherwise == nil && len(then.Kids) > 0 && isExpressionStatement(then, 4) {
+			chain.Kids[0], chain.Kids[1], chain.Kids[2] = test, then, nil
+			return t.builder.statement(t.expression(t.appendExpressions(nil, chain)[0]))
+		}
+		chain.Kids[0], chain.Kids[1], chain.Kids[2] = t.expression(test), then, otherwise
+		t.statements(then)
+		if otherwise == nil {
+			return n
+		}
+		if len(otherwise.Kids) != 1 || otherwise.Kids[0].Kind != jsast.If || otherwise.At != jsast.NoOffset {
+			t.statements(otherwise)
+			return n
+		}
+		chain.Kids[2], chain = otherwise.Kids[0], otherwise.Kids[0]
+	}
+}
+
+func (t *tidier) breakableStatement(n *node) *node {
+	breakable, loop := t.breakable, t.loop
+	if t.breakable = n; isLoop(n) {
+		t.loop = n
+	}
+	for k, kid := range n.Kids {
+		switch {
+		case kid == nil:
+		case kid.Kind == jsast.Block:
+			t.statements(kid)
+		case kid.Kind == jsast.Case:
+			if kid.Kids[0] != nil {
+				kid.Kids[0] = t.expression(kid.Kids[0])
+			}
+			t.statements(kid.Kids[1])
+		case k == 0 && (n.Kind == jsast.ForIn || n.Kind == jsast.ForOf):
+			n.Kids[k] = t.pattern(kid)
+		default:
+			n.Kids[k] = t.expression(kid)
+		}
+	}
+	t.breakable, t.loop = breakable, loop
+	name := n.Var
+	if n.Var, n.Num = nil, 0; !t.labels[name.Scratch].isNamed {
+		return n
+	}
+	labelled := t.make(jsast.Labelled, n.At, n)
+	labelled.Var = name
+	return labelled
+}
+
+func (t *tidier) pattern(n *node) *node {
+	switch {
+	case n == nil || n.Kind == jsast.Identifier || n.Kind == jsast.Hole:
+	case n.Kind == jsast.Default:
+		n.Kids[0], n.Kids[1] = t.pattern(n.Kids[0]), t.named(n.Kids[0], n.Kids[1])
+	case n.Kind == jsast.Property:
+		n.Kids[0], n.Kids[1] = t.expression(n.Kids[0]), t.pattern(n.Kids[1])
+	case n.Kind == jsast.Member:
+		return t.expression(n)
+	default:
+		for k, kid := range n.Kids {
+			n.Kids[k] = t.pattern(kid)
+		}
+	}
+	return n
+}
+
+// named tidies a value that may take its name from a target, and so tells a register's name.
+func (t *tidier) named(target, value *node) *node {
+	if target.Is(jsast.Identifier) && (value.Kind == jsast.Class || value.Kind == jsast.Closure && value.Func.Self == nil) {
+		name := t.heap.Function(value.Func.Index).Name
+		if isRegister(target.Var) && target.Var.Name == "" && value.Func.Index != t.index {
+			t.name(target.Var, name)
+		}
+		if value.Kind == jsast.Class && (target.Var.Name == value.Func.Name || target.Var.Name == "") {
+			value.Flags |= explicit
+		}
+	}
+	return t.expression(value)
+}
+
+func (t *tidier) expression(n *node) *node {
+	switch n.Kind {
+	case jsast.Identifier, jsast.This:
+		n.Flags &^= checks | explicit
+		return n
+	case jsast.Assign:
+		return t.assignment(n)
+	case jsast.Class:
+		t.tidyClass(n)
+		return n
+	case jsast.Property:
+		if n.Kids[0] != nil && n.Kids[1].Is(jsast.Class) && (n.Has(jsast.Computed) || n.Kids[0].Text == n.Kids[1].Func.Name) {
+			n.Kids[1].Flags |= explicit
+		}
+	case jsast.Array, jsast.Object:
+		n.Num = 0
+	case jsast.Template:
+		if n.Has(explicit) {
+			t.giveUp("a template's strings are used without its tag")
+		}
+	case jsast.Binary:
+		t.regroup(n)
+	case kindField:
+		if n.Kids[1].Kind == jsast.Class {
+			n.Kids[1].Flags |= explicit
+		}
+	}
+	n.Flags &^= privateFlags
+	for k, kid := range n.Kids {
+		if kid != nil {
+			n.Kids[k] = t.expression(kid)
+		}
+	}
+	if n.Kind == jsast.Default || n.Kind >= jsast.FirstPrivateKind && n.Kind != kindField {
+		return t.spellOut(n)
+	}
+	return n
+}
+
+// regroup makes `a && b && c` of `a && (b && c)`, which jumps do not tell apart.
+func (t *tidier) regroup(n *node) {
+	for n.Op.IsLogical() && isOperator(n.Kids[1], jsast.Binary, n.Op) {
+		right := n.Kids[1]
+		n.Kids[0], n.Kids[1], right.Kids[0], right.Kids[1] = right, right.Kids[1], n.Kids[0], right.Kids[0]
+	}
+}
+
+func (t *tidier) assignment(n *node) *node {
+	target, value := n.Kids[0], n.Kids[1]
+	if n.Op == jsast.NoOp && target.Kind == jsast.Identifier && !target.Has(initializes) && value.Kind == jsast.Binary && value.Op < jsast.And && sameLeaf(target, value.Kids[0]) {
+		n.Op, value = value.Op, value.Kids[1]
+		n.Kids[1] = t.expression(value)
+		return n
+	}
+	n.Kids[0], n.Kids[1] = t.pattern(target), t.named(target, value)
+	return n
+}
+
+// tidyClass gives a class its name, unless it gets that from where it stands.
+func (t *tidier) tidyClass(n *node) {
+	if name := t.heap.Function(n.Func.Index).Name; n.Var == nil && !n.Has(explicit) && name.Kind == heap.String && jsast.IsIdentifier(name.Text) && !jsast.IsReserved(name.Text) {
+		n.Var = &jsast.Variable{Key: jsast.Key{Kind: jsast.OwnName, Function: int32(n.Func.Index), Offset: jsast.NoOffset}}
+		t.name(n.Var, name)
+	}
+	n.Flags &^= privateFlags
+	if n.Kids[0] != nil {
+		n.Kids[0] = t.expression(n.Kids[0])
+	}
+	for _, computed := range n.Kids[1:] {
+		computed.Kids[0] = t.expression(computed.Kids[0])
+	}
+}
+
+// spellOut gives plain JavaScript for a part of an idiom that stands alone.
+func (t *tidier) spellOut(n *node) *node {
+	at, operand := n.At, n.Kid(0)
+	switch n.Kind {
+	case jsast.Default:
+		copied := t.newTemporary(t.f.At(at), 4)
+		test := t.operator(jsast.Binary, jsast.StrictNotEqual, at, t.assign(t.identifier(copied, at), operand, at), t.make(jsast.Undefined, at))
+		return t.make(jsast.Conditional, at, test, t.identifier(copied, at), n.Kids[1])
+	case kindNullish:
+		return t.operator(jsast.Binary, jsast.Equal, at, operand, t.make(jsast.Null, at))
+	case kindCoercible:
+		return t.assign(t.make(jsast.ObjectPattern, at), operand, at)
+	case kindKey:
+		if isLiteral(operand) {
+			return operand
+		}
+		object := t.make(jsast.Object, at, t.property(jsast.Init, n, t.number(0, at), at))
+		return t.member(t.make(jsast.Call, at, t.builtin(at, "Reflect", "ownKeys"), object), t.number(0, at), at)
+	case kindRest:
+		if n.Num == 0 {
+			return t.make(jsast.Object, at, t.make(jsast.Spread, at, t.assign(t.make(jsast.ObjectPattern, at), operand, at)))
+		}
+	}
+	t.giveUp("«%s» at offset %d stands outside the idioms that are known", n.Text, at)
+	return nil
+}

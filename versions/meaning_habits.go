@@ -1,0 +1,22 @@
+package versions
+
+// Habits are what a version means by numbers in its bytecode that no table spells out.
+type Habits struct {
+	// HasBigIntType says that "bigint" is among the types that TestTypeOf numbers.
+	HasBigIntType bool
+	// EvaluationPhase is the least that a plain import() passes for its phase; 0 if it passes none.
+	EvaluationPhase int32
+}
+
+// HabitsOf returns the habits of v.
+func HabitsOf(v Version) Habits {
+	is := func(versions string) bool { return parseSpan(versions).distance(v) == 0 }
+	habits := Habits{HasBigIntType: is("@6.5-")}
+	switch {
+	case is("@14.6-"):
+		habits.EvaluationPhase = 2
+	case is("@12.9-"):
+		habits.EvaluationPhase = 1
+	}
+	return habits
+}
