@@ -135,7 +135,7 @@ func (s *scopeFinder) scopeAt(context, depth int32) *heap.Scope {
 func (f *Function) Variable(i Value) (heap.Variable, bool) {
 	in := &f.Values[i]
 	// An unknown V8 may number a context's slots in another way, and nothing would show it.
-	if in.Scope == nil || in.Op == NewContext || f.Heap.Cache.Program().Opcodes != decode.Known {
+	if in.Scope == nil || in.Op == NewContext || f.Heap.Cache.Program().Opcodes != decode.Known && f.Heap.Cache.Build.Profile == "" {
 		return heap.Variable{}, false
 	}
 	return VariableOf(in)
