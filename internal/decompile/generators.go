@@ -189,7 +189,8 @@ func (b *builder) findYield(suspend value, isFirst bool) {
 	switch {
 	case !m.collapse():
 	case isFirst:
-		b.become(input, opFirstYield)
+		b.become(suspend, opFirstYield)
+		b.become(input, ir.Constant).Mode = ir.Undefined
 	default:
 		b.become(input, opYield, yielded)
 	}

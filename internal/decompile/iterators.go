@@ -54,6 +54,9 @@ func (b *builder) findIterator(i value) {
 	}
 	if m.collapse() {
 		b.become(result, opIterator, iterable)
+		if phi := b.at(m.pos).Acc; b.at(phi).Op == ir.Phi && b.at(phi).Target == m.pos {
+			b.forward(phi, result)
+		}
 	}
 }
 

@@ -114,7 +114,7 @@ func (b *builder) closureAt(i value) int {
 
 // dropCompletionValue takes out the register in which a script keeps its last statement's value.
 func (b *builder) dropCompletionValue() {
-	if b.info.Form != heap.Script {
+	if b.info.Form != heap.Script && b.info.Form != heap.ModuleForm {
 		return
 	}
 	result := ir.NoRegister
