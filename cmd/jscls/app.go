@@ -49,7 +49,8 @@ func originOf(found workspace.Found, many bool) report.Origin {
 type app struct {
 	command  *cobra.Command
 	paths    []string
-	caches   []workspace.Found
+	all      []workspace.Found
+	caches   []workspace.Found // those that were asked for
 	unusable []workspace.Found
 	// verdict is errUnusable, errFlawed or nil.
 	verdict error
@@ -63,7 +64,7 @@ func findApp(command *cobra.Command, paths []string, entry string) (*app, error)
 	if bar.stop(); err != nil {
 		return nil, err
 	}
-	a := &app{command: command, paths: paths}
+	a := &app{command: command, paths: paths, all: found}
 	for _, f := range found {
 		if f.Err != nil {
 			a.unusable = append(a.unusable, f)
@@ -73,10 +74,10 @@ func findApp(command *cobra.Command, paths []string, entry string) (*app, error)
 	}
 	switch {
 	case entry != "" && a.isOneFile() && len(a.caches) > 0:
-		// Loading says what the choices are, if there is no such entry.
-		chosen := a.caches[max(0, slices.IndexFunc(a.caches, func(f workspace.Found) bool { return f.Entry == entry }))]
-		chosen.Entry = entry
-		a.caches = []workspace.Found{chosen}
+		if _, err := a.caches[0].File().Entry(entry); err != nil {
+			return nil, err
+		}
+		a.caches = slices.DeleteFunc(a.caches, func(f workspace.Found) bool { return f.Entry != entry && f.Entry != "" })
 	case entry != "" && len(a.caches) > 0:
 		a.caches = slices.DeleteFunc(a.caches, func(f workspace.Found) bool { return f.Entry != entry && f.Name != entry })
 		if len(a.caches) == 0 {
@@ -159,8 +160,10 @@ func (a *app) end(err error) error {
 		if i > 0 && a.caches[i-1].Path == found.Path {
 			continue
 		}
-		for _, problem := range found.Problems {
-			tell(a.command, found.Path+": error: "+problem)
+		for _, message := range slices.Concat(found.Notes, found.Problems) {
+			tell(a.command, found.Path+": "+message)
+		}
+		if len(found.Problems) > 0 {
 			a.flawed()
 		}
 	}
@@ -173,8 +176,11 @@ func (a *app) tellUnusable() {
 		tell(a.command, found.Err.Error())
 		if found.Path == found.Root {
 			a.verdict = errUnusable
-		} else {
+		} else if isDamage(found) {
 			a.flawed()
 		}
 	}
 }
+
+// isDamage is false for a link that loops, behind which nothing is lost.
+func isDamage(unusable workspace.Found) bool { return !errors.Is(unusable.Err, workspace.ErrLinkLoop) }

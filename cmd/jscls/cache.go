@@ -5,10 +5,10 @@ import (
 	"errors"
 	"io"
 	"runtime/debug"
+	"sync"
 
 	"github.com/spf13/cobra"
 
-	"github.com/jscls/jscls/internal/listing"
 	"github.com/jscls/jscls/internal/load"
 	"github.com/jscls/jscls/internal/report"
 	"github.com/jscls/jscls/internal/workspace"
@@ -16,18 +16,20 @@ import (
 
 // cacheFlags are those of every command that reads caches.
 type cacheFlags struct {
-	entry, runtime string
-	json           bool
+	entry, runtime, notes string
+	json                  bool
+	told                  sync.Map // the notes' problems so far
 }
 
 func (flags *cacheFlags) addTo(command *cobra.Command) {
 	command.Flags().StringVar(&flags.entry, "entry", "", "the cache inside a container, as jscls ls names it")
 	command.Flags().StringVar(&flags.runtime, "runtime", "", "the Node executable, Electron folder or snapshot file to read names from (never run)")
+	command.Flags().StringVar(&flags.notes, "notes", "", "the folder with your names and comments, if they are not beside the cache")
 	command.Flags().BoolVar(&flags.json, "json", false, "print JSON")
 }
 
 func (flags *cacheFlags) options() workspace.Options {
-	return workspace.Options{Runtime: flags.runtime}
+	return workspace.Options{Runtime: flags.runtime, NotesFolder: flags.notes}
 }
 
 // cacheCommand completes a command that prints something about the cache it is
@@ -88,16 +90,5 @@ func infoCommand() *cobra.Command {
 			return report.InfoJSON(out, c)
 		}
 		return report.Info(out, c)
-	})
-}
-
-func stringsCommand() *cobra.Command {
-	var flags cacheFlags
-	return appCommand(&cobra.Command{
-		Use:     "strings PATH...",
-		Short:   "Print each string with its offset and use count",
-		Example: "  jscls strings app.jsc | grep https:\n  jscls strings --json app.jsc | jq -r .value",
-	}, &flags, func(out io.Writer, c *load.Cache, at report.Origin) error {
-		return report.Strings(out, listing.New(c.Cache, nil), at, flags.json)
 	})
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -21,9 +22,9 @@ type dumpFlags struct {
 
 func dumpCommand() *cobra.Command {
 	var flags dumpFlags
-	command := cacheCommand(&cobra.Command{
+	command := &cobra.Command{
 		Use:   "dump FILE",
-		Short: "Print the stream view or the code view",
+		Short: "Print the stream view, the code view or the JavaScript",
 		Example: `  jscls dump app.jsc
   jscls dump --view code --function main app.jsc
   jscls dump --view code --json --entry out/main.jsc app.asar
@@ -35,43 +36,54 @@ func dumpCommand() *cobra.Command {
 			}
 			var ok bool
 			if flags.view, ok = listing.ParseView(flags.viewName); !ok {
-				return fmt.Errorf("--view is stream, code or plain, not %q", flags.viewName)
+				return fmt.Errorf("--view is js, stream, code or plain, not %q", flags.viewName)
+			}
+			if flags.json && flags.view == listing.JavaScriptView {
+				return errors.New("--view js has no JSON form")
 			}
 			return nil
 		},
-	}, &flags.cacheFlags, flags.dump)
-	command.Flags().StringVar(&flags.viewName, "view", "stream", "stream, code, or plain (the code without offsets and indices)")
-	command.Flags().StringVar(&flags.function, "function", "", "only the functions of this name, or the one with this number (#41); implies --view code")
-	_ = command.RegisterFlagCompletionFunc("view", cobra.FixedCompletions([]string{"stream", "code", "plain"}, cobra.ShellCompDirectiveNoFileComp))
+	}
+	cacheCommand(command, &flags.cacheFlags, func(out io.Writer, c *load.Cache) error {
+		return flags.dump(command, out, flags.subject(command, c, report.Origin{}))
+	})
+	command.Flags().StringVar(&flags.viewName, "view", "stream", "stream, code, js, or plain (the code without offsets and indices)")
+	command.Flags().StringVar(&flags.function, "function", "", "only the functions of this name or label, or the one with this number (#41); implies --view code")
+	_ = command.RegisterFlagCompletionFunc("view", cobra.FixedCompletions([]string{"stream", "code", "js", "plain"}, cobra.ShellCompDirectiveNoFileComp))
 	return command
 }
 
-func (flags *dumpFlags) dump(out io.Writer, c *load.Cache) error {
-	l := listing.New(c.Cache, c.Summary())
-	colour := wantsColour()
-	functions := flags.chosenFunctions(c)
+func (flags *dumpFlags) dump(command *cobra.Command, out io.Writer, s *report.Subject) error {
+	if flags.view == listing.JavaScriptView {
+		return showJavaScript(command, out, s, flags.function)
+	}
+	functions, err := flags.chosenFunctions(command, s)
+	if err != nil {
+		return err
+	}
+	c, l := s.Cache, listing.New(s.Cache.Cache, s.Summary())
+	lines := func(first, end int) error {
+		return report.Layout(out, l, listing.Annotate(l.Layout(flags.view), c.Cache, s.Notes), first, end, wantsColour())
+	}
 	switch {
-	case flags.oneName && len(functions) == 0:
-		return fmt.Errorf("%s has no function named %q", c.Path, flags.function)
 	case flags.json && flags.view != listing.StreamView:
 		return report.Functions(out, l, functions)
 	case flags.json && !flags.oneName:
 		return report.Tags(out, l, 0, len(c.Tags))
 	case !flags.oneName:
-		return report.Lines(out, l, flags.view, 0, l.Lines(flags.view), colour)
+		return lines(0, l.Lines(flags.view))
 	}
 	written := 0
 	for _, function := range functions {
-		var err error
 		switch object := c.Objects[c.Functions[function].Object]; {
 		case flags.view != listing.StreamView:
-			err = report.Lines(out, l, flags.view, l.FunctionLine(function), l.FunctionLine(function+1), colour)
+			err = lines(l.FunctionLine(function), l.FunctionLine(function+1))
 		case int(object.Tag) < written:
 			// It lay inside the one before.
 		case flags.json:
 			err, written = report.Tags(out, l, int(object.Tag), int(object.End)), int(object.End)
 		default:
-			err, written = report.Lines(out, l, flags.view, l.TagLine(int(object.Tag)), l.TagLine(int(object.End)), colour), int(object.End)
+			err, written = lines(l.TagLine(int(object.Tag)), l.TagLine(int(object.End))), int(object.End)
 		}
 		if err != nil {
 			return err
@@ -81,20 +93,13 @@ func (flags *dumpFlags) dump(out io.Writer, c *load.Cache) error {
 }
 
 // chosenFunctions is in source order or, for the stream view, in the stream's.
-func (flags *dumpFlags) chosenFunctions(c *load.Cache) (chosen []int) {
-	for i := range c.Functions {
-		f := &c.Functions[i]
-		if flags.oneName && flags.function != fmt.Sprintf("#%d", f.Object) {
-			name, hasName := c.FunctionName(f)
-			text := c.Text(nil, name, len(flags.function))
-			if hasName == (flags.function == "") || text.Cut || string(text.Bytes) != flags.function {
-				continue
-			}
-		}
-		chosen = append(chosen, i)
+func (flags *dumpFlags) chosenFunctions(command *cobra.Command, s *report.Subject) ([]int, error) {
+	if !flags.oneName {
+		return functionsWhere(s, func(int) bool { return true }), nil
 	}
+	chosen, err := functionsNamed(command, s, flags.function)
 	if flags.view == listing.StreamView {
-		slices.SortFunc(chosen, func(a, b int) int { return int(c.Functions[a].Object - c.Functions[b].Object) })
+		slices.SortFunc(chosen, func(a, b int) int { return int(s.Functions[a].Object - s.Functions[b].Object) })
 	}
-	return chosen
+	return chosen, err
 }

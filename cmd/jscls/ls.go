@@ -1,58 +1,112 @@
 package main
 
 import (
+	"cmp"
+	"encoding/binary"
 	"fmt"
+	"maps"
+	"os"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/jscls/jscls/internal/container"
 	"github.com/jscls/jscls/internal/report"
 	"github.com/jscls/jscls/internal/safetext"
+	"github.com/jscls/jscls/internal/workspace"
+	"github.com/jscls/jscls/versions"
 )
 
 type entryJSON struct {
 	Entry    safetext.JSON `json:"entry"`
 	Size     int64         `json:"size"`
 	Wrapping string        `json:"wrapping,omitempty"`
+	File     safetext.JSON `json:"file"`
+	V8       string        `json:"v8"`
 }
 
 func lsCommand() *cobra.Command {
 	var asJSON bool
 	command := &cobra.Command{
-		Use:     "ls CONTAINER",
-		Short:   "List the caches inside an archive, executable or compile cache",
-		Example: "  jscls ls app.asar\n  jscls info --entry out/main.jsc app.asar",
-		Args:    cobra.ExactArgs(1),
+		Use:     "ls PATH...",
+		Short:   "List the caches in folders, archives, executables and compile caches",
+		Example: "  jscls ls /opt/App\n  jscls ls app.asar\n  jscls info --entry out/main.jsc app.asar",
+		Args:    cobra.MinimumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			file, err := container.Open(args[0])
+			a, err := findApp(command, args, "")
 			if err != nil {
 				return err
 			}
-			defer func() { _ = file.Close() }()
-			out := command.OutOrStdout()
-			for _, entry := range file.Entries {
-				if asJSON {
-					err = report.NewEncoder(out).Encode(entryJSON{safetext.JSON(entry.Name), entry.Size, entry.Wrapping})
-				} else {
-					_, err = fmt.Fprintf(out, "%10d  %s\n", entry.Size, safetext.Line(entry.Name))
-				}
-				if err != nil {
-					return err
-				}
-			}
-			if err := flushed(command, nil); err != nil {
-				return err
-			}
-			for _, message := range slices.Concat(file.Notes, file.Problems) {
-				command.PrintErrln(safetext.Line("jscls: " + args[0] + ": " + message))
-			}
-			if len(file.Problems) > 0 {
-				return errFlawed
-			}
-			return nil
+			return a.end(a.list(asJSON))
 		},
 	}
 	command.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return command
+}
+
+func (a *app) list(asJSON bool) (err error) {
+	out, names, byV8 := a.command.OutOrStdout(), v8Names{}, map[string][]string{}
+	// Scripts read the two columns that a single file has always had.
+	hasV8Column := !a.isOneFile() || isTerminal(os.Stdout)
+	for _, found := range a.caches {
+		v8, entry := names.of(found), found.Entry
+		if entry == "" && (a.isOneFile() || found.Owner != "") {
+			entry = found.File().Entries[0].Name
+		}
+		name := originOf(found, true).String()
+		if a.isOneFile() {
+			name = safetext.Line(entry)
+		}
+		switch byV8[v8] = append(byV8[v8], name); {
+		case asJSON:
+			err = report.NewEncoder(out).Encode(entryJSON{safetext.JSON(entry), found.Size, found.Wrapping, safetext.JSON(found.Path), v8})
+		case hasV8Column:
+			_, err = fmt.Fprintf(out, "%10d  %-13s  %s\n", found.Size, v8, name)
+		default:
+			_, err = fmt.Fprintf(out, "%10d  %s\n", found.Size, name)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if err = flushed(a.command, nil); err == nil && len(byV8) > 1 && !asJSON {
+		tell(a.command, describeMix(byV8))
+	}
+	return err
+}
+
+// v8Names remembers each version hash's name, as finding it is a search.
+type v8Names map[uint32]string
+
+func (names v8Names) of(found workspace.Found) string {
+	const unknown = "unknown"
+	if len(found.Head) < 8 {
+		return unknown
+	}
+	hash := binary.LittleEndian.Uint32(found.Head[4:])
+	if names[hash] == "" {
+		names[hash] = unknown
+		if identity, ok := versions.Identify(hash); ok {
+			names[hash] = identity.Version.String()
+		}
+	}
+	return names[hash]
+}
+
+// describeMix counts the caches of each V8, and names those of a rare one.
+func describeMix(byV8 map[string][]string) string {
+	const mostNamed, mostVersions = 3, 5
+	order := slices.SortedFunc(maps.Keys(byV8), func(a, b string) int { return cmp.Or(len(byV8[b])-len(byV8[a]), cmp.Compare(a, b)) })
+	if len(order) > mostVersions {
+		return fmt.Sprintf("the caches are of %d versions of V8", len(order))
+	}
+	var parts []string
+	for i, v8 := range order {
+		part := fmt.Sprintf("%d of V8 %s", len(byV8[v8]), v8)
+		if i > 0 && len(byV8[v8]) <= mostNamed {
+			part += " (" + strings.Join(byV8[v8], ", ") + ")"
+		}
+		parts = append(parts, part)
+	}
+	return "the caches differ: " + strings.Join(parts, "; ")
 }

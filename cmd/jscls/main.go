@@ -61,15 +61,20 @@ func newRootCommand() *cobra.Command {
 	root.Long = root.Short + `.
 
 With no command, jscls is a language server on standard input and output.
-It never runs a cache or a runtime, and never writes to your files.
+It never runs or changes a cache, and never runs a runtime.
 
-Exit codes: 0 whole; 1 damaged, partly decoded or mismatched (what could be
-read is still printed); 2 wrong usage, unreadable or not a cache.`
-	root.Example = `  jscls info app.jsc
-  jscls dump --view code --function main app.jsc
-  jscls ls app.asar
+Exit codes: 0 whole; 1 damaged, partly decoded, mismatched or different (what
+could be read is still printed); 2 wrong usage, unreadable or not a cache.`
+	root.Example = `  jscls decompile app.jsc > app.js
+  jscls overview app.asar
+  jscls decompile app.asar --output app
+  jscls diff old.asar new.asar
+  jscls where app.jsc 1:152
   jscls check app.jsc --runtime /usr/bin/node`
 	root.SilenceErrors, root.SilenceUsage = true, true
-	root.AddCommand(infoCommand(), dumpCommand(), stringsCommand(), lsCommand(), checkCommand(), serveCommand())
+	root.AddCommand(
+		decompileCommand(), overviewCommand(), diffCommand(), whereCommand(), stringsCommand(),
+		lsCommand(), infoCommand(), dumpCommand(), sizesCommand(), checkCommand(), serveCommand(),
+	)
 	return root
 }

@@ -87,6 +87,13 @@ func (p *progress) step(out, messages []byte) error {
 	return err
 }
 
+// reach is for work that counts its own steps.
+func (p *progress) reach(done, total int) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.done = done * p.total / max(total, 1)
+}
+
 func (p *progress) stop() {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()

@@ -23,10 +23,13 @@ var (
 	colourPattern   = regexp.MustCompile("\x1b\\[[0-9;]*m")
 )
 
+// WithoutColours takes a terminal's colours out of a line of a log.
+func WithoutColours(line string) string { return colourPattern.ReplaceAllString(line, "") }
+
 // ParseFrame reads "1:152", "main.jsc:1:152", or a line of a stack trace, also within a log's line.
 func ParseFrame(line string) (Frame, bool) {
 	var frame Frame
-	location := strings.TrimSpace(colourPattern.ReplaceAllString(line, ""))
+	location := strings.TrimSpace(WithoutColours(line))
 	if parts := framePattern.FindStringSubmatch(location); parts != nil {
 		frame.Function, location = parts[1], parts[2]+parts[3]
 	}
@@ -42,6 +45,13 @@ func ParseFrame(line string) (Frame, bool) {
 
 // NamesNoFile reports whether the frame could be of any cache, as those of bytenode's loader often are.
 func (f Frame) NamesNoFile() bool { return f.File == "" || f.File == "evalmachine.<anonymous>" }
+
+// FitsName reports whether V8 could have written the frame for a function of that name. It puts
+// the receiver's type before the name, and makes up a name for some anonymous functions.
+func (f Frame) FitsName(name string) bool {
+	written, _, _ := strings.Cut(f.Function, " [as ")
+	return written == name || strings.HasSuffix(written, "."+name) || name == "" && strings.Contains(written, ".")
+}
 
 // Likeness says how well the frame's file fits a path: by the number of their last parts that
 // agree. The trace may come from another machine, and another system.

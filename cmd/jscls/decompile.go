@@ -1,0 +1,140 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/jscls/jscls/internal/decompile"
+	"github.com/jscls/jscls/internal/jsast"
+	"github.com/jscls/jscls/internal/load"
+	"github.com/jscls/jscls/internal/report"
+)
+
+type decompileFlags struct {
+	cacheFlags
+	outputFlags
+	function string
+	passes   bool
+}
+
+func decompileCommand() *cobra.Command {
+	var flags decompileFlags
+	command := &cobra.Command{
+		Use:   "decompile {FILE | PATH... --output DIR}",
+		Short: "Print JavaScript that can take a cache's place",
+		Example: `  jscls decompile app.jsc > app.js
+  jscls decompile --function exports.login app.jsc
+  jscls decompile app.asar --output app`,
+	}
+	cacheCommand(command, &flags.cacheFlags, func(out io.Writer, c *load.Cache) error {
+		s := flags.subject(command, c, report.Origin{})
+		if flags.passes {
+			return showPasses(command, out, s, flags.function)
+		}
+		return showJavaScript(command, out, s, flags.function)
+	})
+	printOne := command.RunE
+	command.Args, command.RunE = cobra.MinimumNArgs(1), func(command *cobra.Command, args []string) error {
+		switch info, err := os.Stat(args[0]); {
+		case flags.folder != "":
+			return flags.writeApp(command, args)
+		case len(args) > 1 || err == nil && info.IsDir():
+			return errors.New("a folder or several files need --output DIR")
+		case flags.json || flags.force || flags.codeOnly:
+			return errors.New("--json, --force and --code-only need --output DIR")
+		case flags.passes && !command.Flags().Changed("function"):
+			return errors.New("--passes needs --function")
+		}
+		return printOne(command, args)
+	}
+	command.Flags().StringVar(&flags.function, "function", "", "only the functions of this name or label, or the one with this number (#41)")
+	command.Flags().BoolVar(&flags.passes, "passes", false, "print the function after each of the decompiler's passes")
+	command.Flags().StringVarP(&flags.folder, "output", "o", "", "write the whole app to this folder, with JavaScript for each cache")
+	command.Flags().BoolVar(&flags.force, "force", false, "replace files that are in that folder already")
+	command.Flags().BoolVar(&flags.codeOnly, "code-only", false, "write one file for each cache, and leave out the app's other files")
+	command.MarkFlagsMutuallyExclusive("output", "function")
+	command.MarkFlagsMutuallyExclusive("output", "passes")
+	_ = command.MarkFlagDirname("output")
+	return command
+}
+
+// showJavaScript prints the whole program or, if the command has --function, those functions.
+func showJavaScript(command *cobra.Command, out io.Writer, s *report.Subject, name string) error {
+	if err := addJavaScript(command, s, decompile.Options{}); err != nil {
+		return err
+	}
+	if !command.Flags().Changed("function") {
+		if err := report.JavaScript(out, s, s.JS.Main, wantsColour()); err != nil {
+			return err
+		}
+		return flawsIf(s.GivenUp(s.JS.GivenUp))
+	}
+	chosen, err := functionsNamed(command, s, name)
+	if err != nil {
+		return err
+	}
+	var reasons []string
+	shown := map[*jsast.Function]bool{}
+	for _, i := range chosen {
+		switch f := s.JS.Functions[i]; {
+		case f == nil && s.Functions[i].IsTopLevel():
+			// It only makes the wrapper, whose body is the file.
+			if err := showFunction(out, s, s.JS.Main, shown); err != nil {
+				return err
+			}
+		case f == nil:
+			reasons = append(reasons, fmt.Sprintf("function #%d is not in the JavaScript: nothing creates it, or what does could not be decompiled", s.Functions[i].Object))
+		default:
+			if err := showFunction(out, s, f, shown); err != nil {
+				return err
+			}
+		}
+	}
+	var givenUp []*jsast.Function
+	for _, f := range s.JS.GivenUp {
+		if isInside(f, shown) {
+			givenUp = append(givenUp, f)
+		}
+	}
+	return flawsIf(append(reasons, s.GivenUp(givenUp)...))
+}
+
+func showFunction(out io.Writer, s *report.Subject, f *jsast.Function, shown map[*jsast.Function]bool) error {
+	if isInside(f, shown) {
+		return nil
+	}
+	if shown[f] = true; len(shown) > 1 {
+		if _, err := io.WriteString(out, "\n"); err != nil {
+			return err
+		}
+	}
+	return report.JavaScript(out, s, f, wantsColour())
+}
+
+func isInside(f *jsast.Function, outer map[*jsast.Function]bool) bool {
+	for f != nil && !outer[f] {
+		f = f.Parent
+	}
+	return f != nil
+}
+
+func showPasses(command *cobra.Command, out io.Writer, s *report.Subject, name string) error {
+	chosen, err := functionsNamed(command, s, name)
+	if err != nil {
+		return err
+	}
+	if len(chosen) > 1 {
+		return fmt.Errorf("%d functions are named %q; pick one by its number, such as '#%d'", len(chosen), name, s.Functions[chosen[0]].Object)
+	}
+	if err := addJavaScript(command, s, decompile.Options{Passes: out, PassesOf: chosen[0]}); err != nil {
+		return err
+	}
+	if f := s.JS.Functions[chosen[0]]; f != nil && f.Failure != "" {
+		return flaws(s.GivenUp([]*jsast.Function{f}))
+	}
+	return nil
+}

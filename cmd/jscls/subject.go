@@ -1,0 +1,82 @@
+package main
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/jscls/jscls/internal/decompile"
+	"github.com/jscls/jscls/internal/heap"
+	"github.com/jscls/jscls/internal/load"
+	"github.com/jscls/jscls/internal/notes"
+	"github.com/jscls/jscls/internal/report"
+)
+
+// subject adds the user's notes to a cache. A notes file that cannot be read is told of once, and changes no exit code.
+func (flags *cacheFlags) subject(command *cobra.Command, c *load.Cache, at report.Origin) *report.Subject {
+	s := &report.Subject{Origin: at}
+	s.Cache, s.Notes = notes.Load(c, flags.notes)
+	for _, problem := range s.Notes.Problems {
+		if _, told := flags.told.LoadOrStore(problem.Error(), true); !told {
+			tell(command, "warning: "+problem.Error())
+		}
+	}
+	return s
+}
+
+// decompiled is subject with the JavaScript.
+func (flags *cacheFlags) decompiled(command *cobra.Command, c *load.Cache, at report.Origin) (*report.Subject, error) {
+	s := flags.subject(command, c, at)
+	return s, addJavaScript(command, s, decompile.Options{})
+}
+
+func addJavaScript(command *cobra.Command, s *report.Subject, options decompile.Options) error {
+	if !s.Origin.Many && options.Passes == nil {
+		bar := startProgress(command, "decompiling", len(s.Functions))
+		defer bar.stop()
+		options.Progress = bar.reach
+	}
+	program, err := decompile.CacheWith(command.Context(), heap.Of(s.Cache.Cache), options)
+	if err != nil {
+		return fmt.Errorf("%s: %w", s.Path, err)
+	}
+	s.SetProgram(program)
+	return nil
+}
+
+// flawsIf is nil if there are no reasons.
+func flawsIf(reasons []string) error {
+	if len(reasons) == 0 {
+		return nil
+	}
+	return flaws(reasons)
+}
+
+// functionsNamed finds functions by their number (#41), their name or the user's for them, or else by
+// their label. The empty name finds the anonymous ones.
+func functionsNamed(command *cobra.Command, s *report.Subject, wanted string) ([]int, error) {
+	chosen := functionsWhere(s, func(i int) bool {
+		f := &s.Functions[i]
+		name, hasName := s.FunctionName(f)
+		text := s.Text(nil, name, len(wanted))
+		return wanted == "#"+strconv.Itoa(int(f.Object)) || wanted != "" && s.UserName(i) == wanted ||
+			hasName == (wanted != "") && !text.Cut && string(text.Bytes) == wanted
+	})
+	if len(chosen) == 0 && (s.JS != nil || addJavaScript(command, s, decompile.Options{}) == nil) {
+		chosen = functionsWhere(s, func(i int) bool { return s.Label(i) == wanted })
+	}
+	if len(chosen) == 0 {
+		return nil, fmt.Errorf("%s has no function named %q", s.Path, wanted)
+	}
+	return chosen, nil
+}
+
+func functionsWhere(s *report.Subject, isWanted func(int) bool) (chosen []int) {
+	for i := range s.Functions {
+		if isWanted(i) {
+			chosen = append(chosen, i)
+		}
+	}
+	return chosen
+}

@@ -1,0 +1,202 @@
+package extract
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/jscls/jscls/internal/container"
+	"github.com/jscls/jscls/internal/workspace"
+)
+
+// An other is a file of the app that is no cache, or a link.
+type other struct {
+	name       string // in the app
+	path       string // in the folder
+	source     string // on disk, if it is not in a container
+	content    io.WriterTo
+	executable bool
+	link       string // the name in the app that it stands for
+	outside    string // or the path outside the app
+}
+
+type diskFile string
+
+func (name diskFile) WriteTo(w io.Writer) (int64, error) {
+	file, err := os.Open(string(name))
+	if err != nil {
+		return 0, err
+	}
+	defer func() { _ = file.Close() }()
+	return io.Copy(w, file)
+}
+
+// NameInApp is a cache's path within the folder or container that was given, with slashes. It is hostile text.
+func NameInApp(found workspace.Found) string {
+	if found.Path == found.Root && found.Entry != "" {
+		return found.Entry
+	}
+	return found.Name
+}
+
+// A gatherer lists the files around the caches.
+type gatherer struct {
+	output   string // the real path of the folder that is written to
+	prefixes map[string]string
+	// holdsCaches has the files whose content is listed as caches, and withCaches the folders on the way to them.
+	holdsCaches, withCaches map[string]bool
+	others                  []other
+	problems                []string
+}
+
+func realPath(name string) string {
+	name, _ = filepath.Abs(name) // fails only without a working directory, and then so does all else
+	if followed, err := filepath.EvalSymlinks(name); err == nil {
+		return followed
+	}
+	if parent := filepath.Dir(name); parent != name {
+		return filepath.Join(realPath(parent), filepath.Base(name))
+	}
+	return name
+}
+
+// prefixesOf places each of several paths where it lies below the folder that has them all.
+func prefixesOf(roots []string) map[string]string {
+	prefixes := map[string]string{}
+	if len(roots) == 1 {
+		return prefixes
+	}
+	absolute := func(name string) string {
+		name, _ = filepath.Abs(name)
+		return name
+	}
+	common := filepath.Dir(absolute(roots[0]))
+	for _, root := range roots {
+		for !workspace.Contains(common, filepath.Dir(absolute(root))) && common != filepath.Dir(common) {
+			common = filepath.Dir(common)
+		}
+	}
+	for _, root := range roots {
+		relative, _ := filepath.Rel(common, absolute(root))
+		prefixes[root] = filepath.ToSlash(cmp.Or(relative, filepath.Base(root)))
+	}
+	return prefixes
+}
+
+// within is the name in the app of something that has another in a root.
+func (g *gatherer) within(root, name string) string {
+	if g.prefixes[root] == "" {
+		return name
+	}
+	return g.prefixes[root] + "/" + name
+}
+
+func (g *gatherer) nameOf(found workspace.Found) string {
+	if found.Path == found.Root && found.Entry == "" {
+		return cmp.Or(g.prefixes[found.Root], found.Name)
+	}
+	return g.within(found.Root, NameInApp(found))
+}
+
+func (g *gatherer) gather(roots []string, all []workspace.Found) {
+	for _, found := range all {
+		if found.Err != nil || g.holdsCaches[found.Path] {
+			continue
+		}
+		g.holdsCaches[found.Path] = true
+		for _, companion := range found.File().Companions {
+			g.holdsCaches[companion] = true
+		}
+		for folder := filepath.Dir(found.Path); !g.withCaches[folder]; folder = filepath.Dir(folder) {
+			g.withCaches[folder] = true
+		}
+		if found.Entry != "" {
+			g.container(found)
+		}
+	}
+	for _, root := range roots {
+		if info, err := os.Stat(root); err == nil && info.IsDir() {
+			g.folder(root, realPath(root), root, g.within(root, "."))
+		}
+	}
+}
+
+func (g *gatherer) container(first workspace.Found) {
+	file, err := container.OpenAll(first.Path)
+	if err != nil {
+		g.problems = append(g.problems, err.Error())
+		return
+	}
+	// An archive stores equal files once, so a small one can stand for any amount.
+	const mostBytes = 16 << 30
+	total := int64(0)
+	for _, member := range file.Others {
+		if total += member.Size; total > mostBytes {
+			g.problems = append(g.problems, fmt.Sprintf("%s: its other files take more than the limit of 16 GiB, and were left out", first.Path))
+			return
+		}
+	}
+	prefix := strings.TrimSuffix(g.nameOf(first), strings.TrimPrefix(first.Entry, "/"))
+	for _, member := range file.Others {
+		o := other{name: prefix + member.Name, content: member, executable: member.Executable}
+		if member.Link != "" {
+			o.link = prefix + member.Link
+		}
+		g.others = append(g.others, o)
+	}
+}
+
+func (g *gatherer) folder(root, realRoot, folder, name string) {
+	// A folder that cannot be read has been told of by the search for caches.
+	children, _ := os.ReadDir(folder)
+	for _, child := range children {
+		source := filepath.Join(folder, child.Name())
+		o := other{name: path.Join(name, child.Name()), source: source, content: diskFile(source)}
+		info, err := os.Stat(source)
+		if err != nil || g.holdsCaches[source] || child.Name() == ".git" {
+			continue
+		}
+		if child.Type()&(fs.ModeSymlink|fs.ModeIrregular) != 0 && !g.withCaches[source] {
+			if target := realPath(source); workspace.Contains(realRoot, target) {
+				relative, _ := filepath.Rel(realRoot, target)
+				o.link = g.within(root, filepath.ToSlash(relative))
+			} else {
+				o.outside = target
+			}
+			g.others = append(g.others, o)
+		} else if info.IsDir() && realPath(source) != g.output {
+			g.folder(root, realRoot, source, o.name)
+		} else if info.Mode().IsRegular() {
+			o.executable = info.Mode()&0o100 != 0
+			g.others = append(g.others, o)
+		}
+	}
+}
+
+// modulePackages says for each folder with a package.json whether that makes its .js files ES modules.
+func modulePackages(others []other, r rules) map[string]bool {
+	const longest = 1 << 20
+	isModule := map[string]bool{}
+	for _, o := range slices.DeleteFunc(slices.Clone(others), func(o other) bool { return path.Base(o.name) != "package.json" || o.isLink() }) {
+		content, feed := io.Pipe()
+		go func() {
+			_, err := o.content.WriteTo(feed)
+			_ = feed.CloseWithError(err) // always nil
+		}()
+		var manifest struct{ Type string }
+		// Node refuses a package whose manifest cannot be read, whatever is written for it.
+		_ = json.NewDecoder(io.LimitReader(content, longest)).Decode(&manifest)
+		_ = content.Close()
+		isModule[path.Dir(r.clean(o.name))] = manifest.Type == "module"
+	}
+	return isModule
+}
+
+func (o other) isLink() bool { return o.link != "" || o.outside != "" }
