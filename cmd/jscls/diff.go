@@ -12,7 +12,6 @@ import (
 
 	"github.com/jscls/jscls/internal/decompile"
 	"github.com/jscls/jscls/internal/diff"
-	"github.com/jscls/jscls/internal/extract"
 	"github.com/jscls/jscls/internal/notes"
 	"github.com/jscls/jscls/internal/report"
 	"github.com/jscls/jscls/internal/workspace"
@@ -82,9 +81,16 @@ func (flags *diffFlags) run(command *cobra.Command, args []string) error {
 
 func (v side) names() (names []string) {
 	for _, found := range v.caches {
-		names = append(names, extract.NameInApp(found))
+		names = append(names, found.NameInApp())
 	}
 	return names
+}
+
+func (v side) sizeOf(index int) int64 {
+	if index < 0 {
+		return 0
+	}
+	return v.caches[index].Size
 }
 
 // load gives a cache its JavaScript, and its problems to messages. It returns nil for the index -1.
@@ -117,7 +123,7 @@ type comparison struct {
 
 func comparePair(ctx context.Context, old, new side, pair diff.Pair) *comparison {
 	result := &comparison{}
-	if pair.Old >= 0 && pair.New >= 0 && old.caches[pair.Old].Size == new.caches[pair.New].Size {
+	if pair.Old >= 0 && pair.New >= 0 && old.sizeOf(pair.Old) == new.sizeOf(pair.New) {
 		before, oldErr := old.caches[pair.Old].Read()
 		if after, newErr := new.caches[pair.New].Read(); oldErr == nil && newErr == nil && bytes.Equal(before, after) {
 			return result
@@ -135,23 +141,12 @@ func comparePair(ctx context.Context, old, new side, pair diff.Pair) *comparison
 }
 
 func compare(old, new side) (changes []report.Change, err error) {
-	// The work is shared out by cache, so each pair goes by one of its two.
-	var leaders []workspace.Found
-	pairOf := map[workspace.Ref]diff.Pair{}
-	for _, pair := range diff.Pairs(old.names(), new.names()) {
-		if pair.New >= 0 {
-			leaders = append(leaders, new.caches[pair.New])
-		} else {
-			leaders = append(leaders, old.caches[pair.Old])
-		}
-		pairOf[leaders[len(leaders)-1].Ref] = pair
-	}
-	bar := startProgress(new.command, "comparing", len(leaders))
+	pairs := diff.Pairs(old.names(), new.names())
+	bar := startProgress(new.command, "comparing", len(pairs))
 	defer bar.stop()
-	work := func(ctx context.Context, leader workspace.Found) *comparison {
-		return comparePair(ctx, old, new, pairOf[leader.Ref])
-	}
-	err = workspace.Each(new.command.Context(), leaders, work, func(_ workspace.Found, result *comparison) error {
+	size := func(pair diff.Pair) int64 { return old.sizeOf(pair.Old) + new.sizeOf(pair.New) }
+	work := func(ctx context.Context, pair diff.Pair) *comparison { return comparePair(ctx, old, new, pair) }
+	err = workspace.EachOf(new.command.Context(), pairs, size, work, func(_ diff.Pair, result *comparison) error {
 		if changes = append(changes, result.changes...); result.failed {
 			new.verdict = errUnusable
 		} else if len(result.changes) > 0 || result.messages.Len() > 0 {

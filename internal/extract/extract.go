@@ -234,7 +234,7 @@ func (o *Output) write(name string, content io.WriterTo, mode fs.FileMode) error
 // Write writes a cache's text, and returns its path in the folder. It is safe for concurrent use.
 func (o *Output) Write(found workspace.Found, isESModule bool, text []byte) (string, error) {
 	p := o.plans[found.Ref]
-	if extension := path.Ext(p.code); isESModule && extension != ".mjs" && !isScriptName(NameInApp(found)) {
+	if extension := path.Ext(p.code); isESModule && extension != ".mjs" && !isScriptName(found.NameInApp()) {
 		o.mutex.Lock()
 		p.code, p.alias = o.tree.file(strings.TrimSuffix(p.code, extension)+".mjs"), ""
 		o.mutex.Unlock()

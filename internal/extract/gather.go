@@ -38,14 +38,6 @@ func (name diskFile) WriteTo(w io.Writer) (int64, error) {
 	return io.Copy(w, file)
 }
 
-// NameInApp is a cache's path within the folder or container that was given, with slashes. It is hostile text.
-func NameInApp(found workspace.Found) string {
-	if found.Path == found.Root && found.Entry != "" {
-		return found.Entry
-	}
-	return found.Name
-}
-
 // A gatherer lists the files around the caches.
 type gatherer struct {
 	output   string // the real path of the folder that is written to
@@ -102,7 +94,7 @@ func (g *gatherer) nameOf(found workspace.Found) string {
 	if found.Path == found.Root && found.Entry == "" {
 		return cmp.Or(g.prefixes[found.Root], found.Name)
 	}
-	return g.within(found.Root, NameInApp(found))
+	return g.within(found.Root, found.NameInApp())
 }
 
 func (g *gatherer) gather(roots []string, all []workspace.Found) {
