@@ -1,4 +1,4 @@
-//go:build !windows
+//go:build !wine
 
 package diff_test
 

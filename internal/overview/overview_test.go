@@ -1,4 +1,4 @@
-//go:build !windows
+//go:build !wine
 
 package overview_test
 
