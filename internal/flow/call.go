@@ -18,7 +18,9 @@ func (a *Analysis) Callee(call *jsast.Node, in *jsast.Function) (Values, Site) {
 
 func (a *Analysis) callee(call *jsast.Node, frame *Frame) (Values, Site) {
 	n := call.Kids[0]
-	if n.Kind == jsast.Member && call.Kind == jsast.Call {
+	if class := a.receivers[n].Node; n.Kind == jsast.Super && class != nil && class.Kind != jsast.Object {
+		n = class.Kids[0]
+	} else if n.Kind == jsast.Member && call.Kind == jsast.Call {
 		switch n.Kids[1].Text {
 		case "call":
 			return a.evaluate(n.Kids[0], frame), Site{Call: call, skip: 1}

@@ -11,7 +11,7 @@ type Analysis struct {
 	program   *jsast.Program
 	variables map[*jsast.Variable]*variable
 	functions map[*jsast.Function]*function
-	receivers map[*jsast.Node]Value // of each `this`
+	receivers map[*jsast.Node]Value // of each `this` and `super`
 	stores    map[string]*storeList // by key
 	// wildStores have a computed key, or copy another object's properties.
 	wildStores storeList
@@ -149,7 +149,7 @@ func (a *Analysis) define(v *jsast.Variable, from source) {
 
 func (a *Analysis) noteReceivers(n *jsast.Node, in *jsast.Function, receivers map[*jsast.Function]Value) {
 	switch n.Kind {
-	case jsast.This:
+	case jsast.This, jsast.Super:
 		a.receivers[n] = receivers[in]
 	case jsast.Closure:
 		if n.Func.Arrow {

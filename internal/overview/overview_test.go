@@ -133,13 +133,15 @@ var cases = []struct {
 		new Window();
 		new Window({ webPreferences: { sandbox: process.argv.length > 2 } });
 		exports.open = (more) => new Window({ webPreferences: { sandbox: true, ...more, nodeIntegration: false } });
-		const late = { webPreferences: { sandbox: true } }; late.webPreferences.sandbox = false; new Window(late);`,
+		const late = { webPreferences: { sandbox: true } }; late.webPreferences.sandbox = false; new Window(late);
+		exports.Own = class extends Window { constructor() { super({ webPreferences: { sandbox: true } }); } };`,
 		[]string{
 			"nodeIntegration: true, contextIsolation: false, sandbox: false, width: 800 | BrowserWindow",
 			"nodeIntegration: not set, contextIsolation: not set, sandbox: not set | BrowserWindow",
 			"nodeIntegration: not set, contextIsolation: not set, sandbox: computed (process.argv.length > 2) | BrowserWindow",
 			"nodeIntegration: false, contextIsolation: computed, sandbox: computed (true unless it is replaced), …: computed | BrowserWindow",
 			"nodeIntegration: not set, contextIsolation: not set, sandbox: computed (true or false) | BrowserWindow",
+			"nodeIntegration: not set, contextIsolation: not set, sandbox: true | BrowserWindow",
 		}},
 	{"code from text", overview.Eval, `
 		exports.a = (code) => eval(code); exports.b = () => (0, eval)("1");
