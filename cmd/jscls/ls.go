@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"encoding/binary"
 	"fmt"
 	"maps"
 	"os"
@@ -14,7 +13,6 @@ import (
 	"github.com/jscls/jscls/internal/report"
 	"github.com/jscls/jscls/internal/safetext"
 	"github.com/jscls/jscls/internal/workspace"
-	"github.com/jscls/jscls/versions"
 )
 
 type entryJSON struct {
@@ -45,11 +43,11 @@ func lsCommand() *cobra.Command {
 }
 
 func (a *app) list(asJSON bool) (err error) {
-	out, names, byV8 := a.command.OutOrStdout(), v8Names{}, map[string][]string{}
+	out, names, byV8 := a.command.OutOrStdout(), workspace.V8Names{}, map[string][]string{}
 	// Scripts read the two columns that a single file has always had.
 	hasV8Column := !a.isOneFile() || isTerminal(os.Stdout)
 	for _, found := range a.caches {
-		v8, entry := names.of(found), found.Entry
+		v8, entry := names.Of(found), found.Entry
 		if entry == "" && (a.isOneFile() || found.Owner != "") {
 			entry = found.File().Entries[0].Name
 		}
@@ -73,24 +71,6 @@ func (a *app) list(asJSON bool) (err error) {
 		tell(a.command, describeMix(byV8))
 	}
 	return err
-}
-
-// v8Names remembers each version hash's name, as finding it is a search.
-type v8Names map[uint32]string
-
-func (names v8Names) of(found workspace.Found) string {
-	const unknown = "unknown"
-	if len(found.Head) < 8 {
-		return unknown
-	}
-	hash := binary.LittleEndian.Uint32(found.Head[4:])
-	if names[hash] == "" {
-		names[hash] = unknown
-		if identity, ok := versions.Identify(hash); ok {
-			names[hash] = identity.Version.String()
-		}
-	}
-	return names[hash]
 }
 
 // describeMix counts the caches of each V8, and names those of a rare one.
