@@ -16,17 +16,19 @@ async function until(read, pattern) {
   return text.match(pattern);
 }
 
-function startHelix(t) {
+function startHelix(t, name) {
   const home = fs.mkdtempSync(join(tmpdir(), 'jscls-helix-'));
   const [config, temporary, project] = ['config/helix', 'tmp', 'my café'].map((name) => join(home, name));
   for (const folder of [config, temporary, project]) fs.mkdirSync(folder, { recursive: true });
   const languages = fs.readFileSync(join(import.meta.dirname, 'languages.toml'), 'utf8');
   fs.writeFileSync(join(config, 'languages.toml'), languages.replace('listingFiles = true', '$&, pageSize = 100'));
-  fs.copyFileSync(sample, join(project, 'app.jsc'));
+  fs.mkdirSync(join(config, 'runtime/queries/jscls-js'), { recursive: true });
+  fs.writeFileSync(join(config, 'runtime/queries/jscls-js/highlights.scm'), '; inherits: javascript\n');
+  fs.copyFileSync(sample, join(project, name));
 
   const env = { ...process.env, LC_ALL: 'C.UTF-8', TMPDIR: temporary, XDG_CONFIG_HOME: join(home, 'config'), XDG_CACHE_HOME: join(home, 'cache') };
   const tmux = (...args) => execFileSync('tmux', ['-S', join(home, 'socket'), '-f', '/dev/null', ...args], { env, encoding: 'utf8' });
-  tmux('new-session', '-d', '-x', '200', '-y', '50', '-c', project, 'hx', 'app.jsc', ';', 'set', 'remain-on-exit', 'on');
+  tmux('new-session', '-d', '-x', '200', '-y', '50', '-c', project, 'hx', name, ';', 'set', 'remain-on-exit', 'on');
   t.after(() => {
     tmux('kill-server');
     fs.rmSync(home, { recursive: true, force: true, maxRetries: 10 });
@@ -34,7 +36,8 @@ function startHelix(t) {
 
   const screen = () => tmux('capture-pane', '-p');
   return {
-    cache: join(project, 'app.jsc'),
+    cache: join(project, name),
+    coloured: () => tmux('capture-pane', '-p', '-e'),
     screen,
     keys: (...keys) => tmux('send-keys', ...keys),
     listings: () => fs.readdirSync(temporary, { recursive: true }).map((name) => join(temporary, name)),
@@ -48,7 +51,7 @@ function startHelix(t) {
 }
 
 test('Helix shows a cache as listing files, with hovers and jumps', async (t) => {
-  const { cache, screen, keys, listings, cursorLine } = startHelix(t);
+  const { cache, screen, keys, listings, cursorLine } = startHelix(t, 'app.jsc');
   await until(screen, /00000020 .*NewObject #0 SharedFunctionInfo/);
 
   assert.ok(listings().some((path) => path.endsWith('.jscls')));
@@ -73,4 +76,23 @@ test('Helix shows a cache as listing files, with hovers and jumps', async (t) =>
   keys(':quit-all', 'Enter');
   await until(() => listings().join(), /^$/);
   assert.deepEqual(fs.readFileSync(cache), fs.readFileSync(sample));
+});
+
+test('Helix follows a link to the JavaScript, colours it, follows a call and renames', async (t) => {
+  const { screen, coloured, keys, cursorLine } = startHelix(t, 'preload.cjsc');
+  await until(screen, /00000020 .*NewObject #0 SharedFunctionInfo/);
+  keys('/JavaScript', 'Enter', 'g', 'd');
+  await until(screen, /preload\.js\.jscls.* sel /);
+
+  keys('/3 EUR', 'Enter', 'F', 'P');
+  await until(cursorLine, /parsePrice\("3 EUR"\)/);
+  keys('g', 'd');
+  await until(cursorLine, /function parsePrice\(/);
+  // The keyword and the name differ in colour, so an escape sequence parts them.
+  await until(coloured, /function\S+m \S*parsePrice|function \S+mp/);
+
+  keys('Space', 'r');
+  await until(screen, /rename-to: *parsePrice/);
+  keys('C-u', 'readEuros', 'Enter');
+  await until(() => (keys(':reload', 'Enter'), screen()), /function readEuros\(/);
 });

@@ -1,6 +1,6 @@
 -- Opens V8 code caches as listings. Nothing else is loaded until one is read.
 local group = vim.api.nvim_create_augroup('jscls', {})
-local patterns = { '*.[jJ][sS][cC]', 'jscls:/*' }
+local patterns = { '*.[jJ][sS][cC]', '*.[cC][jJ][sS][cC]', '*.[aA][sS][aA][rR]', 'jscls:/*' }
 
 vim.api.nvim_create_autocmd('BufReadCmd', {
   group = group,

@@ -1,5 +1,5 @@
 -- Drives a real Neovim, started as a user starts it, over its RPC interface. Needs jscls on PATH.
---   nvim --clean --headless -l editors/nvim/test/run.lua
+--   nvim --clean --headless -l editors/nvim/test/run.lua [TITLE]
 local plugin = vim.fs.dirname(vim.fs.dirname(vim.fs.abspath(arg[0])))
 local testdata = vim.fs.normalize(plugin .. '/../../testdata')
 local folder = vim.fn.tempname() .. '/my café'
@@ -47,14 +47,22 @@ end
 
 local failed = false
 
-local function test(title, file, options, body)
+local function start(file, options)
   nvim = vim.fn.jobstart({
     vim.v.progpath, '--clean', '--embed', '--headless',
     '--cmd', ('lua vim.opt.runtimepath:prepend(%q); vim.g.jscls = %s'):format(plugin, vim.inspect(options, { newline = ' ' })),
     file,
   }, { rpc = true, cwd = folder })
+  expect(get('vim.v.vim_did_enter'), '1')
+end
+
+--- An argument on the command line runs only the tests with that text in their titles.
+local function test(title, file, options, body)
+  if not title:find(arg[1] or '', 1, true) then
+    return
+  end
   local ok, failure = xpcall(function()
-    expect(get('vim.v.vim_did_enter'), '1')
+    start(file, options)
     body()
   end, debug.traceback)
   vim.fn.jobstop(nvim)
@@ -78,8 +86,10 @@ test('a cache opens as its stream, with colours, hovers and definitions', 'app.j
   assert(name() == cache, name())
 end)
 
-test('an upper-case extension opens too', copy(sample, 'UPPER.JSC'), {}, function()
+test('an upper-case extension opens too, and .cjsc', copy(sample, 'UPPER.JSC'), {}, function()
   expect(text, 'NewObject #0 SharedFunctionInfo')
+  ex('edit ' .. vim.fn.fnameescape(copy('caches/node-22.12.0/sample.jsc', 'preload.cjsc')))
+  expect(text, '12%.4%.254.*NewObject #0 SharedFunctionInfo')
 end)
 
 test('jumps cross pages, and CTRL-O comes back', 'app.jsc', { page_size = 100 }, function()
@@ -117,39 +127,123 @@ test('functions and strings are listed, and the views switch', 'app.jsc', {}, fu
   expect(line, '^%x+ .*SharedFunctionInfo')
 end)
 
-test('a source leads to its bytecode, and a wrong one is refused', 'app.jsc', {}, function()
+test('a source leads to its bytecode despite unsaved edits, and a wrong one is refused', 'app.jsc', {}, function()
   ex('Jscls source ' .. copy('programs/classic.js', 'other.js'))
   expect(messages, 'jscls: ')
   ex('Jscls source ' .. copy('programs/sample.js', 'original.js'))
   ex('edit original.js')
+  ex([[call append(0, ['// Two lines that', '// are not saved.'] )]])
   find('toFixed')
   ex('Jscls bytecode')
   expect(name, 'code%.jscls$')
-  expect(get([[vim.fn.getline(vim.fn.search('function \\w\\+(', 'bcnW'))]]), 'function banner')
+  -- V8's --print-bytecode puts the call at the method's name.
+  expect(line, ' 41 .* CallProperty1 ')
 end)
 
-test('a container opens as an index of links', 'app.jsc', {}, function()
-  ex('Jscls open ' .. copy('containers/asar/app.asar', 'app.asar'))
+test('a file of any name opens by a command', 'app.jsc', {}, function()
+  ex('Jscls open ' .. copy('caches/node-22.12.0/sample.jsc', 'renamed.data'))
+  expect(text, '12%.4%.254')
+end)
+
+local archive = copy('containers/asar/app.asar', 'app.asar')
+
+test('an asar opens as an index of links', 'app.asar', {}, function()
   find('out/main/index.jsc')
   ex([[execute "normal \<CR>"]])
   expect(text, 'NewObject #0 SharedFunctionInfo')
   expect(name, 'app%.asar/')
 end)
 
-test('a page follows its file', copy(sample, 'changing.jsc'), {}, function()
+test('a page follows its file, and keeps its place', copy(sample, 'changing.jsc'), {}, function()
   expect(text, '13%.6%.233')
+  ex('300')
+  os.remove(folder .. '/changing.jsc')
+  expect(get('#vim.diagnostic.get(0)'), '^1$')
   copy('caches/node-22.12.0/sample.jsc', 'changing.jsc')
   expect(text, '12%.4%.254')
+  expect(get('vim.fn.line(".")'), '^300$')
 end)
 
-local function assert_unwritable()
-  local before = vim.fn.readblob(cache)
-  local link = vim.fn.tempname()
-  assert(vim.uv.fs_symlink(cache, link))
+local quickfix = get([[vim.iter(vim.fn.getqflist()):map(function(item) return item.text end):join('\n')]])
+local modifiers = get([[vim.inspect(((vim.lsp.semantic_tokens.get_at_pos() or {})[1] or {}).modifiers)]])
+
+test('JavaScript: follow a call, list callers, rename, comment, restart, and go to the bytecode and back', copy(sample, 'noted.jsc'), {}, function()
+  ex('normal gJ')
+  expect(name, 'noted%.js%.jscls$')
+  find([[parsePrice("3 EUR")]])
+  ex('normal gd')
+  expect(line, 'function parsePrice%(')
+  expect(get([[vim.fn.synIDattr(vim.fn.synID(vim.fn.line('.'), vim.fn.match(vim.fn.getline('.'), 'function') + 1, 1), 'name')]]), '^javaScript')
+
+  find([[total()\.toFixed]])
+  ex('Jscls callers')
+  expect(quickfix, 'banner  possible')
+  ex('cclose')
+
+  find([[function parsePrice(\zs]])
+  expect(modifiers, 'madeUp')
+  ex('Jscls rename class')
+  expect(messages, 'jscls: .*class')
+  lua([[vim.lsp.buf.rename('priceText')]])
+  expect(line, 'function parsePrice%(priceText%)')
+  expect(modifiers, 'userGiven')
+  find([[\.exec(]])
+  ex('Jscls comment Whole euros only')
+  expect(text, 'Whole euros only')
+
+  vim.fn.jobstop(nvim)
+  start('noted.jsc', { view = 'js' })
+  expect(text, 'function parsePrice%(priceText%).-Whole euros only')
+  find([[\* 1\.19]])
+  ex('normal gJ')
+  expect(line, ' Mul ')
+  ex('normal gJ')
+  expect(line, '%* 1%.19')
+
+  ex('Jscls notes')
+  expect(quickfix, 'priceText')
+  ex('cclose')
+  lua([[vim.ui.select = function(notes, _, choose)
+    choose(vim.iter(notes):find(function(note) return note.kind == 'comment' end))
+  end]])
+  ex('Jscls unnote')
+  expect(get([[vim.fn.search('Whole euros', 'n')]]), '^0$')
+  ex('Jscls export noted.js')
+  assert(table.concat(vim.fn.readfile(folder .. '/noted.js')):find('parsePrice(priceText)', 1, true))
+end)
+
+test('side by side, the cursor in one view moves the other', 'app.jsc', { view = 'js' }, function()
+  expect(name, 'js%.jscls$')
+  ex('Jscls beside')
+  expect(name, 'code%.jscls$')
+  vim.rpcrequest(nvim, 'nvim_input', '/"coffee"<CR>')
+  local other = get([[vim.api.nvim_win_call(vim.fn.win_getid(1), vim.api.nvim_get_current_line)]])
+  expect(other, '%.add%("coffee"')
+  expect(get([[#vim.api.nvim_buf_get_extmarks(vim.fn.winbufnr(1), vim.api.nvim_create_namespace('jscls.counterparts'), 0, -1, {})]]), '^[1-9]')
+end)
+
+test('an app is listed, searched and compared', 'app.asar', {}, function()
+  ex('Jscls caches')
+  expect(quickfix, 'out/main/index%.jsc  V8 %d')
+  vim.fn.mkdir(folder .. '/unopened')
+  copy(sample, 'unopened/shop.jsc')
+  ex('cclose | cd unopened | enew | Jscls grep coffee')
+  expect(quickfix, '"coffee".*shop%.jsc')
+  ex('cfirst')
+  expect(line, '"coffee"')
+  ex('Jscls diff ' .. copy('caches/node-24.12.0/classic.jsc', 'classic.jsc'))
+  expect(text, '\n%-[^\n]*parsePrice')
+end)
+
+local function assert_unwritable(file)
+  file = file or cache
+  local before = vim.fn.readblob(file)
+  local link, named = vim.fn.tempname(), vim.fs.basename(file)
+  assert(vim.uv.fs_symlink(file, link))
   local function try_writes()
-    for _, write in ipairs({ 'w', 'w!', 'wa!', 'w! app.jsc', '1w! app.jsc', 'w! >> app.jsc', 'w! ' .. link, 'saveas! app.jsc' }) do
+    for _, write in ipairs({ 'w', 'w!', 'wa!', 'w! ' .. named, '1w! ' .. named, 'w! >> ' .. named, 'w! ' .. link, 'saveas! ' .. named }) do
       pcall(ex, 'silent ' .. write)
-      assert(vim.fn.readblob(cache) == before, write .. ' changed the cache')
+      assert(vim.fn.readblob(file) == before, write .. ' changed ' .. named)
     end
   end
   try_writes()
@@ -158,6 +252,11 @@ local function assert_unwritable()
 end
 
 test('no write reaches the cache', 'app.jsc', {}, assert_unwritable)
+
+test('nor an asar', 'app.asar', {}, function()
+  expect(get('vim.bo.modifiable'), 'false')
+  assert_unwritable(archive)
+end)
 
 test('nor from another page', 'app.jsc', { page_size = 100 }, function()
   ex('Jscls next')

@@ -1,26 +1,17 @@
 import * as vscode from 'vscode';
-import { allTabs } from './opener';
 import { type Info, isDecoded } from './protocol';
 import type { Server } from './server';
-import { fileOf, isPage } from './uris';
+import { openPages } from './tabs';
+import { cacheOf, isPage } from './uris';
 
 export interface Shown {
   page: vscode.Uri;
   info: Info;
 }
 
-/** The pages that have a tab, including both sides of a comparison. */
-export function openPages(): vscode.Uri[] {
-  return allTabs()
-    .flatMap(({ input }) => {
-      if (input instanceof vscode.TabInputTextDiff) return [input.original, input.modified];
-      return input instanceof vscode.TabInputText ? [input.uri] : [];
-    })
-    .filter(isPage);
-}
-
-function cacheKey(shown: Shown | undefined): string {
-  return shown ? JSON.stringify([fileOf(shown.page).toString(), shown.info.entry]) : '';
+/** The JavaScript view has places of its own for the functions. */
+function contentKey(shown: Shown | undefined): string {
+  return shown ? `${cacheOf(shown.page)} ${shown.info.view === 'js'}` : '';
 }
 
 /** Follows the page that the user looked at last. It stays while they read a source file beside it. */
@@ -32,7 +23,7 @@ export class ActivePage implements vscode.Disposable {
   private updates = 0;
 
   shown: Shown | undefined;
-  /** newContent is false when only the view or the page has changed. */
+  /** newContent is false when the side view's rows still hold. */
   readonly onDidChange = this.changed.event;
 
   constructor(private readonly server: Server) {
@@ -73,11 +64,16 @@ export class ActivePage implements vscode.Disposable {
     const info = page && (await this.server.call('info', page).catch(() => undefined));
     if (update !== this.updates) return;
 
-    const before = cacheKey(this.shown);
+    const before = contentKey(this.shown);
     this.shown = page && info && { page, info };
-    const newContent = this.stale || cacheKey(this.shown) !== before;
+    const newContent = this.stale || contentKey(this.shown) !== before;
     this.stale = false;
-    const keys = { anyOpen: page !== undefined, decoded: isDecoded(info), paged: (info?.pages ?? 0) > 1 };
+    const keys = {
+      anyOpen: page !== undefined,
+      decoded: isDecoded(info),
+      paged: (info?.pages ?? 0) > 1,
+      hasSource: Boolean(info?.source),
+    };
     for (const [key, value] of Object.entries(keys)) void vscode.commands.executeCommand('setContext', `jscls.${key}`, value);
     this.changed.fire({ newContent });
   }

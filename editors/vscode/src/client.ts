@@ -8,8 +8,10 @@ import {
   type StaticFeature,
   TextDocumentContentRequest,
 } from 'vscode-languageclient/node';
+import type { Problems } from './problems';
 import { isTracing, serverPath, serverSettings } from './settings';
 import { inert } from './text';
+import { tokensFit } from './tokens';
 import { scheme } from './uris';
 
 // Pages come from our file system, because tabs of the library's content provider vanish on reload.
@@ -38,7 +40,38 @@ function makeInert(symbols: AnySymbol[] | null | undefined): void {
   }
 }
 
+function makeCallsInert(items: vscode.CallHierarchyItem[]): void {
+  for (const item of items) {
+    item.name = inert(item.name);
+    item.detail &&= inert(item.detail);
+  }
+}
+
+/** Tokens can overtake the new text of a page. VS Code asks again when that arrives, and keeps its colours till then. */
+function ifFitting(document: vscode.TextDocument, tokens: vscode.SemanticTokens | null | undefined) {
+  const lengthOf = (line: number) => (line < document.lineCount ? document.lineAt(line).text.length : 0);
+  if (tokens && !tokensFit(tokens.data, lengthOf)) throw new vscode.CancellationError();
+  return tokens;
+}
+
 const middleware: Middleware = {
+  provideDocumentSemanticTokens: async (document, token, next) => ifFitting(document, await next(document, token)),
+  provideDocumentRangeSemanticTokens: async (document, range, token, next) => ifFitting(document, await next(document, range, token)),
+  async prepareCallHierarchy(document, position, token, next) {
+    const items = await next(document, position, token);
+    makeCallsInert([items ?? []].flat());
+    return items;
+  },
+  async provideCallHierarchyIncomingCalls(item, token, next) {
+    const calls = await next(item, token);
+    makeCallsInert(calls?.map(({ from }) => from) ?? []);
+    return calls;
+  },
+  async provideCallHierarchyOutgoingCalls(item, token, next) {
+    const calls = await next(item, token);
+    makeCallsInert(calls?.map(({ to }) => to) ?? []);
+    return calls;
+  },
   async provideDocumentSymbols(document, token, next) {
     const symbols = await next(document, token);
     makeInert(symbols);
@@ -63,7 +96,7 @@ function traceChannel(output: vscode.LogOutputChannel): vscode.LogOutputChannel 
   }) as vscode.LogOutputChannel;
 }
 
-export function createClient(context: vscode.ExtensionContext, output: vscode.LogOutputChannel): LanguageClient {
+export function createClient(context: vscode.ExtensionContext, output: vscode.LogOutputChannel, problems: Problems): LanguageClient {
   // Not the workspace, which is the library's default: a bare or relative name would find a program there.
   const options = { cwd: context.extensionPath };
   return new Client(
@@ -80,7 +113,7 @@ export function createClient(context: vscode.ExtensionContext, output: vscode.Lo
         stdout: (stream) => stream.resume(),
         stderr: (stream) => stream.setEncoding('utf8').on('data', (text: string) => output.info(text.trimEnd())),
       },
-      middleware,
+      middleware: { ...middleware, handleDiagnostics: (page, diagnostics) => problems.set(page, diagnostics) },
     },
   );
 }

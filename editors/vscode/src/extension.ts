@@ -1,13 +1,20 @@
 import * as vscode from 'vscode';
+import { LSPErrorCodes, ResponseError } from 'vscode-languageclient/node';
 import { ActivePage } from './active';
+import { ActiveApp } from './app';
 import { Choices } from './choices';
+import { compareCommands } from './compare';
 import { fileCommands } from './files';
 import { navigationCommands } from './navigation';
+import { noteCommands } from './notes';
 import { Opener, viewType } from './opener';
 import { Pages } from './pages';
+import { searchCommands } from './search';
 import { Server } from './server';
-import { createSideView } from './sideView';
+import { appCommands, createSideView } from './sideView';
 import { createStatusItem } from './status';
+import { syncViews } from './sync';
+import { followRenamings, keepPlaces, releaseClosedPages, sendSaveAsToExport } from './tabLife';
 import { messageOf } from './text';
 import { scheme } from './uris';
 
@@ -15,7 +22,7 @@ let stopServer: (() => Promise<void>) | undefined;
 
 /** VS Code would show the message itself, but with any links that a cache has put in it. */
 function report(error: unknown): void {
-  const cancelled = error instanceof Error && error.name === 'AbortError';
+  const cancelled = error instanceof vscode.CancellationError || (error instanceof ResponseError && error.code === LSPErrorCodes.RequestCancelled);
   if (!cancelled) void vscode.window.showErrorMessage(messageOf(error));
 }
 
@@ -25,17 +32,28 @@ export function activate(context: vscode.ExtensionContext): void {
   const choices = new Choices(server, context.workspaceState);
   const opener = new Opener(server);
   const active = new ActivePage(server);
+  const app = new ActiveApp(active);
   const commands: Record<string, (...args: never[]) => Promise<void>> = {
     ...navigationCommands(server, active),
-    ...fileCommands({ context, server, active, choices, opener }),
+    ...searchCommands(server, active, app),
+    ...noteCommands(server, active),
+    ...compareCommands(server, active),
+    ...appCommands(app, opener),
+    ...fileCommands({ server, active, choices, opener }),
     restart: () => server.restart(),
   };
 
   context.subscriptions.push(
     active,
+    app,
     vscode.workspace.registerFileSystemProvider(scheme, new Pages(server, choices), { isReadonly: true, isCaseSensitive: true }),
     vscode.window.registerCustomEditorProvider(viewType, opener),
-    createSideView(server, active),
+    vscode.workspace.onDidRenameFiles(({ files }) => followRenamings(server, choices, files).catch(report)),
+    keepPlaces(server),
+    releaseClosedPages(server, report),
+    sendSaveAsToExport(),
+    syncViews(server),
+    createSideView(server, active, app),
     createStatusItem(active),
     ...Object.entries(commands).map(([name, run]) =>
       vscode.commands.registerCommand(`jscls.${name}`, (...args: never[]) => run(...args).catch(report)),

@@ -1,21 +1,26 @@
 // The commands that end in a jump.
 import * as vscode from 'vscode';
-import type { Location, Position } from 'vscode-languageclient';
+import type { Location, Position, Range } from 'vscode-languageclient';
 import type { ActivePage } from './active';
-import { searchLimit } from './protocol';
+import type { View } from './protocol';
+import type { Row } from './rows';
 import type { Server } from './server';
-import { counted, grouped, inert, parseOffset } from './text';
+import { editorsOf } from './tabs';
+import { parseOffset } from './text';
+import { viewOf } from './uris';
 
-export async function reveal({ uri, range: { start } }: Location): Promise<void> {
-  const selection = new vscode.Range(start.line, start.character, start.line, start.character);
-  // A cache and its source often stand side by side: use the column that shows this page already.
-  const page = vscode.Uri.parse(uri);
-  const visible = vscode.window.visibleTextEditors.find((editor) => editor.document.uri.toString() === page.toString());
-  await vscode.window.showTextDocument(page, { selection, viewColumn: visible?.viewColumn });
+export function rangeOf({ start, end }: Range): vscode.Range {
+  return new vscode.Range(start.line, start.character, end.line, end.character);
 }
 
-function cursor(): [vscode.Uri, Position] {
-  const editor = vscode.window.activeTextEditor;
+export async function reveal({ uri, range: { start } }: Location, elsewhere?: vscode.ViewColumn): Promise<void> {
+  // Two views, or a cache and its source, often stand side by side: use the column that shows this page already.
+  const page = vscode.Uri.parse(uri);
+  const viewColumn = editorsOf(page)[0]?.viewColumn ?? elsewhere;
+  await vscode.window.showTextDocument(page, { selection: rangeOf({ start, end: start }), viewColumn });
+}
+
+export function cursor(editor = vscode.window.activeTextEditor): [vscode.Uri, Position] {
   if (!editor) throw new Error('Put the cursor in an editor first.');
   const { line, character } = editor.selection.active;
   return [editor.document.uri, { line, character }];
@@ -28,18 +33,34 @@ export function navigationCommands(server: Server, active: ActivePage) {
     else vscode.window.setStatusBarMessage(`There is no ${page} page.`, 3000);
   };
 
+  /** The thing at the cursor in another view, or else that view's beginning. */
+  const placeIn = (view: View) => (active.focused ? server.call('switchView', ...cursor(), view) : server.call('view', active.require(), view));
+
   return {
-    reveal,
+    reveal: (location: Location) => reveal(location),
     nextPage: turn('next'),
     previousPage: turn('previous'),
+    goToBytes: async () => reveal(await placeIn('stream')),
+    goToJavaScript: async () => reveal(await placeIn('js')),
 
     async toggleView() {
-      const location = active.focused ? await server.call('switchView', ...cursor()) : await server.call('view', active.require(), 'code');
-      await reveal(location);
+      await reveal(await (active.focused ? server.call('switchView', ...cursor()) : placeIn('code')));
+    },
+
+    async functionAsJavaScript({ location }: Row) {
+      if (!location) return;
+      const page = vscode.Uri.parse(location.uri);
+      await reveal(viewOf(page) === 'js' ? location : await server.call('switchView', page, location.range.start, 'js'));
+    },
+
+    async sideBySide() {
+      await reveal(await placeIn(viewOf(active.require()) === 'js' ? 'code' : 'js'), vscode.ViewColumn.Beside);
     },
 
     async goToBytecode() {
-      await reveal(await server.call('fromSource', ...cursor()));
+      if (active.focused) return reveal(await placeIn('code'));
+      const source = vscode.window.activeTextEditor?.document;
+      await reveal(await server.call('fromSource', ...cursor(), ...(source?.isDirty ? [source.getText()] : [])));
     },
 
     async goToOffset() {
@@ -51,21 +72,6 @@ export function navigationCommands(server: Server, active: ActivePage) {
       });
       const offset = parseOffset(text ?? '');
       if (offset !== undefined) await reveal(await server.call('locate', page, offset));
-    },
-
-    async searchCache() {
-      const page = active.require();
-      const editor = vscode.window.activeTextEditor;
-      const value = editor?.selection.isSingleLine ? editor.document.getText(editor.selection) : '';
-      const text = await vscode.window.showInputBox({ prompt: 'Text to find on all pages of this view', value });
-      if (!text) return;
-      const hits = await server.call('search', page, text);
-      if (hits.length === 0) return void vscode.window.showInformationMessage(inert(`No line of this view holds “${text}”.`));
-      const title = hits.length < searchLimit ? counted(hits.length, 'line') : `The first ${grouped(searchLimit)} lines`;
-      // The bars that show nesting would push the match out of sight.
-      const items = hits.map((hit) => ({ label: inert(hit.text.replace(/(│ )+/, '').trim()), location: hit.location }));
-      const picked = await vscode.window.showQuickPick(items, { title, placeHolder: 'Type to narrow the list' });
-      if (picked) await reveal(picked.location);
     },
   };
 }

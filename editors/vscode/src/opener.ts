@@ -1,13 +1,12 @@
 import * as vscode from 'vscode';
+import { isDecoded } from './protocol';
 import type { Server } from './server';
+import { defaultView } from './settings';
+import { allTabs } from './tabs';
 import { messageOf } from './text';
-import { isCacheFile } from './uris';
+import { isCacheFile, isPage } from './uris';
 
 export const viewType = 'jscls.cache';
-
-export function allTabs(): vscode.Tab[] {
-  return vscode.window.tabGroups.all.flatMap((group) => group.tabs);
-}
 
 /** The file that a tab shows as bytes: in our stand-in editor, or behind the binary-file warning. */
 function rawFileOf({ input }: vscode.Tab): vscode.Uri | undefined {
@@ -23,8 +22,10 @@ export class Opener implements vscode.CustomReadonlyEditorProvider {
   constructor(private readonly server: Server) {}
 
   async open(file: vscode.Uri, viewColumn?: vscode.ViewColumn): Promise<void> {
-    if (file.scheme !== 'file') throw new Error('Only a file on disk can be opened as a code cache.');
-    const { uri } = await this.server.call('view', file, 'stream');
+    if (file.scheme !== 'file' && !isPage(file)) throw new Error('Only a file on disk can be opened as a code cache.');
+    // An index or an error has one view only.
+    const view = defaultView() === 'stream' || isDecoded(await this.server.call('info', file)) ? defaultView() : 'stream';
+    const { uri } = await this.server.call('view', file, view);
     await vscode.window.showTextDocument(vscode.Uri.parse(uri), { viewColumn, preview: false });
     const raw = allTabs().filter((tab) => !tab.isDirty && rawFileOf(tab)?.toString() === file.toString());
     await vscode.window.tabGroups.close(raw, true);

@@ -1,16 +1,21 @@
 // The server's commands and their results, as docs/lsp.md describes them.
 import type { Location, Position } from 'vscode-languageclient';
 
-export type View = 'stream' | 'code' | 'plain';
+export type View = 'stream' | 'code' | 'js' | 'plain';
 
 export interface Info {
   entry?: string;
-  view: View | 'index' | 'error';
+  view: View | 'index' | 'diff' | 'error';
   page: number;
   pages: number;
   v8?: string;
   readOnly?: { total: number; named: number; inferred: number; source: string };
-  summary?: { label: string; value: string }[];
+  summary?: { label: string; value: string; location?: Location }[];
+  app?: string;
+  runtime?: string;
+  source?: string;
+  exportName?: string;
+  missing?: boolean;
 }
 
 export interface FunctionEntry {
@@ -26,30 +31,104 @@ export interface StringEntry {
   location: Location;
 }
 
+export interface Strings {
+  total: number;
+  strings: StringEntry[];
+}
+
 export interface Sizes {
   types: { name: string; count: number; bytes: number; location: Location }[];
   functions: { name: string; bytes: number; location: Location }[];
+}
+
+export interface Hit {
+  excerpt: string;
+  function: string;
+  /** The cache's place in its app, in a search of several. */
+  path?: string;
+  location: Location;
+}
+
+export interface Note {
+  id: string;
+  kind: 'name' | 'comment' | 'builtin';
+  text: string;
+  target: string;
+  location: Location | null;
+}
+
+export interface Notes {
+  file: string;
+  problem: string;
+  notes: Note[];
+}
+
+export interface CacheEntry {
+  path: string;
+  v8: string;
+  bytes: number;
+  problem: string;
+  location: Location;
+}
+
+export interface Fact {
+  path: string;
+  kind: string;
+  value: string;
+  detail: string;
+  computed: boolean;
+  function: string;
+  location: Location;
+}
+
+export interface Frame {
+  position: string;
+  function: string;
+  text: string;
+  location: Location;
+}
+
+export interface Diff {
+  changes: { change: 'added' | 'removed' | 'changed'; name: string }[];
+  before: string;
+  after: string;
+  title: string;
 }
 
 /** Each command takes a document's URI, then these arguments. */
 export interface Commands {
   locate(offset: number): Location;
   view(view: View): Location;
-  switchView(position: Position): Location;
+  switchView(position: Position, ...view: View[]): Location;
+  counterparts(position: Position, view: View): Location[];
   page(page: 'next' | 'previous'): Location | null;
+  where(trace: string): Frame[];
   info(): Info;
   functions(): FunctionEntry[];
-  strings(): StringEntry[];
+  strings(part: { start: number; count: number }): Strings;
   sizes(): Sizes;
-  search(text: string): { text: string; location: Location }[];
+  search(text: string): Hit[];
+  references(position: Position): Hit[];
+  export(path: string): null;
   setRuntime(path: string): null;
   setSource(path: string): null;
-  fromSource(position: Position): Location;
+  fromSource(position: Position, ...unsavedText: string[]): Location;
+  moved(file: string): Location;
+  close(): null;
+  rename(position: Position, name: string): null;
+  comment(position: Position, text: string): null;
+  commentAt(position: Position): string;
+  notes(): Notes;
+  removeNote(id: string): null;
+  tree(): CacheEntry[];
+  overview(): Fact[];
+  searchAll(text: string, view: View): Hit[];
+  diff(newer: string): Diff;
 }
 
 export const searchLimit = 1000;
 
-/** Whether a page shows a cache, rather than a container's index or an error. */
+/** Whether a page shows a cache, rather than a container's index, a comparison or an error. */
 export function isDecoded(info: Info | undefined): info is Info & { view: View } {
-  return info !== undefined && info.view !== 'index' && info.view !== 'error';
+  return info !== undefined && !['index', 'diff', 'error'].includes(info.view);
 }

@@ -1,6 +1,6 @@
 // What the side view and the status item say, apart from how VS Code draws it.
 import type { Location } from 'vscode-languageclient';
-import type { FunctionEntry, Info, Sizes, StringEntry } from './protocol';
+import type { Diff, FunctionEntry, Info, Notes, Sizes, Strings } from './protocol';
 import { counted, grouped, inert } from './text';
 
 export interface Row {
@@ -9,29 +9,38 @@ export interface Row {
   icon?: string;
   location?: Location;
   children?: Row[];
+  /** Fetches the children when the row is opened. */
+  load?: () => Promise<Row[]>;
   expanded?: boolean;
+  /** Picks the row's buttons, and what a click does. */
+  kind?: 'function' | 'note' | 'cache' | 'fact';
+  /** The id of the note that the row shows. */
+  note?: string;
 }
 
 /** Each visible row costs a message to the window, so a long list is cut into folders of this many. */
 const folderSize = 500;
+
+function rangeLabel(start: number, count: number): string {
+  return `${grouped(start + 1)}–${grouped(start + count)}`;
+}
 
 export function inFolders(rows: Row[]): Row[] {
   if (rows.length <= folderSize) return rows;
   const folders: Row[] = [];
   for (let start = 0; start < rows.length; start += folderSize) {
     const children = rows.slice(start, start + folderSize);
-    const label = `${grouped(start + 1)}–${grouped(start + children.length)}`;
-    folders.push({ label, description: `from ${children[0]?.label ?? ''}`, children });
+    folders.push({ label: rangeLabel(start, children.length), description: `from ${children[0]?.label ?? ''}`, children });
   }
   return folders;
 }
 
-export function summaryRows(info: Info, header: Location): Row[] {
-  return (info.summary ?? []).map(({ label, value }) => ({ label, description: value, location: header }));
+export function summaryRows(info: Info): Row[] {
+  return (info.summary ?? []).map(({ label, value, location }) => ({ label, description: value, location }));
 }
 
 export function functionRows(functions: FunctionEntry[]): Row[] {
-  const rows = functions.map(({ name, detail, location }): Row => ({ label: name, description: detail, icon: 'symbol-function', location }));
+  const rows = functions.map(({ name, detail, location }): Row => ({ label: name, description: detail, icon: 'symbol-function', location, kind: 'function' }));
   const roots: Row[] = [];
   rows.forEach((row, index) => {
     const parent = rows[functions[index]?.parent ?? -1];
@@ -46,8 +55,36 @@ export function functionRows(functions: FunctionEntry[]): Row[] {
   return roots;
 }
 
-export function stringRows(strings: StringEntry[]): Row[] {
-  return strings.map(({ text, uses, location }) => ({ label: text, description: counted(uses, 'use'), location }));
+/** A cache may have hundreds of thousands of strings, so those of a folder are fetched only when it is opened. */
+export async function stringRows(fetch: (start: number, count: number) => Promise<Strings>): Promise<Row[]> {
+  async function rowsOf(start: number, count: number): Promise<Row[]> {
+    if (count <= folderSize) {
+      return (await fetch(start, count)).strings.map(({ text, uses, location }) => ({ label: text, description: counted(uses, 'use'), location }));
+    }
+    let step = folderSize;
+    while (count > step * folderSize) step *= 20;
+    return Array.from({ length: Math.ceil(count / step) }, (_, index) => {
+      const [first, size] = [start + index * step, Math.min(step, count - index * step)];
+      return { label: rangeLabel(first, size), load: () => rowsOf(first, size) };
+    });
+  }
+  const { total } = await fetch(0, 1);
+  return total > 0 ? rowsOf(0, total) : [];
+}
+
+const noteIcons = { name: 'tag', comment: 'comment', builtin: 'symbol-constant' };
+
+export function noteRows({ problem, notes }: Notes): Row[] {
+  const rows = notes.map(({ id, kind, text, target, location }): Row => {
+    const row = { label: text.replaceAll('\n', ' '), kind: 'note', note: id } as const;
+    return location ? { ...row, description: target, icon: noteIcons[kind], location } : { ...row, description: `unplaced: ${target}`, icon: 'warning' };
+  });
+  return problem ? [{ label: problem, icon: 'error' }, ...rows] : rows;
+}
+
+export function changeCounts(changes: Diff['changes']): string {
+  const counts = ['changed', 'added', 'removed'].map((kind) => `${grouped(changes.filter(({ change }) => change === kind).length)} ${kind}`);
+  return `Functions: ${counts.join(', ')}`;
 }
 
 export function sizeRows({ types, functions }: Sizes): Row[] {
@@ -61,9 +98,13 @@ export function sizeRows({ types, functions }: Sizes): Row[] {
   ];
 }
 
-export function statusOf({ v8, readOnly, page, pages }: Info): { text: string; tooltip: string } {
+export function statusOf({ v8, readOnly, page, pages, missing }: Info): { text: string; tooltip: string } {
   const parts = [`V8 ${v8 || 'unknown'}`];
   const lines = [];
+  if (missing) {
+    parts.unshift('Deleted');
+    lines.push('The file is gone. This is what it last held.');
+  }
   if (readOnly?.total) {
     const { total, named, inferred, source } = readOnly;
     const doubt = inferred ? ` (${grouped(inferred)} inferred)` : '';

@@ -3,21 +3,31 @@ import {
   DidChangeConfigurationNotification,
   ExecuteCommandRequest,
   type LanguageClient,
+  type Position,
+  PrepareRenameRequest,
   State,
   TextDocumentContentRefreshRequest,
   TextDocumentContentRequest,
 } from 'vscode-languageclient/node';
 import { createClient } from './client';
+import { Problems } from './problems';
 import type { Commands } from './protocol';
 import { serverPath, serverSettings } from './settings';
-import { messageOf } from './text';
+import { inert, messageOf } from './text';
 import { isPage } from './uris';
+
+export type Call = <Name extends keyof Commands>(
+  name: Name,
+  uri: vscode.Uri,
+  ...args: Parameters<Commands[Name]>
+) => Promise<ReturnType<Commands[Name]>>;
 
 /** The jscls process. It starts when it is first needed. */
 export class Server {
   private readonly output = vscode.window.createOutputChannel('V8 Code Cache', { log: true });
   private readonly changed = new vscode.EventEmitter<vscode.Uri>();
   private readonly started = new vscode.EventEmitter<void>();
+  private readonly problems = new Problems();
   private client: Promise<LanguageClient> | undefined;
 
   /** Fires for each page whose text may have changed. */
@@ -28,20 +38,47 @@ export class Server {
   constructor(private readonly context: vscode.ExtensionContext) {
     context.subscriptions.push(
       this.output,
+      this.problems,
       vscode.workspace.onDidChangeConfiguration((event) => this.reconfigure(event)),
-      vscode.workspace.onDidCloseTextDocument(async ({ uri }) => {
-        if (isPage(uri)) (await this.running())?.diagnostics?.delete(uri);
+    );
+  }
+
+  readonly call = this.caller();
+
+  /** A `call` that the token cancels. */
+  caller(token?: vscode.CancellationToken): Call {
+    return async (name, uri, ...args) => {
+      const params = { command: `jscls.${name}`, arguments: [uri.toString(), ...args] };
+      return (await (await this.connect()).sendRequest(ExecuteCommandRequest.type, params, token)) as never;
+    };
+  }
+
+  /** Runs calls that may take long under a notification, whose Cancel button ends them with a CancellationError. */
+  async withProgress<T>(title: string, work: (call: Call) => Promise<T>): Promise<T> {
+    const options = { location: vscode.ProgressLocation.Notification, title: inert(title), cancellable: true };
+    return vscode.window.withProgress(options, (_, token) =>
+      work(this.caller(token)).catch((error: unknown) => {
+        throw token.isCancellationRequested ? new vscode.CancellationError() : error;
       }),
     );
   }
 
-  async call<Name extends keyof Commands>(
-    name: Name,
-    uri: vscode.Uri,
-    ...args: Parameters<Commands[Name]>
-  ): Promise<ReturnType<Commands[Name]>> {
-    const params = { command: `jscls.${name}`, arguments: [uri.toString(), ...args] };
-    return (await (await this.connect()).sendRequest(ExecuteCommandRequest.type, params)) as ReturnType<Commands[Name]>;
+  /** The name that a rename at this position would replace. It fails with the reason if there is none. */
+  async nameAt(page: vscode.Uri, position: Position): Promise<string> {
+    const client = await this.connect();
+    const result = await client.sendRequest(PrepareRenameRequest.type, { textDocument: { uri: page.toString() }, position });
+    if (!result || !('placeholder' in result)) throw new Error('There is nothing to rename here.');
+    return result.placeholder;
+  }
+
+  /** Lets the server forget a page, unless it is not running. */
+  async close(page: vscode.Uri): Promise<void> {
+    if ((await this.running())?.isRunning()) await this.call('close', page);
+  }
+
+  /** Has a page read again. */
+  refresh(page: vscode.Uri): void {
+    this.changed.fire(page);
   }
 
   async read(page: vscode.Uri): Promise<string> {
@@ -77,10 +114,11 @@ export class Server {
   }
 
   private async start(): Promise<LanguageClient> {
-    const client = createClient(this.context, this.output);
+    const client = createClient(this.context, this.output, this.problems);
     client.onRequest(TextDocumentContentRefreshRequest.type, ({ uri }) => this.changed.fire(vscode.Uri.parse(uri)));
     client.onDidChangeState(({ newState }) => {
       if (newState !== State.Running) return;
+      this.problems.clear();
       this.started.fire();
       this.refreshOpenPages();
     });

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import * as vscode from 'vscode';
+import type { View } from './protocol';
 
 /** In Restricted Mode VS Code leaves a workspace's values out of the settings that package.json restricts. */
 function setting<T>(name: string, otherwise: T): T {
@@ -11,9 +12,13 @@ export function serverPath(context: vscode.ExtensionContext): string {
   return setting('server.path', '') || bundled;
 }
 
-export function runtimePath(): string {
-  const path = setting('runtime', '');
+function pathSetting(name: string): string {
+  const path = setting(name, '');
   return path && resolve(vscode.workspace.workspaceFolders?.[0]?.uri.fsPath ?? '', path);
+}
+
+export function defaultView(): View {
+  return setting<View>('defaultView', 'stream');
 }
 
 export function isTracing(): boolean {
@@ -21,5 +26,10 @@ export function isTracing(): boolean {
 }
 
 export function serverSettings(): object {
-  return { pageSize: setting('pageSize', 50000), runtime: runtimePath(), virtualFirstPage: true };
+  return {
+    pageSize: setting('pageSize', 50000),
+    runtime: pathSetting('runtime'),
+    notesFolder: pathSetting('notesFolder'),
+    virtualFirstPage: true,
+  };
 }

@@ -1,8 +1,13 @@
 import * as vscode from 'vscode';
-import type { ActivePage, Shown } from './active';
+import type { Location } from 'vscode-languageclient';
+import type { ActivePage } from './active';
+import type { ActiveApp } from './app';
+import { cacheRows, overviewRows } from './appRows';
+import { reveal } from './navigation';
+import type { Opener } from './opener';
 import { isDecoded } from './protocol';
-import { functionRows, inFolders, type Row, sizeRows, stringRows, summaryRows } from './rows';
-import type { Server } from './server';
+import { functionRows, inFolders, noteRows, type Row, sizeRows, stringRows, summaryRows } from './rows';
+import type { Call, Server } from './server';
 import { inert, messageOf } from './text';
 
 /** One list of the side view. VS Code asks for its rows only while it is visible. */
@@ -13,38 +18,71 @@ class RowProvider implements vscode.TreeDataProvider<Row> {
   constructor(private readonly roots: () => Promise<Row[]>) {}
 
   async getChildren(row?: Row): Promise<Row[]> {
-    const rows = row ? row.children : await this.roots().catch((error: unknown) => [{ label: messageOf(error), icon: 'error' }]);
+    const load = row ? row.load : this.roots;
+    const rows = load ? await load().catch((error: unknown) => [{ label: messageOf(error), icon: 'error' }]) : row?.children;
     return inFolders(rows ?? []);
   }
 
-  getTreeItem({ label, description, icon, location, children, expanded }: Row): vscode.TreeItem {
+  getTreeItem({ label, description, icon, location, children, load, expanded, kind }: Row): vscode.TreeItem {
     const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
     const folded = expanded ? Expanded : Collapsed;
+    const command = kind === 'cache' || kind === 'fact' ? 'jscls.revealInApp' : 'jscls.reveal';
     return {
       label: inert(label),
       description: description && inert(description),
       // A string, since a MarkdownString would let a cache write links.
       tooltip: inert(description ? `${label}\n${description}` : label),
       iconPath: icon && new vscode.ThemeIcon(icon),
-      collapsibleState: children?.length ? folded : None,
-      command: location && { command: 'jscls.reveal', title: 'Go to', arguments: [location] },
+      collapsibleState: load || children?.length ? folded : None,
+      contextValue: kind,
+      command: location && { command, title: 'Go to', arguments: [location, kind] },
     };
   }
 }
 
-export function createSideView(server: Server, active: ActivePage): vscode.Disposable {
-  const list = (id: string, load: (shown: Shown) => Promise<Row[]>) => {
-    const provider = new RowProvider(async () => {
-      const { shown } = active;
-      return shown && (id === 'summary' || isDecoded(shown.info)) ? load(shown) : [];
-    });
-    const listener = active.onDidChange(({ newContent }) => newContent && provider.changed.fire(undefined));
-    return vscode.Disposable.from(listener, vscode.window.registerTreeDataProvider(`jscls.${id}`, provider));
-  };
+function createList(id: string, roots: () => Promise<Row[]>, onStale: vscode.Event<unknown>, describe?: () => string): vscode.Disposable {
+  const provider = new RowProvider(roots);
+  const view = vscode.window.createTreeView(`jscls.${id}`, { treeDataProvider: provider });
+  const listener = onStale(() => {
+    view.description = describe && inert(describe());
+    provider.changed.fire(undefined);
+  });
+  return vscode.Disposable.from(listener, view);
+}
+
+export function createSideView(server: Server, active: ActivePage, app: ActiveApp): vscode.Disposable {
+  const onNewContent: vscode.Event<void> = (listener) => active.onDidChange(({ newContent }) => void (newContent && listener()));
+  const ofCache = (id: string, load: (page: vscode.Uri) => Promise<Row[]>) =>
+    createList(id, async () => (active.shown && isDecoded(active.shown.info) ? load(active.shown.page) : []), onNewContent);
+
+  // A survey takes long, so the one of an app that the user has left is cancelled.
+  let survey = new vscode.CancellationTokenSource();
+  const cancelling = app.onDidChange(() => {
+    survey.cancel();
+    survey = new vscode.CancellationTokenSource();
+  });
+  const ofApp = (id: string, load: (call: Call, root: vscode.Uri) => Promise<Row[]>) =>
+    createList(id, async () => (app.root ? load(server.caller(survey.token), app.root) : []), app.onDidChange, () => app.name);
+
   return vscode.Disposable.from(
-    list('summary', async ({ page, info }) => summaryRows(info, await server.call('view', page, 'stream'))),
-    list('functions', async ({ page }) => functionRows(await server.call('functions', page))),
-    list('strings', async ({ page }) => stringRows(await server.call('strings', page))),
-    list('bytes', async ({ page }) => sizeRows(await server.call('sizes', page))),
+    cancelling,
+    ofApp('app', async (call, root) => cacheRows(await call('tree', root))),
+    ofApp('overview', async (call, root) => overviewRows(await call('overview', root))),
+    createList('summary', () => Promise.resolve(active.shown ? summaryRows(active.shown.info) : []), onNewContent),
+    ofCache('functions', async (page) => functionRows(await server.call('functions', page))),
+    ofCache('notes', async (page) => noteRows(await server.call('notes', page))),
+    ofCache('strings', (page) => stringRows((start, count) => server.call('strings', page, { start, count }))),
+    ofCache('bytes', async (page) => sizeRows(await server.call('sizes', page))),
   );
+}
+
+export function appCommands(app: ActiveApp, opener: Opener) {
+  return {
+    surveyApp: (clicked?: vscode.Uri) => app.survey(clicked),
+    refreshApp: () => Promise.resolve(app.refresh()),
+    async revealInApp(location: Location, kind: Row['kind']) {
+      app.stay();
+      await (kind === 'cache' ? opener.open(vscode.Uri.parse(location.uri)) : reveal(location));
+    },
+  };
 }

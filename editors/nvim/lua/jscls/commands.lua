@@ -15,13 +15,17 @@ local function cursor()
 end
 
 --- Fills the quickfix list without loading the pages that it points to.
----@generic T: { location: lsp.Location }
+---@generic T: { location: lsp.Location? }
 ---@param title string
 ---@param rows T[]?
 ---@param text_of fun(row: T): string
 local function list(title, rows, text_of)
   local items = vim.tbl_map(function(row)
-    return { bufnr = vim.uri_to_bufnr(row.location.uri), lnum = row.location.range.start.line + 1, module = ' ', text = text_of(row) }
+    if type(row.location) ~= 'table' then
+      return { text = text_of(row) }
+    end
+    local start = row.location.range.start
+    return { bufnr = vim.uri_to_bufnr(row.location.uri), lnum = start.line + 1, col = start.character + 1, vcol = 1, module = ' ', text = text_of(row) }
   end, rows or {})
   vim.fn.setqflist({}, ' ', { title = title, items = items })
   vim.cmd.copen()
@@ -31,6 +35,12 @@ end
 ---@return string
 local function absolute(path)
   return path == '' and '' or vim.fs.abspath(path)
+end
+
+---@param path string
+---@return string
+local function required(path)
+  return path ~= '' and absolute(path) or error('give a path', 0)
 end
 
 --- Follows the link at or after the cursor on its line, or else the definition.
@@ -44,12 +54,113 @@ local function follow()
   vim.lsp.buf.definition()
 end
 
+--- Joins the parts of a row that it has.
+---@return string
+local function joined(...)
+  return vim.iter({ ... }):filter(function(part)
+    return part and part ~= ''
+  end):join('  ')
+end
+
+---@param hit { excerpt: string, function: string, path: string? }
+---@return string
+local function hit_text(hit)
+  return joined(hit.excerpt, hit['function'], hit.path)
+end
+
+---@param note { text: string, target: string, location: lsp.Location? }
+---@return string
+local function note_text(note)
+  return joined((note.text:gsub('\n', ' ')), note.target, type(note.location) ~= 'table' and '(unplaced)')
+end
+
+---@return table[]
+local function notes()
+  local reply = server.call('notes')
+  if reply.problem ~= '' then
+    vim.notify('jscls: ' .. reply.problem, vim.log.levels.WARN)
+  end
+  return reply.notes
+end
+
+--- The app that a command is about: the path given, else the current cache's, else the working directory.
+---@param path string
+---@return string uri
+local function app(path)
+  if path == '' and vim.bo.filetype == 'jscls' then
+    return server.call('info').app
+  end
+  return vim.uri_from_fname(path == '' and vim.fn.getcwd() or absolute(path))
+end
+
+--- Lists each call to or from the function at the cursor. Neovim's own list leaves out that a call is only possible.
+---@param title string
+---@param method string
+local function calls(title, method)
+  local item = (server.request('textDocument/prepareCallHierarchy', vim.lsp.util.make_position_params(0, 'utf-16')) or {})[1]
+  local rows = {}
+  for _, call in ipairs(server.request(method, { item = item or error('there is no function here', 0) }) or {}) do
+    for _, range in ipairs(call.fromRanges) do
+      table.insert(rows, { other = call.from or call.to, location = { uri = (call.from or item).uri, range = range } })
+    end
+  end
+  list(title, rows, function(row)
+    return joined(row.other.name, row.other.detail)
+  end)
+end
+
+---@param view string
+local function go_to(view)
+  jump(server.call('switchView', cursor(), view))
+end
+
+--- JavaScript and bytecode are each other's other view.
+---@return string
+local function other_view()
+  return page.view_of(0) == 'js' and 'code' or 'js'
+end
+
+---@param action function
+local function reporting(action, ...)
+  local ok, failure = pcall(action, ...)
+  if not ok then
+    vim.notify('jscls: ' .. failure, vim.log.levels.WARN)
+  end
+end
+
+--- Saves a name or a comment at the cursor, and asks for it if none was given.
+---@param kind 'rename'|'comment'
+---@param text string
+---@param present fun(position: lsp.Position): string
+local function annotate(kind, text, present)
+  local uri, position = vim.uri_from_bufnr(0), cursor()
+  if text ~= '' then
+    return server.call_on(uri, kind, position, text)
+  end
+  vim.ui.input({ prompt = ('Your %s (none removes it): '):format(kind == 'rename' and 'name' or kind), default = present(position) }, function(answer)
+    if answer then
+      reporting(server.call_on, uri, kind, position, answer)
+    end
+  end)
+end
+
 ---@type table<string, fun(argument: string)>
 local commands = {
   open = page.open,
   follow = follow,
   switch = function()
     jump(server.call('switchView', cursor()))
+  end,
+  js = function()
+    go_to(other_view())
+  end,
+  bytes = function()
+    go_to('stream')
+  end,
+  beside = function()
+    local location = server.call('switchView', cursor(), other_view())
+    vim.cmd('rightbelow vsplit')
+    jump(location)
   end,
   next = function()
     jump(server.call('page', 'next') or error('this is the last page', 0))
@@ -62,9 +173,65 @@ local commands = {
     jump(server.call('locate', tonumber(digits, 16)))
   end,
   search = function(text)
-    list('Search: ' .. text, server.call('search', text), function(hit)
-      return hit.text
+    list('Search: ' .. text, server.call('search', text), hit_text)
+  end,
+  references = function()
+    list('References', server.call('references', cursor()), hit_text)
+  end,
+  callers = function()
+    calls('Callers', 'callHierarchy/incomingCalls')
+  end,
+  calls = function()
+    calls('Calls', 'callHierarchy/outgoingCalls')
+  end,
+  where = function(trace)
+    local frames = server.call('where', trace == '' and vim.fn.getreg('"') or trace) or {}
+    if #frames == 1 then
+      return jump(frames[1].location)
+    end
+    list('Stack trace', frames, function(frame)
+      return joined(frame.position, frame['function'], frame.text)
     end)
+  end,
+  rename = function(name)
+    annotate('rename', name, function(position)
+      return server.request('textDocument/prepareRename', { textDocument = { uri = vim.uri_from_bufnr(0) }, position = position }).placeholder
+    end)
+  end,
+  comment = function(text)
+    annotate('comment', text, function(position)
+      return server.call('commentAt', position)
+    end)
+  end,
+  notes = function()
+    list('Notes', notes(), note_text)
+  end,
+  unnote = function()
+    local uri = vim.uri_from_bufnr(0)
+    vim.ui.select(notes(), { prompt = 'Remove which note?', format_item = note_text }, function(note)
+      if note then
+        reporting(server.call_on, uri, 'removeNote', note.id)
+      end
+    end)
+  end,
+  caches = function(path)
+    list('Caches', server.call_on(app(path), 'tree'), function(cache)
+      return joined(cache.path, cache.v8 ~= '' and 'V8 ' .. cache.v8, cache.problem)
+    end)
+  end,
+  overview = function(path)
+    list('Overview', server.call_on(app(path), 'overview'), function(fact)
+      return joined(fact.kind, fact.value, fact.computed and '(computed)', fact.detail, fact['function'], fact.path)
+    end)
+  end,
+  grep = function(text)
+    list('Search: ' .. text, server.call_on(app(''), 'searchAll', text, page.view_of(0) == 'js' and 'js' or 'code'), hit_text)
+  end,
+  diff = function(newer)
+    jump({ uri = server.call('diff', vim.uri_from_fname(required(newer))).page })
+  end,
+  export = function(path)
+    server.call('export', required(path))
   end,
   functions = function()
     list('Functions', server.call('functions'), function(fn)
@@ -83,20 +250,21 @@ local commands = {
     server.call('setSource', absolute(path))
   end,
   bytecode = function()
-    jump(server.call('fromSource', cursor()))
+    if vim.bo.filetype == 'jscls' then
+      return go_to('code')
+    end
+    local unsaved = vim.bo.modified and { table.concat(vim.fn.getline(1, '$'), vim.bo.fileformat == 'dos' and '\r\n' or '\n') .. '\n' } or {}
+    jump(server.call('fromSource', cursor(), unpack(unsaved)))
   end,
 }
 
 ---@param line string what follows :Jscls
 function M.run(line)
   local name, argument = line:match('^(%S+)%s*(.-)%s*$')
-  local ok, failure = false, 'no such command: ' .. name
-  if commands[name] then
-    ok, failure = pcall(commands[name], argument)
-  end
-  if not ok then
-    vim.notify('jscls: ' .. failure, vim.log.levels.WARN)
-  end
+  reporting(function()
+    local command = commands[name] or error('no such command: ' .. name, 0)
+    command(argument)
+  end)
 end
 
 ---@param lead string

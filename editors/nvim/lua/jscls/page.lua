@@ -4,7 +4,7 @@ local server = require('jscls.server')
 local M = {}
 
 function M.refuse_write()
-  vim.notify('jscls: caches and their listings are read-only; `jscls dump` prints one', vim.log.levels.ERROR)
+  vim.notify('jscls: caches and their listings are read-only; `:Jscls export FILE` writes one', vim.log.levels.ERROR)
 end
 
 --- Replaces the buffer's text with the page's, or with the reason why there is none.
@@ -13,6 +13,10 @@ end
 function M.fill(buf)
   local ok, result = pcall(server.request, 'workspace/textDocumentContent', { uri = vim.uri_from_bufnr(buf) })
   local text = ok and result.text or 'jscls: ' .. result
+  local places = {}
+  for _, win in ipairs(vim.fn.win_findbuf(buf)) do
+    places[win] = vim.api.nvim_win_call(win, vim.fn.winsaveview)
+  end
   vim.bo[buf].modifiable = true
   -- Without :lockmarks the new lines would push aside the quickfix entries that point into this page.
   vim.b[buf].jscls_lines = vim.split((text:gsub('\n$', '')), '\n', { plain = true })
@@ -20,6 +24,11 @@ function M.fill(buf)
   vim.b[buf].jscls_lines = nil
   vim.bo[buf].modifiable = false
   vim.bo[buf].modified = false
+  for win, place in pairs(places) do
+    vim.api.nvim_win_call(win, function()
+      vim.fn.winrestview(place)
+    end)
+  end
   return ok
 end
 
@@ -37,7 +46,37 @@ local function protect(buf)
   vim.api.nvim_create_autocmd(writes, { group = 'jscls', buffer = buf, callback = M.refuse_write })
 end
 
-local keys = { ['<CR>'] = 'follow', ['g<Tab>'] = 'switch', [']p'] = 'next', ['[p'] = 'previous' }
+local keys = { ['<CR>'] = 'follow', ['g<Tab>'] = 'switch', gJ = 'js', gC = 'comment', [']p'] = 'next', ['[p'] = 'previous' }
+
+--- The server colours only the names of these views.
+local syntaxes = { js = 'javascript', before = 'javascript', after = 'javascript', diff = 'diff' }
+
+--- The last word of a page's name. A cache's own buffer is its stream.
+---@param buf integer
+---@return string
+function M.view_of(buf)
+  return vim.api.nvim_buf_get_name(buf):match('^jscls:[^?]*%.(%l+)%-?%d*%.jscls') or 'stream'
+end
+
+local function define_highlights()
+  for modifier, look in pairs({ madeUp = 'italic', inferred = 'underline', userGiven = 'bold' }) do
+    vim.api.nvim_set_hl(0, '@lsp.mod.' .. modifier, { [look] = true, default = true })
+  end
+  vim.api.nvim_set_hl(0, 'JsclsCounterpart', { link = 'Visual', default = true })
+end
+
+define_highlights()
+vim.api.nvim_create_autocmd('ColorScheme', { group = 'jscls', callback = define_highlights })
+
+--- Goes on from a file that was just opened to the view that the user prefers.
+---@param buf integer
+local function show_preferred_view(buf)
+  local view = (vim.g.jscls or {}).view or 'stream'
+  -- A jump to a line of the stream has moved the cursor by now.
+  if view ~= 'stream' and vim.api.nvim_get_current_buf() == buf and vim.fn.line('.') == 1 and (server.call('info').v8 or '') ~= '' then
+    vim.lsp.util.show_document(server.call('view', view), 'utf-16', { focus = true })
+  end
+end
 
 --- Loads a buffer in place of Neovim's own reading of the file.
 ---@param buf integer
@@ -46,12 +85,20 @@ function M.read(buf)
   if M.fill(buf) then
     vim.lsp.buf_attach_client(buf, server.client().id)
     vim.lsp.inlay_hint.enable(true, { bufnr = buf })
+    if not vim.startswith(vim.uri_from_bufnr(buf), 'jscls:') then
+      vim.schedule(function()
+        show_preferred_view(buf)
+      end)
+    end
   end
   for key, command in pairs(keys) do
     vim.keymap.set('n', key, ('<Cmd>Jscls %s<CR>'):format(command), { buffer = buf })
   end
   vim.keymap.set('n', 'gd', vim.lsp.buf.definition, { buffer = buf })
+  -- Not 'javascript', which would bring the user's own language server and its complaints.
   vim.bo[buf].filetype = 'jscls'
+  vim.bo[buf].syntax = syntaxes[M.view_of(buf)] or 'jscls'
+  require('jscls.sync').watch(buf)
 end
 
 --- Opens a file of any name as a cache or a container.

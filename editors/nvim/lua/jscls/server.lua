@@ -33,10 +33,18 @@ function M.client()
     init_options = {
       pageSize = options.page_size,
       runtime = options.runtime and vim.fs.abspath(options.runtime),
+      notesFolder = options.notes_folder and vim.fs.abspath(options.notes_folder),
       virtualFirstPage = false,
     },
+    workspace_folders = { { uri = vim.uri_from_fname(vim.fn.getcwd()), name = vim.fn.getcwd() } },
     handlers = { ['workspace/textDocumentContent/refresh'] = on_refresh },
-  }, { attach = false })
+  }, {
+    attach = false,
+    -- Whatever the working directory has become.
+    reuse_client = function(client)
+      return client.name == 'jscls' and not client:is_stopped()
+    end,
+  })
   local client = id and vim.lsp.get_client_by_id(id)
   if client then
     vim.wait(timeout_ms, function()
@@ -61,11 +69,19 @@ function M.request(method, params)
   return reply.result ~= vim.NIL and reply.result or nil
 end
 
+--- Runs one of the server's commands on a file, a folder or a page.
+---@param uri string
+---@param name string
+---@return any
+function M.call_on(uri, name, ...)
+  return M.request('workspace/executeCommand', { command = 'jscls.' .. name, arguments = { uri, ... } })
+end
+
 --- Runs one of the server's commands on the current buffer.
 ---@param name string
 ---@return any
 function M.call(name, ...)
-  return M.request('workspace/executeCommand', { command = 'jscls.' .. name, arguments = { vim.uri_from_bufnr(0), ... } })
+  return M.call_on(vim.uri_from_bufnr(0), name, ...)
 end
 
 return M

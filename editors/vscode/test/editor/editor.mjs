@@ -39,6 +39,10 @@ export class Editor {
   tabs = () => this.textOf('.tabs-container .tab .label-name');
   activeTab = () => this.textOf('.editor-group-container.active .tab.active .label-name');
   status = () => this.textOf('[id="jscls.jscls.status"]');
+  position = () => this.textOf('[id="status.editor.selection"]');
+  /** The number of errors in Problems, and of warnings. */
+  problems = async () => (await this.textOf('[id="status.problems"]')).match(/\d+/g).join(' ');
+  inlayHints = async () => (await this.group.locator('.view-lines span[class*="dyn-rule"]').allTextContents()).join('');
   hoverText = () => this.textOf('.monaco-hover:visible');
   notifications = async () => (await this.page.locator('.notification-list-item-message').allTextContents()).join('\n');
   pickList = () => this.textOf('.quick-input-widget:visible .monaco-list-row');
@@ -57,10 +61,26 @@ export class Editor {
   text = async () => (await this.view()).text;
   line = async () => (await this.view()).line;
 
-  /** The colour of the first token on screen that matches. */
-  colourOf(pattern) {
+  /** How the first token on screen that matches is drawn. */
+  lookOf(pattern) {
     const token = this.group.locator('.view-lines > .view-line span span').filter({ hasText: pattern }).first();
-    return token.evaluate((span) => span.ownerDocument.defaultView.getComputedStyle(span).color, undefined, briefly);
+    const look = (span) => {
+      const { color, fontStyle, fontWeight, textDecorationLine } = span.ownerDocument.defaultView.getComputedStyle(span);
+      return { color, italic: fontStyle === 'italic', bold: fontWeight === '700', underlined: textDecorationLine === 'underline' };
+    };
+    return token.evaluate(look, undefined, briefly);
+  }
+
+  colourOf = async (pattern) => (await this.lookOf(pattern)).color;
+
+  /** The lines on screen of the editor that a selector names, which have a mark of the given class. */
+  markedLines(selector, mark) {
+    return this.page.locator(selector).evaluate((pane, mark) => {
+      const top = (element) => Math.round(element.getBoundingClientRect().top);
+      const marked = [...pane.querySelectorAll(mark)].map(top);
+      const lines = [...pane.querySelectorAll('.view-line')].filter((line) => marked.includes(top(line)));
+      return lines.sort((a, b) => top(a) - top(b)).map((line) => line.textContent).join('\n');
+    }, mark);
   }
 
   async run(command) {
@@ -123,11 +143,42 @@ export class Editor {
   doubleClick = async (name) => (await this.explorerRow(name)).dblclick();
 
   /** Double-clicks a cache, and waits until its listing has replaced the stand-in and answers. */
-  async open(name) {
+  async open(name, view = 'stream') {
     await this.doubleClick(name);
-    await until(this.activeTab, new RegExp(`^${name.replace(/\.jsc$/i, '')}\\.stream\\.jscls$`));
-    await until(this.tabs, /^(?![^]*\.jsc$)/im);
+    await until(this.activeTab, new RegExp(`^${name.replace(/\.c?jsc$/i, '')}\\.${view}\\.jscls$`));
+    await until(this.tabs, /^(?![^]*\.c?jsc$)/im);
     await until(this.status, /V8 \d/);
+  }
+
+  /** Double-clicks a container, and follows its index to an entry. */
+  async openEntry(container, entry) {
+    await this.doubleClick(container);
+    await until(this.activeTab, new RegExp(`^${container.replace(/\.\w+$/, '')}\\.stream\\.jscls$`));
+    await this.group.locator('.detected-link', { hasText: entry }).click({ modifiers: ['Control'] });
+    await until(this.activeTab, new RegExp(`^${entry.replace(/^.*\/|\.jsc$/g, '')}\\.id-`));
+    await until(this.status, /V8 \d/);
+  }
+
+  async goToLine(number) {
+    await eventually(async () => {
+      await this.keys.press('Control+g');
+      await this.input.fill(`:${number}`, briefly);
+      await until(this.pickList, new RegExp(`line ${number}`), briefly.timeout);
+      await this.keys.press('Enter');
+      await until(this.position, new RegExp(`^Ln ${number},`), briefly.timeout);
+    });
+  }
+
+  /** Presses a key that begins with Ctrl+K. */
+  async chord(key) {
+    await this.keys.press('Control+k');
+    await this.keys.press(key);
+  }
+
+  async renameInExplorer(name, newName) {
+    await this.contextMenu(await this.explorerRow(name), 'Rename...');
+    await this.page.locator('.explorer-folders-view input').fill(newName);
+    await this.keys.press('Enter');
   }
 
   /** A menu ignores the mouse for its first moments. */
@@ -141,10 +192,10 @@ export class Editor {
     });
   }
 
-  /** Puts the cursor just inside the first match of some text, on the active page. */
-  async find(text) {
+  /** Puts the cursor just inside the first match of some text on the active page, or the first after some other text. */
+  async find(text, { after } = {}) {
     await eventually(async () => {
-      await this.keys.press('Control+Home');
+      await (after ? this.find(after) : this.keys.press('Control+Home'));
       await this.keys.press('Control+f');
       const box = this.group.locator('.find-widget.visible textarea').first();
       await box.fill('', briefly);
@@ -166,14 +217,14 @@ export class Editor {
     });
   }
 
-  pane = (title) => this.page.locator('.sidebar .pane', { has: this.page.locator('.pane-header .title', { hasText: title }) });
+  pane = (title) => this.page.locator('.sidebar .pane', { has: this.page.locator('.pane-header .title', { hasText: new RegExp(`^${title}$`) }) });
   rows = (title) => this.pane(title).locator('.monaco-list-row');
   rowText = (title) => async () => (await this.rows(title).allTextContents()).join('\n');
 
   /** Gives the whole side view to the named lists, since only rows on screen exist. */
   async showLists(...titles) {
     await this.showSide('V8 Code Cache');
-    for (const title of ['Summary', 'Functions', 'Strings', 'Bytes']) {
+    for (const title of ['App', 'Overview', 'Summary', 'Functions', 'Notes', 'Strings', 'Bytes']) {
       const header = this.pane(title).locator('.pane-header');
       const wanted = String(titles.includes(title));
       if ((await header.getAttribute('aria-expanded')) !== wanted) await header.click();

@@ -45,9 +45,9 @@ export function put(folder, files) {
 
 export const json = (value) => Buffer.from(JSON.stringify(value));
 
-function extensionLog(home) {
+function readLogs(home, ending) {
   const logs = join(home, 'user/logs');
-  const names = fs.readdirSync(logs, { recursive: true }).filter((name) => name.endsWith('V8 Code Cache.log'));
+  const names = fs.readdirSync(logs, { recursive: true }).filter((name) => name.endsWith(ending));
   return names.map((name) => fs.readFileSync(join(logs, name), 'utf8')).join('');
 }
 
@@ -108,8 +108,18 @@ export async function launch({ prepare, name = 'my café', trust = false, viewpo
     browser = await chromium.launch({ executablePath: onPath('chromium'), args: ['--disable-gpu', '--disable-quic'] });
     const page = await browser.newPage({ viewport, deviceScaleFactor: scale });
     page.setDefaultTimeout(patience);
+    // The window's own log, which is where VS Code complains of an extension.
+    let windowLog = '';
+    page.on('console', (message) => (windowLog += `${message.text()}\n`));
     await page.goto(`${address}?${workspace ? 'workspace' : 'folder'}=${encodeURIComponent(workspace ?? folder)}`);
-    const editor = Object.assign(new Editor(page), { folder, configure, close, log: () => extensionLog(home), serverIds: () => serverIds(home) });
+    const editor = Object.assign(new Editor(page), {
+      folder,
+      configure,
+      close,
+      log: () => readLogs(home, 'V8 Code Cache.log'),
+      windowLog: () => windowLog,
+      serverIds: () => serverIds(home),
+    });
     await page.locator('.explorer-folders-view .monaco-list-row').first().waitFor();
     return editor;
   } catch (error) {
@@ -122,4 +132,21 @@ export async function launch({ prepare, name = 'my café', trust = false, viewpo
 export function compile(source) {
   const script = 'process.stdout.write(new vm.Script(fs.readFileSync(0, "utf8")).createCachedData())';
   return execFileSync(editorNode, ['--no-lazy', '-e', script], { input: source, maxBuffer: 1 << 30 });
+}
+
+/** The cache of a CommonJS module, wrapped as bytenode does it. */
+export function compileModule(source) {
+  return compile(wrapped(source));
+}
+
+export const wrapped = (source) => `(function (exports, require, module, __filename, __dirname) { ${source}\n});`;
+
+/** An asar archive of files without folders: two pickles that hold the JSON header, and then the contents. */
+export function asar(files) {
+  let offset = 0;
+  const entries = Object.entries(files).map(([name, { length }]) => [name, { size: length, offset: String((offset += length) - length) }]);
+  const header = json({ files: Object.fromEntries(entries) });
+  const padded = Math.ceil(header.length / 4) * 4;
+  const sizes = Buffer.from(Uint32Array.of(4, padded + 8, padded + 4, header.length).buffer);
+  return Buffer.concat([sizes, header, Buffer.alloc(padded - header.length), ...Object.values(files)]);
 }

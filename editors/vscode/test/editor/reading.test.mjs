@@ -10,6 +10,7 @@ const test = suite({
       'app.jsc': sample,
       'UPPER.JSC': 'caches/node-22.12.0/sample.jsc',
       'changing.jsc': sample,
+      'preload.cjsc': sample,
       'text.jsc': 'programs/sample.js',
       'renamed.data': sample,
       'app.asar': 'containers/asar/app.asar',
@@ -106,11 +107,12 @@ test('offsets, pages and search work across pages', async (editor, t) => {
   await until(editor.line, /^0000096b .*"padStart"/);
 });
 
-test('a container opens from the menu as an index of links', async (editor) => {
-  await editor.contextMenu(await editor.explorerRow('app.asar'), 'Open as Code Cache');
+test("a double click opens electron-vite's .cjsc, and an asar as an index of links", async (editor) => {
+  await editor.open('preload.cjsc');
+  await editor.doubleClick('app.asar');
   await until(editor.text, /assets\/my café\/logo\.png/);
   await editor.group.locator('.detected-link', { hasText: 'out/main/index.jsc' }).click({ modifiers: ['Control'] });
-  await until(editor.activeTab, /entry-\d.*\.jscls$/);
+  await until(editor.activeTab, /^index\.id-\w+\.stream\.jscls$/);
   await until(editor.text, /NewObject #0 SharedFunctionInfo/);
   await until(editor.status, /^V8 \d/);
 });

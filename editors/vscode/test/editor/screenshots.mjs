@@ -25,6 +25,29 @@ try {
   await editor.keys.press('Escape');
   await until(() => editor.colourOf(/^parsePrice/), /rgb\(121, 94, 38\)/);
   await shoot('code.png');
+
+  editor.configure({ 'workbench.colorTheme': 'Dark Modern', 'editor.minimap.enabled': false, 'breadcrumbs.enabled': false });
+  await editor.reset();
+  await editor.open('app.jsc');
+  await editor.run('View: Toggle Primary Side Bar Visibility');
+  await editor.command('Go to JavaScript');
+  await until(editor.activeTab, /js\.jscls/);
+  await editor.run('View: Close Other Editors in Group');
+  await editor.find('parsePrice(');
+  for (let step = 1; step < 'parsePrice('.length; step++) await editor.keys.press('ArrowRight');
+  await editor.keys.press('F2');
+  await editor.answer(/Your name/, 'text');
+  await until(editor.line, /parsePrice\(text\)/);
+  await editor.find('exec(');
+  await editor.keys.press('Control+/');
+  await editor.answer(/Your comment/, 'Whole euros only');
+  await until(editor.text, /Whole euros only/);
+  await editor.chord('b');
+  await until(editor.activeTab, /code\.jscls/);
+  await editor.page.locator('.tab', { hasText: 'app.js.jscls' }).click();
+  await editor.find('exec(');
+  await until(() => editor.markedLines('.monaco-editor[data-uri$="code.jscls"]', '.view-overlays [class*="TextEditorDecorationType"]'), /exec/);
+  await shoot('javascript.png');
 } finally {
   await editor.close();
 }

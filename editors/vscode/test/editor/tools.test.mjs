@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { join } from 'node:path';
-import { until } from './editor.mjs';
+import { eventually, until } from './editor.mjs';
 import { compile, editorNode, put } from './launch.mjs';
 import { sample, suite } from './suite.mjs';
 
@@ -26,12 +26,12 @@ const test = suite({
     }),
 });
 
-const inlayHints = (editor) => async () => (await editor.group.locator('.view-lines span[class*="dyn-rule"]').allTextContents()).join('');
-
 test('each list of the side view leads into the cache', async (editor) => {
   await editor.open('app.jsc');
   await editor.showLists('Summary', 'Functions');
   await until(editor.rowText('Summary'), /V8\s*13\.6\.233\.17/);
+  await editor.rows('Summary').filter({ hasText: 'read-only names' }).click();
+  await until(editor.line, /read-only names/);
   await editor.rows('Functions').filter({ hasText: /^\s*makeCounter/ }).click();
   await until(editor.line, /^function makeCounter/);
   await editor.rows('Functions').filter({ hasText: /^\s*makeCounter/ }).locator('.monaco-tl-twistie').click();
@@ -50,16 +50,23 @@ test('each list of the side view leads into the cache', async (editor) => {
   await until(editor.line, /parsePrice/);
 });
 
-test('15,000 functions and 60,000 strings stay within reach', async (editor) => {
+test('15,000 functions and 60,000 strings stay within reach, and only the strings on show are fetched', async (editor, t) => {
+  t.after(() => editor.configure({}));
   await editor.open('many.jsc');
   await editor.showLists('Functions');
   await editor.rows('Functions').filter({ hasText: '14,501–15,000' }).click();
   await editor.rows('Functions').filter({ hasText: /^\s*f14501/ }).click();
   await until(editor.line, /^function f14501\(/);
+  // Only from here on, since the trace of a page is long.
+  editor.configure({ 'jscls.trace.server': 'verbose' });
+  await editor.find('f14501');
+  await until(() => editor.hover(/f14501/).then(editor.log), /Sending request 'textDocument\/hover/);
   await editor.showLists('Strings');
   await editor.rows('Strings').filter({ hasText: /^\s*5,001–5,500/ }).click();
   const row = editor.rows('Strings').filter({ hasText: /^\s*"[a-f]\d+"/ }).first();
   const [text] = await until(() => row.textContent(), /"\w+"/);
+  await eventually(() => assert.equal(editor.log().match(/"uses":/g)?.length, 501));
+  editor.configure({});
   await row.click();
   await until(editor.line, new RegExp(text));
 });
@@ -101,22 +108,17 @@ test('a view is exported, but never onto the cache', async (editor) => {
   await editor.chooseFile('Export the code view', cache, { replace: true });
   // VS Code shows no toast for a fourth message within a second.
   await editor.run('Notifications: Show Notifications');
-  await until(editor.notifications, /the cache itself/);
+  await until(editor.notifications, /cache/);
   assert.deepEqual(fs.readFileSync(cache), before);
 });
 
-test('a comparison shows only real changes', async (editor) => {
+test('a comparison of bytecode shows only real changes', async (editor) => {
   await editor.open('new.jsc');
   await editor.open('old.jsc');
-  await editor.command('Compare Two Caches…');
+  await editor.command('Compare the Bytecode of Two Caches…');
   await editor.pick('new.jsc');
   await until(editor.activeTab, /^old\.jsc ↔ new\.jsc$/);
-  const changed = (side, mark) => () =>
-    editor.group.locator(`.editor.${side}`).evaluate((pane, mark) => {
-      const top = (element) => Math.round(element.getBoundingClientRect().top);
-      const marked = [...pane.querySelectorAll(mark)].map(top);
-      return [...pane.querySelectorAll('.view-line')].filter((line) => marked.includes(top(line))).map((line) => line.textContent).join('\n');
-    }, mark);
+  const changed = (side, mark) => () => editor.markedLines(`.editor.${side}`, mark);
   await until(changed('modified', '.line-insert'), /"new rate"/);
   // The new source has moved tax, without changing it.
   const [removed] = await until(changed('original', '.line-delete'), /[^]*"old rate"[^]*/);
@@ -152,12 +154,12 @@ test('a configured runtime that would reject the cache marks the header', async 
   await editor.hover(/13\.6\.233\.17, and the runtime has V8 12\.4/);
 });
 
-test('a source beside the cache gives hints, and jumps both ways', async (editor) => {
+test('a source beside the cache gives hints, and jumps both ways, also with unsaved edits', async (editor) => {
   await editor.open('linked.jsc');
   await editor.find('SharedFunctionInfo parsePrice');
   await editor.command('Switch Between Stream and Code');
   await until(editor.line, /^function parsePrice/);
-  await until(inlayHints(editor), /exec\(text\)/);
+  await until(editor.inlayHints, /exec\(text\)/);
 
   // The instruction's offset is what leads to the source.
   await editor.find('CreateRegExpLiteral');
@@ -171,9 +173,19 @@ test('a source beside the cache gives hints, and jumps both ways', async (editor
   await until(editor.activeTab, /^linked\.code\.jscls$/);
   // V8's --print-bytecode puts the call at the method's name, and the property's load at the dot.
   await until(editor.line, / 41 .* CallProperty1 /);
+
+  await editor.goToLine(1);
+  await editor.page.locator('.tab', { hasText: /linked\.js$/ }).click();
+  await editor.goToLine(1);
+  await editor.keys.insertText('// Two lines that\n// are not saved.\n');
+  await editor.find('toFixed');
+  await editor.command('Go to Bytecode');
+  await until(editor.line, / 41 .* CallProperty1 /);
+  await editor.page.locator('.tab', { hasText: /linked\.js$/ }).click();
+  await editor.run('File: Revert File');
 });
 
-test('a chosen source is linked, and one that does not fit is refused with the reason', async (editor) => {
+test('a chosen source is linked until it is forgotten, and one that does not fit is refused with the reason', async (editor) => {
   await editor.open('app.jsc');
   await editor.command('Switch Between Stream and Code');
   await until(editor.activeTab, /code\.jscls/);
@@ -182,5 +194,7 @@ test('a chosen source is linked, and one that does not fit is refused with the r
   await until(editor.notifications, /other\.js is not the source of this cache: it has \d+ characters/);
   await editor.command('Choose Source File…');
   await editor.chooseFile('The source', join(editor.folder, 'original.js'));
-  await until(inlayHints(editor), /currency/);
+  await until(editor.inlayHints, /currency/);
+  await editor.command('Forget Source File');
+  await until(editor.inlayHints, /^$/);
 });

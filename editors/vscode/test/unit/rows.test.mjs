@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { functionRows, inFolders, sizeRows, statusOf, stringRows } from '../../src/rows';
+import { cacheRows, overviewRows } from '../../src/appRows';
+import { functionRows, inFolders, noteRows, sizeRows, statusOf, stringRows } from '../../src/rows';
 
 const outline = (rows) => rows.map((row) => (row.children ? { [row.label]: outline(row.children) } : row.label));
 
@@ -19,8 +20,8 @@ test('a chain of 15,000 nested functions opens only its first levels', () => {
   assert.equal(open, 3);
 });
 
-test('60,000 strings are cut into folders, and none is lost', () => {
-  const rows = stringRows(Array.from({ length: 60_001 }, (_, index) => ({ text: `"${index}"`, uses: 1 })));
+test('60,000 rows are cut into folders, and none is lost', () => {
+  const rows = Array.from({ length: 60_001 }, (_, index) => ({ label: `"${index}"` }));
   const folders = inFolders(rows);
   assert.deepEqual([folders.length, folders[1].label, folders[1].description], [121, '501–1,000', 'from "500"']);
   assert.deepEqual(folders.flatMap((folder) => inFolders(folder.children)), rows);
@@ -37,4 +38,44 @@ test('the status owns up to inferred names', () => {
   const info = { v8: '13.6.233.17', page: 2, pages: 3, readOnly: { total: 1200, named: 1100, inferred: 40, source: 'a table' } };
   assert.equal(statusOf(info).text, 'V8 13.6.233.17 · 1,100/1,200 names (40 inferred) · page 2/3');
   assert.equal(statusOf({ v8: '6.2.414', page: 1, pages: 1, readOnly: { total: 0 } }).text, 'V8 6.2.414');
+});
+
+for (const total of [0, 500, 501, 400_001]) {
+  test(`${total} strings are fetched a folder at a time, and none is lost`, async () => {
+    let fetched = 0;
+    const roots = await stringRows(async (start, count) => {
+      fetched += count;
+      return { total, strings: Array.from({ length: Math.min(count, total - start) }, (_, index) => ({ text: start + index, uses: 1 })) };
+    });
+    assert.equal(fetched, total === 500 ? 501 : 1);
+    let next = 0;
+    const walk = async (rows) => {
+      assert.ok(rows.length <= 500);
+      for (const row of rows) {
+        if (row.load) await walk(await row.load());
+        else assert.equal(row.label, next++);
+      }
+    };
+    await walk(roots);
+    assert.equal(next, total);
+  });
+}
+
+test('an unplaced note says so and leads nowhere, and a problem with the file comes first', () => {
+  const notes = [{ id: 'n', kind: 'name', text: 'rate', target: 'parameter 1 of tax', location: null }];
+  const [problem, row] = noteRows({ problem: 'damaged', notes });
+  assert.deepEqual([problem.label, row.description, row.location, row.note], ['damaged', 'unplaced: parameter 1 of tax', undefined, 'n']);
+});
+
+test("an app's caches stand in their folders, and the odd one out is marked", () => {
+  const caches = [['res/app.asar/a.jsc', '13'], ['res/app.asar/lib/b.jsc', '13'], ['c.jsc', '12']];
+  const roots = cacheRows(caches.map(([path, v8]) => ({ path, v8, bytes: 1, problem: '' })));
+  assert.deepEqual(outline(roots), [{ 'res/app.asar': ['a.jsc', { lib: ['b.jsc'] }] }, 'c.jsc']);
+  assert.deepEqual([roots[0].children[0].description, roots[1].description], ['V8 13, 1 byte', 'V8 12, unlike most, 1 byte']);
+});
+
+test('the overview keeps a computed value, and a kind that it has no heading for', () => {
+  const roots = overviewRows([{ kind: 'novel', value: 'x' }, { kind: 'require', value: 'name', computed: true, path: 'a.jsc' }]);
+  assert.deepEqual(outline(roots), [{ 'Required modules': ['name'] }, { novel: ['x'] }]);
+  assert.equal(roots[0].children[0].description, 'computed · a.jsc');
 });

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { URI } from 'vscode-uri';
-import { exportTarget, fileOf, folderOf, isCacheFile, isPage, nameOf } from '../../src/uris';
+import { afterRenaming, cacheOf, fileOf, folderOf, isCacheFile, isPage, nameOf, viewOf } from '../../src/uris';
 
 // fsPath has backslashes only on Windows itself.
 const pathOf = (uri) => uri.fsPath.replaceAll('\\', '/');
@@ -28,15 +28,29 @@ test('both spellings of a drive give one key', () => {
   assert.deepEqual(keys, Array(3).fill('file:///c%3A/a.jsc'));
 });
 
-test('names, folders and exports stay on the same share', () => {
+test('names and folders stay on the same share', () => {
   const page = URI.parse('jscls://host/share/my.app.jsc/my.app.code.jscls');
   assert.equal(nameOf(page), 'my.app.jsc');
   assert.equal(folderOf(page).toString(), 'file://host/share');
-  assert.equal(exportTarget(page, 'code').toString(), 'file://host/share/my.app.code.txt');
 });
 
-test('only a .jsc on disk is a cache by its name, and only a .jscls of ours a page', () => {
-  const uris = ['file:///c%3A/A.JSC', 'file:///a.jsc', 'file:///a.jsconfig', 'git:/a.jsc', 'jscls:/a.jsc', 'file:///a.jscls'].map((uri) => URI.parse(uri));
-  assert.deepEqual(uris.map(isCacheFile), [true, true, false, false, false, false]);
+test('only a .jsc, .cjsc or .asar on disk is a cache by its name, and only a .jscls of ours a page', () => {
+  const uris = ['file:///c%3A/A.JSC', 'file:///a.cjsc', 'file:///a.asar', 'file:///a.jsconfig', 'git:/a.jsc', 'jscls:/a.jsc', 'file:///a.jscls'].map((uri) => URI.parse(uri));
+  assert.deepEqual(uris.map(isCacheFile), [true, true, true, false, false, false, false]);
   assert.ok(!uris.some(isPage));
+});
+
+test('the pages of one entry share a key, whatever their view', () => {
+  const names = ['main.id-1a.js.jscls', 'main.id-1a.code-12.jscls', 'main.id-2b.js.jscls', 'app.stream.jscls'];
+  const pages = names.map((name) => URI.parse(`jscls:/x.id-9/app.asar/${name}`));
+  assert.deepEqual(pages.map(viewOf), ['js', 'code', 'js', 'stream']);
+  const keys = pages.map(cacheOf);
+  assert.deepEqual(keys.map((key) => keys.indexOf(key)), [0, 0, 2, 3]);
+});
+
+test('a page moves with its file or a folder above it, and not with a name that merely begins alike', () => {
+  const moved = (uri, from, to) => afterRenaming(URI.parse(uri), [{ oldUri: URI.parse(from), newUri: URI.parse(to) }])?.toString();
+  assert.equal(moved('jscls:/d/a.jsc/a.js.jscls', 'file:///d/a.jsc', 'file:///d/b.jsc'), 'jscls:/d/b.jsc/a.js.jscls');
+  assert.equal(moved('file:///C:/caf%C3%A9/a.jsc', 'file:///c%3A/caf%C3%A9', 'file:///c%3A/x y'), 'file:///c%3A/x%20y/a.jsc');
+  assert.equal(moved('file:///dist2/a.jsc', 'file:///dist', 'file:///out'), undefined);
 });

@@ -1,0 +1,67 @@
+import * as vscode from 'vscode';
+import type { ActivePage } from './active';
+import { browse } from './dialogs';
+import { fileOf, isWithin, nameOf } from './uris';
+
+/** The folder or container that the side view surveys: the one chosen while the user stays in it, else the active cache's. */
+export class ActiveApp implements vscode.Disposable {
+  private readonly changed = new vscode.EventEmitter<void>();
+  private readonly listener: vscode.Disposable;
+  private chosen: vscode.Uri | undefined;
+  private lastFile = '';
+
+  root: vscode.Uri | undefined;
+  readonly onDidChange = this.changed.event;
+
+  constructor(active: ActivePage) {
+    this.listener = active.onDidChange(() => {
+      const { shown } = active;
+      const file = shown && fileOf(shown.page);
+      if (String(file) === this.lastFile) return;
+      this.lastFile = String(file);
+      if (file && this.chosen && !isWithin(file, this.chosen)) this.chosen = undefined;
+      this.show(this.chosen ?? (shown?.info.app ? vscode.Uri.parse(shown.info.app) : file));
+    });
+  }
+
+  get name(): string {
+    return this.root ? nameOf(this.root) : '';
+  }
+
+  require(): vscode.Uri {
+    const root = this.root ?? vscode.workspace.workspaceFolders?.[0]?.uri;
+    if (!root) throw new Error('Open a folder or a code cache first.');
+    this.show(root);
+    return root;
+  }
+
+  /** Holds on to this app while the user follows its rows, which may lead into a container inside it. */
+  stay(): void {
+    this.chosen = this.root;
+  }
+
+  async survey(clicked?: vscode.Uri): Promise<void> {
+    const root = clicked ?? (await browse('The folder of an app', undefined, true));
+    if (!root) return;
+    this.chosen = root;
+    this.show(root);
+    await vscode.commands.executeCommand('setContext', 'jscls.anyApp', true);
+    await vscode.commands.executeCommand('jscls.app.focus');
+  }
+
+  /** Has the app read again, for caches that were added or removed. */
+  refresh(): void {
+    this.changed.fire();
+  }
+
+  dispose(): void {
+    this.listener.dispose();
+  }
+
+  private show(root: vscode.Uri | undefined): void {
+    if (String(root) === String(this.root)) return;
+    this.root = root;
+    void vscode.commands.executeCommand('setContext', 'jscls.anyApp', root !== undefined);
+    this.changed.fire();
+  }
+}

@@ -1,0 +1,76 @@
+// The commands that list places to pick from.
+import * as vscode from 'vscode';
+import type { Location } from 'vscode-languageclient';
+import type { ActivePage } from './active';
+import type { ActiveApp } from './app';
+import { selectedWords } from './dialogs';
+import { cursor, reveal } from './navigation';
+import { type Hit, searchLimit } from './protocol';
+import type { Server } from './server';
+import { counted, grouped, inert } from './text';
+
+interface Choice {
+  label: string;
+  description: string;
+  location: Location;
+}
+
+async function pickPlace(title: string, choices: Choice[]): Promise<void> {
+  const items = choices.map(({ label, description, location }) => ({ label: inert(label), description: inert(description), location }));
+  const picked = await vscode.window.showQuickPick(items, { title, placeHolder: 'Type to narrow the list', matchOnDescription: true });
+  if (picked) await reveal(picked.location);
+}
+
+async function pickHit(hits: Hit[], noun: string, ifNone: string): Promise<void> {
+  if (hits.length === 0) return void vscode.window.showInformationMessage(inert(ifNone));
+  const title = hits.length === searchLimit ? `The first ${grouped(searchLimit)} ${noun}s` : counted(hits.length, noun);
+  const choices = hits.map(({ excerpt, function: owner, path, location }) => ({
+    // The bars that show nesting would push the match out of sight.
+    label: excerpt.replace(/(│ )+/, '').trim().replace(/ {3,}/g, '  '),
+    description: [owner, path].filter(Boolean).join(' · '),
+    location,
+  }));
+  await pickPlace(title, choices);
+}
+
+export function searchCommands(server: Server, active: ActivePage, app: ActiveApp) {
+  return {
+    async searchCache() {
+      const page = active.require();
+      const text = await vscode.window.showInputBox({ prompt: 'Text to find on all pages of this view', value: selectedWords() });
+      if (!text) return;
+      const hits = await server.withProgress('Searching', (call) => call('search', page, text));
+      await pickHit(hits, 'line', `No line of this view holds “${text}”.`);
+    },
+
+    async searchApp() {
+      const root = app.require();
+      const view = active.shown?.info.view === 'js' ? 'js' : 'code';
+      const scope = `the ${view === 'js' ? 'JavaScript' : 'code'} of all caches in ${app.name}`;
+      const text = await vscode.window.showInputBox({ prompt: inert(`Text to find in ${scope}`), value: selectedWords() });
+      if (!text) return;
+      const hits = await server.withProgress('Searching', (call) => call('searchAll', root, text, view));
+      await pickHit(hits, 'line', `“${text}” is not in ${scope}.`);
+    },
+
+    async listReferences() {
+      await pickHit(await server.call('references', ...cursor()), 'reference', 'Nothing refers to this.');
+    },
+
+    async where() {
+      const page = active.require();
+      const editor = vscode.window.activeTextEditor;
+      // A trace that is selected in a log needs no typing. The box holds one line.
+      const value = editor && !active.focused ? editor.document.getText(editor.selection).replace(/\s+/g, ' ').trim() : '';
+      const prompt = 'A line and column from a stack trace, or the whole trace';
+      const trace = await vscode.window.showInputBox({ prompt, placeHolder: 'evalmachine.<anonymous>:1:152', value });
+      if (!trace) return;
+      const frames = await server.call('where', page, trace.replace(/\s+at /g, '\n    at '));
+      const [first] = frames;
+      if (!first) throw new Error('No position in that text is in this cache.');
+      if (frames.length === 1) return reveal(first.location);
+      const choices = frames.map(({ text, function: owner, position, location }) => ({ label: text, description: `${owner} · ${position}`, location }));
+      await pickPlace(counted(frames.length, 'frame'), choices);
+    },
+  };
+}
