@@ -91,6 +91,14 @@ test('Helix follows a link to the JavaScript, colours it, follows a call and ren
   // The keyword and the name differ in colour, so an escape sequence parts them.
   await until(coloured, /function\S+m \S*parsePrice|function \S+mp/);
 
+  keys('Space', 'a');
+  await until(screen, /Go to bytecode/);
+  keys('Enter');
+  await until(screen, /preload\.code(-\d+)?\.jscls.* sel /);
+  await until(cursorLine, /function parsePrice/);
+  keys('C-o');
+  await until(screen, /preload\.js\.jscls.* sel /);
+
   keys('Space', 'r');
   await until(screen, /rename-to: *parsePrice/);
   keys('C-u', 'readEuros', 'Enter');

@@ -68,12 +68,7 @@ export class ActivePage implements vscode.Disposable {
     this.shown = page && info && { page, info };
     const newContent = this.stale || contentKey(this.shown) !== before;
     this.stale = false;
-    const keys = {
-      anyOpen: page !== undefined,
-      decoded: isDecoded(info),
-      paged: (info?.pages ?? 0) > 1,
-      hasSource: Boolean(info?.source),
-    };
+    const keys = { anyOpen: page !== undefined, decoded: isDecoded(info), paged: (info?.pages ?? 0) > 1 };
     for (const [key, value] of Object.entries(keys)) void vscode.commands.executeCommand('setContext', `jscls.${key}`, value);
     this.changed.fire({ newContent });
   }

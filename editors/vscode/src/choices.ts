@@ -35,11 +35,11 @@ export class Choices {
     server.onDidStart(() => this.restored.clear());
   }
 
-  /** An empty path undoes the choice. A path that the server refuses is not kept. */
+  /** An empty path chooses none, which for a source includes the one beside the cache. A path that the server refuses is not kept. */
   async choose(kind: Kind, page: vscode.Uri, path: string): Promise<void> {
     await this.server.call(kind, page, path);
     const { entry } = await this.server.call('info', page);
-    await this.store.update(keyOf(kind, page, entry), path ? { page: page.toString(), path } : undefined);
+    await this.store.update(keyOf(kind, page, entry), { page: page.toString(), path });
   }
 
   /** Tells a new server what was chosen for the caches of this page's file, once. */

@@ -13,7 +13,6 @@ export interface Info {
   summary?: { label: string; value: string; location?: Location }[];
   app?: string;
   runtime?: string;
-  source?: string;
   exportName?: string;
   missing?: boolean;
 }
@@ -77,19 +76,25 @@ export interface Fact {
   value: string;
   detail: string;
   computed: boolean;
+  inferred: boolean;
+  options?: { name: string; value: string }[] | null;
   function: string;
-  location: Location;
+  location: Location | null;
+  handler: Location | null;
 }
 
 export interface Frame {
   position: string;
+  /** False if V8 cannot have printed this position for this cache. */
+  exact: boolean;
   function: string;
   text: string;
   location: Location;
 }
 
 export interface Diff {
-  changes: { change: 'added' | 'removed' | 'changed'; name: string }[];
+  changes: { change: 'added' | 'removed' | 'changed' | 'unknown'; name: string }[];
+  problems: string[] | null;
   before: string;
   after: string;
   title: string;

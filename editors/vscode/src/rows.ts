@@ -83,7 +83,10 @@ export function noteRows({ problem, notes }: Notes): Row[] {
 }
 
 export function changeCounts(changes: Diff['changes']): string {
-  const counts = ['changed', 'added', 'removed'].map((kind) => `${grouped(changes.filter(({ change }) => change === kind).length)} ${kind}`);
+  const counts = Object.entries({ changed: 'changed', added: 'added', removed: 'removed', unknown: 'could not be compared' }).flatMap(([kind, words]) => {
+    const count = changes.filter(({ change }) => change === kind).length;
+    return count > 0 ? [`${grouped(count)} ${words}`] : [];
+  });
   return `Functions: ${counts.join(', ')}`;
 }
 

@@ -68,8 +68,12 @@ export function searchCommands(server: Server, active: ActivePage, app: ActiveAp
       const frames = await server.call('where', page, trace.replace(/\s+at /g, '\n    at '));
       const [first] = frames;
       if (!first) throw new Error('No position in that text is in this cache.');
-      if (frames.length === 1) return reveal(first.location);
-      const choices = frames.map(({ text, function: owner, position, location }) => ({ label: text, description: `${owner} · ${position}`, location }));
+      if (frames.length === 1 && first.exact) return reveal(first.location);
+      const choices = frames.map(({ text, function: owner, position, exact, location }) => ({
+        label: text,
+        description: `${owner} · ${exact ? position : `only the nearest to ${position}, which may be from another build`}`,
+        location,
+      }));
       await pickPlace(counted(frames.length, 'frame'), choices);
     },
   };

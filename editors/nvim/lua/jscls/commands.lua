@@ -57,9 +57,14 @@ end
 --- Joins the parts of a row that it has.
 ---@return string
 local function joined(...)
-  return vim.iter({ ... }):filter(function(part)
-    return part and part ~= ''
-  end):join('  ')
+  local parts = {}
+  for index = 1, select('#', ...) do
+    local part = select(index, ...)
+    if part and part ~= '' then
+      table.insert(parts, part)
+    end
+  end
+  return table.concat(parts, '  ')
 end
 
 ---@param hit { excerpt: string, function: string, path: string? }
@@ -186,11 +191,11 @@ local commands = {
   end,
   where = function(trace)
     local frames = server.call('where', trace == '' and vim.fn.getreg('"') or trace) or {}
-    if #frames == 1 then
+    if #frames == 1 and frames[1].exact then
       return jump(frames[1].location)
     end
     list('Stack trace', frames, function(frame)
-      return joined(frame.position, frame['function'], frame.text)
+      return joined(frame.position, not frame.exact and '(only the nearest)', frame['function'], frame.text)
     end)
   end,
   rename = function(name)
@@ -221,7 +226,10 @@ local commands = {
   end,
   overview = function(path)
     list('Overview', server.call_on(app(path), 'overview'), function(fact)
-      return joined(fact.kind, fact.value, fact.computed and '(computed)', fact.detail, fact['function'], fact.path)
+      local options = vim.iter(type(fact.options) == 'table' and fact.options or {}):map(function(option)
+        return option.name .. ': ' .. option.value
+      end)
+      return joined(fact.kind, fact.value, options:join(', '), fact.computed and '(computed)', fact.inferred and '(inferred)', fact.detail, fact['function'], fact.path)
     end)
   end,
   grep = function(text)

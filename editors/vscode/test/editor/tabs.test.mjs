@@ -84,19 +84,21 @@ test('two entries keep their own choices through a reload, and Export uses the r
   await editor.pick('Node executable');
   await editor.chooseFile('The runtime', editorNode);
   const named = /named: runtime \S*\/bin\/node/;
-  await until(editor.text, named);
+  await editor.showLists('Summary');
+  await until(editor.rowText('Summary'), named);
 
   await editor.reload();
-  await until(editor.inlayHints, /fromOther/);
-  await until(editor.text, named);
-  await editor.page.locator('.tab', { hasText: /main\.id-\w+\.code/ }).click();
-  await until(editor.inlayHints, /fromMain/);
-  await editor.command('Export View to File…');
-  await editor.chooseFile('Export the code view', join(editor.folder, 'main.txt'));
-  await until(editor.notifications, /Exported to/);
-  const exported = fs.readFileSync(join(editor.folder, 'main.txt'), 'utf8');
-  assert.match(exported, /fromMain/);
-  assert.doesNotMatch(exported, named);
+  for (const [name, hasRuntime] of [['main', false], ['other', true]]) {
+    await editor.page.locator('.tab', { hasText: new RegExp(`${name}\\.id-\\w+\\.code`) }).click();
+    await until(editor.inlayHints, new RegExp(`from${name}`, 'i'));
+    await editor.command('Go to Bytes');
+    await until(editor.activeTab, /stream\.jscls$/);
+    const target = join(editor.folder, `${name}.txt`);
+    await editor.command('Export View to File…');
+    await editor.chooseFile('Export the stream view', target);
+    const { input: exported } = await until(() => fs.readFileSync(target), new RegExp(`from${name}`, 'i'));
+    assert.equal(named.test(exported), hasRuntime);
+  }
 });
 
 test('hints follow a source that is added, edited and deleted', async (editor) => {
