@@ -90,7 +90,7 @@ func extensionFiles() ([]string, error) {
 func (p platform) packServer(base, server string) (string, error) {
 	files := map[string]string{p.executable(): server}
 	for _, pattern := range []string{
-		"LICENSE", noticesFile, "editors/helix/languages.toml", "editors/nvim/plugin/*", "editors/nvim/syntax/*", "editors/nvim/lua/jscls/*",
+		"LICENSE", noticesFile, "editors/helix/languages.toml", "editors/nvim/plugin/*", "editors/nvim/lua/jscls/*",
 	} {
 		paths, err := filepath.Glob(pattern)
 		if err != nil {
