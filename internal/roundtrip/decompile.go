@@ -1,0 +1,118 @@
+package roundtrip
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"runtime/debug"
+
+	"github.com/jscls/jscls/internal/decompile"
+	"github.com/jscls/jscls/internal/heap"
+	"github.com/jscls/jscls/internal/jsast"
+	"github.com/jscls/jscls/internal/load"
+)
+
+// Result is a decompiled cache.
+type Result struct {
+	Heap    *heap.Heap
+	Program *decompile.Program
+	Text    string
+}
+
+// Decompile reads a bare cache. A panic is an error, so that a suite can go on.
+func Decompile(cache []byte) (result *Result, err error) {
+	loaded, err := load.FromBytes(context.Background(), cache, load.Request{})
+	if err != nil {
+		return nil, err
+	}
+	return DecompileLoaded(loaded)
+}
+
+// DecompileLoaded is Decompile for a cache that may come from a container.
+func DecompileLoaded(loaded *load.Cache) (result *Result, err error) {
+	defer func() {
+		if value := recover(); value != nil {
+			err = fmt.Errorf("panic: %v\n%s", value, debug.Stack())
+		}
+	}()
+	h := heap.Of(loaded.Cache)
+	program, err := decompile.Cache(context.Background(), h)
+	if err != nil {
+		return nil, err
+	}
+	return &Result{h, program, string(jsast.Print(program.Program))}, nil
+}
+
+// Form is how the text is to be compiled.
+func (r *Result) Form() Form {
+	return map[jsast.ProgramForm]Form{jsast.Script: Script, jsast.CommonJS: CommonJS, jsast.Module: Module}[r.Program.Form]
+}
+
+// GivenUp is an error if any function was given up.
+func (r *Result) GivenUp() error {
+	if len(r.Program.GivenUp) == 0 {
+		return nil
+	}
+	return fmt.Errorf("gave up: %s", r.Program.GivenUp[0].Failure)
+}
+
+// Through compiles a source and decompiles its cache.
+func (n *Node) Through(source string, form Form) (*Result, error) {
+	cache, err := n.Compile(source, form)
+	if err != nil {
+		return nil, fmt.Errorf("the source does not compile: %w", err)
+	}
+	return Decompile(cache)
+}
+
+// Compare runs a source and its decompiled text, and returns the first difference as an error.
+func (n *Node) Compare(original Request, result *Result) error {
+	if err := result.GivenUp(); err != nil {
+		return err
+	}
+	if _, err := n.Compile(result.Text, original.Form); err != nil {
+		return fmt.Errorf("does not parse: %w", err)
+	}
+	want, err := n.Run(original)
+	if err != nil {
+		return fmt.Errorf("the source does not run: %w", err)
+	}
+	original.Source = result.Text
+	got, err := n.Run(original)
+	if err != nil {
+		return err
+	}
+	want, got = append(want, "the end"), append(got, "the end")
+	for i := range min(len(want), len(got)) {
+		if want[i] != got[i] {
+			return fmt.Errorf("behaves differently\nline %d of the log is %.300s\ninstead of %.300s", i+1, got[i], want[i])
+		}
+	}
+	return nil
+}
+
+// TryRandom returns an error, with a shrunken program, if a random one does not come back right.
+func (n *Node) TryRandom(seed int) error {
+	_, err := n.Compile("{ using a = null; }", Script)
+	program := RandomProgram(seed, err == nil)
+	try := func(source string) error {
+		result, err := n.Through(source, Script)
+		if err != nil {
+			return err
+		}
+		if err := n.Compare(Request{Source: source, Form: Script}, result); err != nil {
+			return fmt.Errorf("%w\n// ---- decompiled ----\n%s", err, result.Text)
+		}
+		return nil
+	}
+	first := try(program.String())
+	if first == nil {
+		return nil
+	}
+	kind := func(err error) string { return fmt.Sprintf("%.12s", err) }
+	program.Shrink(func(source string) bool {
+		err := try(source)
+		return err != nil && kind(err) == kind(first)
+	})
+	return fmt.Errorf("%w\n// ---- source ----\n%s", cmp.Or(try(program.String()), first), program)
+}
