@@ -11,12 +11,17 @@ import (
 	"fmt"
 	"io"
 	"os/exec"
+	"path/filepath"
+	"slices"
 	"sync"
 	"time"
 )
 
-//go:embed worker.js
-var workerScript string
+//go:embed compiler.js
+var compilerScript string
+
+//go:embed runner.js
+var runnerScript string
 
 //go:embed prelude.js
 var preludeScript string
@@ -38,6 +43,10 @@ type Request struct {
 	Source string `json:"source"`
 	Form   Form   `json:"form"`
 	File   string `json:"file"` // the absolute path that imports are relative to
+	// Imports are the sources of modules that are not on disk, by their specifiers.
+	Imports map[string]string `json:"imports"`
+	// Exercise asks for each function that is printed or exported to be called in many ways.
+	Exercise bool `json:"exercise"`
 
 	// For test262.
 	Harness  string   `json:"harness"`
@@ -53,12 +62,33 @@ type reply struct {
 	Assertions int
 }
 
-// Node is a process of one Node, started when it is first needed and again after a crash.
-// It is safe for concurrent use.
-type Node struct {
-	Path string
-	// Patience is how long a request may take; a minute if it is 0.
-	Patience time.Duration
+// Node compiles and runs with real Nodes. It is safe for concurrent use.
+type Node struct{ compiler, runner worker }
+
+// NewNode takes the executables that compile and that run. The second must be Node 16 or later.
+func NewNode(compiler, runner string) *Node {
+	n := &Node{
+		compiler: worker{command: []string{compiler, "-e", "(() => {" + compilerScript + "})()"}},
+		runner:   worker{command: []string{runner, "--experimental-vm-modules", "--no-warnings", "-e", "(() => {" + runnerScript + "})()", preludeScript}},
+	}
+	if exec.CommandContext(context.Background(), compiler, "--experimental-vm-modules", "--version").Run() == nil {
+		n.compiler.command = slices.Insert(n.compiler.command, 1, "--experimental-vm-modules", "--no-warnings")
+	}
+	return n
+}
+
+// Close ends the processes. They start again if they are needed.
+func (n *Node) Close() {
+	for _, w := range []*worker{&n.compiler, &n.runner} {
+		w.mutex.Lock()
+		w.stop()
+		w.mutex.Unlock()
+	}
+}
+
+// worker is a process that is started when it is first needed, and again after a crash.
+type worker struct {
+	command []string
 
 	mutex   sync.Mutex
 	process *exec.Cmd
@@ -66,9 +96,9 @@ type Node struct {
 	output  *json.Decoder
 }
 
-func (n *Node) start() (err error) {
-	process := exec.CommandContext(context.Background(), n.Path, "--experimental-vm-modules", "--no-warnings", "-e", "(() => {"+workerScript+"})()", preludeScript)
-	if n.input, err = process.StdinPipe(); err != nil {
+func (w *worker) start() (err error) {
+	process := exec.CommandContext(context.Background(), w.command[0], w.command[1:]...)
+	if w.input, err = process.StdinPipe(); err != nil {
 		return err
 	}
 	output, err := process.StdoutPipe()
@@ -78,42 +108,35 @@ func (n *Node) start() (err error) {
 	if err := process.Start(); err != nil {
 		return err
 	}
-	n.process, n.output = process, json.NewDecoder(output)
+	w.process, w.output = process, json.NewDecoder(output)
 	return nil
 }
 
-// Close ends the process.
-func (n *Node) Close() {
-	n.mutex.Lock()
-	defer n.mutex.Unlock()
-	n.stop()
-}
-
-func (n *Node) stop() {
-	if n.process != nil {
-		_ = n.process.Process.Kill()
-		_ = n.process.Wait()
-		n.process = nil
+func (w *worker) stop() {
+	if w.process != nil {
+		_ = w.process.Process.Kill()
+		_ = w.process.Wait()
+		w.process = nil
 	}
 }
 
-func (n *Node) ask(action string, request Request) (r reply, err error) {
-	n.mutex.Lock()
-	defer n.mutex.Unlock()
-	if n.process == nil {
-		if err := n.start(); err != nil {
+func (w *worker) ask(action string, request Request) (r reply, err error) {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	if w.process == nil {
+		if err := w.start(); err != nil {
 			return r, err
 		}
 	}
-	process := n.process.Process
-	watchdog := time.AfterFunc(cmp.Or(n.Patience, time.Minute), func() { _ = process.Kill() })
+	process := w.process.Process
+	watchdog := time.AfterFunc(2*time.Minute, func() { _ = process.Kill() })
 	defer watchdog.Stop()
 	request.Action, request.File = action, cmp.Or(request.File, "/program.js")
-	if err = json.NewEncoder(n.input).Encode(request); err == nil {
-		err = n.output.Decode(&r)
+	if err = json.NewEncoder(w.input).Encode(request); err == nil {
+		err = w.output.Decode(&r)
 	}
 	if err != nil {
-		n.stop()
+		w.stop()
 		return r, fmt.Errorf("the process of Node crashed or hung: %w", err)
 	}
 	if r.Error != "" {
@@ -124,18 +147,23 @@ func (n *Node) ask(action string, request Request) (r reply, err error) {
 
 // Compile makes a cache in which every function is compiled. It runs nothing.
 func (n *Node) Compile(source string, form Form) ([]byte, error) {
-	r, err := n.ask("compile", Request{Source: source, Form: form})
+	r, err := n.compiler.ask("compile", Request{Source: source, Form: form})
 	return r.Cache, err
 }
 
 // Run gives a line for each call of `log` or `console.log`, and one for what is exported or thrown.
 func (n *Node) Run(request Request) ([]string, error) {
-	r, err := n.ask("run", request)
+	r, err := n.runner.ask("run", request)
 	return r.Log, err
 }
 
 // Test262 runs a test, and counts its assertions.
 func (n *Node) Test262(request Request) (assertions int, err error) {
-	r, err := n.ask("test262", request)
+	r, err := n.runner.ask("test262", request)
 	return r.Assertions, err
+}
+
+// FormOf is Script for a .js file, CommonJS for .cjs and Module for .mjs.
+func FormOf(path string) Form {
+	return cmp.Or(map[string]Form{".cjs": CommonJS, ".mjs": Module}[filepath.Ext(path)], Script)
 }

@@ -1,4 +1,4 @@
-// Globals for the programs that worker.js runs, beside `log`. Each use of one leaves a trace.
+// Globals for the programs that runner.js runs, beside `log`. Each use of one leaves a trace.
 /* global log */
 'use strict';
 
@@ -44,6 +44,33 @@
     deleteProperty: traced('deleteProperty'),
   });
 
+  const argumentLists = () => [
+    [], [0, 1], [7, 3], [1, 2], ['two', 'local = 2'], [method, method], [globalThis.mayThrow], [globalThis.spy, [0, 'a', 'b', 1, 2]],
+    [{ left: 1, right: [2, 3], found: method, more: 4 }, '', 5], [[Promise.resolve(1), 2], 2],
+  ];
+
+  // Calls a function with many arguments; a class is constructed, and each of its members used.
+  globalThis.exercise = (value, receiver, depth = 0) => {
+    if (typeof value !== 'function' || depth > 1) return;
+    const isClass = Object.getOwnPropertyDescriptor(value, 'prototype')?.writable === false;
+    for (const values of argumentLists().slice(0, depth ? 3 : undefined)) {
+      try {
+        const result = log(value.name, isClass ? new value(...values) : Reflect.apply(value, receiver, values));
+        if (result instanceof Promise) globalThis.settle(result);
+        else if (typeof result?.throw === 'function') globalThis.drain(result);
+        else for (const part of [result].flat()) globalThis.exercise(part, undefined, depth + 1);
+        for (const [holder, self] of isClass ? [[value, value], [value.prototype, result]] : []) {
+          for (const key of Reflect.ownKeys(holder)) {
+            for (const member of Object.values(Object.getOwnPropertyDescriptor(holder, key))) globalThis.exercise(member, self, depth + 1);
+          }
+        }
+      } catch (error) {
+        log('throws', error);
+      }
+    }
+  };
+
+  Date.now = () => 0;
   // These two quote the source.
   Function.prototype.toString = () => 'function';
   Error.prototype.toString = function () {

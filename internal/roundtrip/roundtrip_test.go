@@ -10,7 +10,7 @@ import (
 )
 
 func startNode(t *testing.T) *Node {
-	node := &Node{Path: "node"}
+	node := NewNode("node", "node")
 	t.Cleanup(node.Close)
 	return node
 }

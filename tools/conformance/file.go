@@ -11,13 +11,7 @@ import (
 )
 
 func (s *session) tryFile(path string) {
-	request := roundtrip.Request{Source: read(path), File: must(filepath.Abs(path)), Form: roundtrip.Script}
-	switch filepath.Ext(path) {
-	case ".cjs":
-		request.Form = roundtrip.CommonJS
-	case ".mjs":
-		request.Form = roundtrip.Module
-	}
+	request := roundtrip.Request{Source: read(path), File: must(filepath.Abs(path)), Form: roundtrip.FormOf(path)}
 	result, err := s.Through(request.Source, request.Form)
 	if err != nil {
 		s.target(false, "%v", err)

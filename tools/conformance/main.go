@@ -21,6 +21,7 @@ var (
 	suitesFolder = flag.String("suites", os.Getenv("SUITES"), "the `folder` with the checkouts; $SUITES by default")
 	workFolder   = flag.String("work", ".bench/conformance", "the `folder` for caches and failures")
 	nodes        = flag.String("node", "node", "the Nodes to use, with commas: paths, or versions for tools/get-build")
+	runOn        = flag.String("run-on", "", "the `Node` that runs programs, if those that compile are older than 16")
 	only         = flag.String("only", "", "take only the tests or packages whose path matches this `pattern`")
 	sample       = flag.Int("sample", 1, "take one in `N` of test262's tests")
 	lastFailures = flag.Bool("failed", false, "take only test262's tests that failed last time")
@@ -34,6 +35,7 @@ var (
 type session struct {
 	*roundtrip.Node
 	version string
+	Path    string // of the Node that runs programs
 	// missed says that a target was missed.
 	missed bool
 }
@@ -73,10 +75,8 @@ func main() {
 	}
 	missed := false
 	for path := range strings.SplitSeq(*nodes, ",") {
-		if regexp.MustCompile(`^[\d.]+$`).MatchString(path) {
-			path = outputOf("tools/get-build", "conda-node@"+path)
-		}
-		s := &session{Node: &roundtrip.Node{Path: must(filepath.Abs(must(exec.LookPath(path))))}, version: outputOf(path, "--version")}
+		compiler, runner := executable(path), executable(cmp.Or(*runOn, path))
+		s := &session{Node: roundtrip.NewNode(compiler, runner), Path: runner, version: outputOf(compiler, "--version")}
 		for _, name := range flag.Args() {
 			fmt.Printf("== %s on Node %s\n", name, s.version)
 			if suite := suites[name]; suite != nil {
@@ -91,6 +91,13 @@ func main() {
 	if missed {
 		os.Exit(1)
 	}
+}
+
+func executable(node string) string {
+	if regexp.MustCompile(`^[\d.]+$`).MatchString(node) {
+		return outputOf("tools/get-build", "conda-node@"+node)
+	}
+	return must(filepath.Abs(must(exec.LookPath(node))))
 }
 
 func checkout(name string) string {

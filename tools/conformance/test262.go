@@ -13,7 +13,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/jscls/jscls/internal/roundtrip"
 )
@@ -88,8 +87,6 @@ func (s *session) test262() {
 		must(0, errors.Join(gob.NewDecoder(file).Decode(&records), file.Close()))
 	}
 	must(0, os.RemoveAll(s.work(suite)))
-	s.Patience = 30 * time.Second
-	defer func() { s.Patience = 0 }()
 	var total tally
 	var list strings.Builder
 	folders, kinds := map[string]tally{}, failures{}

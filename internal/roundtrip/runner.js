@@ -1,4 +1,4 @@
-// Compiles and runs programs for package roundtrip: one JSON request a line on stdin, and one
+// Runs programs for package roundtrip: one JSON request a line on stdin, and one
 // reply a line on stdout. It needs Node 16 or later.
 'use strict';
 
@@ -7,12 +7,10 @@ const Module = require('module');
 const path = require('path');
 const readline = require('readline');
 const util = require('util');
-const v8 = require('v8');
 const vm = require('vm');
 
 const TIMEOUT = 20000;
-const MAX_LOG = 20000;
-const WRAPPER = ['exports', 'require', 'module', '__filename', '__dirname'];
+const MAX_LOG = 100000;
 
 const prelude = new vm.Script(process.argv[1]);
 const idle = () => new Promise(setImmediate);
@@ -25,16 +23,8 @@ function firstLine(error) {
   }
 }
 
-function compile({ source, form }) {
-  let cache;
-  if (form === 'function') cache = vm.compileFunction(source, WRAPPER, { produceCachedData: true }).cachedData;
-  else if (form === 'module') cache = new vm.SourceTextModule(source).createCachedData();
-  else cache = new vm.Script(form === 'script' ? source : Module.wrap(source)).createCachedData();
-  return { cache: cache.toString('base64') };
-}
-
 // Evaluates a program as if it were the file at `file`, whose neighbours it may import.
-async function evaluate({ source, form, file }, context, commonJS) {
+async function evaluate({ source, form, file, imports }, context, commonJS) {
   const modules = new Map();
   const synthetic = (values) =>
     new vm.SyntheticModule(Object.keys(values), function () {
@@ -42,7 +32,7 @@ async function evaluate({ source, form, file }, context, commonJS) {
     }, { context });
   const read = (identifier, type) => {
     if (identifier.startsWith('node:')) return synthetic({ ...require(identifier), default: require(identifier) });
-    const text = identifier === file && form === 'module' ? source : fs.readFileSync(identifier, 'utf8');
+    const text = identifier === file && form === 'module' ? source : (imports?.[path.basename(identifier)] ?? fs.readFileSync(identifier, 'utf8'));
     if (type === 'json') return synthetic({ default: vm.runInContext('JSON', context).parse(text) });
     return new vm.SourceTextModule(text, { context, identifier, importModuleDynamically });
   };
@@ -92,13 +82,18 @@ async function run(request) {
     lines.push(values.map((value) => show(value)).join(' '));
     return values[values.length - 1];
   };
-  const context = vm.createContext({ log, console: { log }, Buffer, URL });
+  const printed = [];
+  const context = vm.createContext({ log, console: { log: (...values) => void (printed.push(...values), log(...values)) }, Buffer, URL });
   prelude.runInContext(context);
   evaluate(request, context, { exports: {} }).then(
-    (exported) => lines.push(`exports ${show(exported)}`),
+    (exported) => (printed.push(...Object.values(exported ?? {})), lines.push(`exports ${show(exported)}`)),
     (error) => lines.push(`throws ${show(error)}`),
   );
   await idle();
+  if (request.exercise) {
+    for (const value of printed.splice(0)) context.exercise(value);
+    await idle();
+  }
   return { log: lines };
 }
 
@@ -150,7 +145,7 @@ async function serve() {
     const request = JSON.parse(line);
     let reply;
     try {
-      reply = await { compile, run, test262 }[request.action](request);
+      reply = await { run, test262 }[request.action](request);
     } catch (error) {
       reply = { error: firstLine(error) };
     }
@@ -159,7 +154,4 @@ async function serve() {
 }
 
 process.on('unhandledRejection', () => {});
-v8.setFlagsFromString('--no-lazy');
-v8.setFlagsFromString('--no-flush-bytecode');
-v8.setFlagsFromString('--no-compilation-cache');
 serve();
