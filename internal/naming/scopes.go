@@ -16,8 +16,8 @@ type scope struct {
 	// sharesWithParent says that it may not declare its parent's names again.
 	sharesWithParent bool
 	// isDynamic says that a `with` or a direct `eval` may meet its names.
-	isDynamic bool
-	isStrict  bool
+	isDynamic, isSeenByEval bool
+	isStrict                bool
 
 	// What to undo when it is closed.
 	shown    []*spelling
@@ -107,8 +107,10 @@ func (n *namer) close() {
 	n.current = n.current.parent
 }
 
-func (n *namer) markDynamic() {
-	for s := n.current; s != nil && !s.isDynamic; s = s.parent {
+// markDynamic marks the open scopes that are inside the given one, or all if that is nil.
+func (n *namer) markDynamic(inside *scope) {
+	for s := n.current; s != inside && !s.isSeenByEval && (inside == nil || !s.isDynamic); s = s.parent {
+		s.isSeenByEval = inside == nil
 		s.isDynamic = true
 	}
 }
@@ -258,11 +260,11 @@ func (n *namer) node(node, parent *jsast.Node) {
 	case jsast.Labelled:
 		n.labelled(node)
 	case jsast.With:
-		n.markDynamic()
+		n.markDynamic(n.current.function.parent)
 		n.kids(node)
 	case jsast.Call:
 		if callee := node.Kids[0]; callee.Is(jsast.Identifier) && callee.Var.Name == "eval" {
-			n.markDynamic()
+			n.markDynamic(nil)
 		}
 		n.kids(node)
 	default:
