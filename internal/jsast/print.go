@@ -6,6 +6,7 @@ type Printer struct {
 	program *Program
 	holders map[*Function]*Node
 	hidden  hiddenGlobals
+	nodes   int
 }
 
 // hiddenGlobals says which of the names that literals are spelt with may mean something else.
@@ -97,6 +98,7 @@ func NewPrinter(program *Program) *Printer {
 
 func (p *Printer) survey(n *Node) bool {
 	holds := n.Func
+	p.nodes++
 	switch {
 	case n.Kind == With:
 		p.hidden = hiddenGlobals{true, true, true, true}
@@ -142,6 +144,13 @@ func (p *Printer) Holder(f *Function) *Node { return p.holders[f] }
 // Program prints the whole file.
 func (p *Printer) Program(options Options) *Output {
 	w := p.newWriter(p.program.Main, options)
+	if options.Elide == nil {
+		const bytesPerNode = 10 // a little more than is usual, to spare a copy
+		w.out.Text = make([]byte, 0, bytesPerNode*p.nodes)
+		if options.Tokens {
+			w.out.Tokens = make([]Token, 0, p.nodes)
+		}
+	}
 	w.program(p.program)
 	return w.finish()
 }

@@ -159,7 +159,7 @@ func (w *writer) construct(n *Node) {
 func (w *writer) arguments(n *Node) {
 	list := n.Kids[1:]
 	w.token("(", PunctuationToken, n)
-	if len(list) == 0 || len(list) == 1 && (list[0].Is(Template) || list[0].Is(String) && isRequire(n)) {
+	if len(list) == 0 || len(list) == 1 && (list[0].Is(Template) && hasManyLines(list[0]) || list[0].Is(String) && isRequire(n)) {
 		for _, argument := range list {
 			w.item(argument)
 		}

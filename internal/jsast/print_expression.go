@@ -130,8 +130,12 @@ func (w *writer) effect(n *Node) {
 // unindented writes an expression that starts a line of its own if its group is broken.
 func (w *writer) unindented(n *Node, least precedence) {
 	switch {
-	case n.Is(Binary) && !w.wouldBeMisread(n):
+	case n.Is(Binary) && n.Op.IsLogical():
 		w.operands(n, false)
+	case n.Is(Binary) && !w.wouldBeMisread(n):
+		g := w.open()
+		w.operands(n, false)
+		w.close(g)
 	case n.Is(Sequence) && least == precedenceLowest:
 		w.sequence(n, false, w.item)
 	default:

@@ -81,19 +81,23 @@ func appendEscaped(out []byte, text string, quote byte) []byte {
 	return out
 }
 
-func (w *writer) template(n *Node, isRaw bool) {
-	// A few line breaks are more likely to have been escapes.
+// hasManyLines is false of a template whose line breaks are so few that they were likely escapes.
+func hasManyLines(n *Node) bool {
 	const manyLines = 3
 	lines := 0
 	for i := 0; i < len(n.Kids); i += 2 {
 		lines += strings.Count(n.Kids[i].Text, "\n")
 	}
-	outer := w.inTemplate
+	return lines >= manyLines
+}
+
+func (w *writer) template(n *Node, isRaw bool) {
+	outer, keepsLines := w.inTemplate, isRaw || hasManyLines(n)
 	w.inTemplate = true
 	w.token("`", StringToken, n)
 	for i, kid := range n.Kids {
 		if i%2 == 0 {
-			w.templateText(kid, isRaw, isRaw || lines >= manyLines)
+			w.templateText(kid, isRaw, keepsLines)
 			continue
 		}
 		w.token("${", PunctuationToken, n)

@@ -98,32 +98,26 @@ var results = table(`
 	symbol: Symbol`)
 
 // owners are by a property that is read from them.
-var owners = func() map[string]hint {
-	hints := map[string]hint{}
-	for key, name := range table(`
-		list: push pop shift unshift splice forEach map filter reduce some every join sort
-		text: charAt charCodeAt codePointAt toLowerCase toUpperCase trim split substring substr startsWith endsWith replace padStart match
-		promise: then catch
-		error: stack errno
-		response: statusCode statusText ok json setHeader writeHead
-		event: preventDefault stopPropagation sender returnValue
-		element: appendChild classList innerHTML textContent setAttribute tagName
-		node: kind parent childNodes nodeType
-		stream: pipe
-		emitter: emit once
-		pattern: test lastIndex
-		set: add
-		map: has
-		date: getTime getFullYear toISOString
-		number: toFixed
-		fn: apply call bind
-		win: webContents loadURL loadFile
-		stats: isDirectory isFile
-		buffer: readUInt8 readUInt32LE readUInt32BE byteLength subarray`) {
-		hints[key] = hint{name: name, score: habit}
-	}
-	return hints
-}()
+var owners = table(`
+	list: push pop shift unshift splice forEach map filter reduce some every join sort
+	text: charAt charCodeAt codePointAt toLowerCase toUpperCase trim split substring substr startsWith endsWith replace padStart match
+	promise: then catch
+	error: stack errno
+	response: statusCode statusText ok json setHeader writeHead
+	event: preventDefault stopPropagation sender returnValue
+	element: appendChild classList innerHTML textContent setAttribute tagName
+	node: kind parent childNodes nodeType
+	stream: pipe
+	emitter: emit once
+	pattern: test lastIndex
+	set: add
+	map: has
+	date: getTime getFullYear toISOString
+	number: toFixed
+	fn: apply call bind
+	win: webContents loadURL loadFile
+	stats: isDirectory isFile
+	buffer: readUInt8 readUInt32LE readUInt32BE byteLength subarray`)
 
 // usualArguments are by the function that they are passed to.
 var usualArguments = lists(`
@@ -149,8 +143,8 @@ var usualArguments = lists(`
 // usualCallbacks are by the function that is given them. A name after ? yields to any better one.
 var usualCallbacks = lists(`
 	resolve reject: Promise
-	<element> index list: map forEach filter find findIndex findLast some every flatMap each
-	accumulator <element> index: reduce reduceRight
+	<element> ?index ?list: map forEach filter find findIndex findLast some every flatMap each
+	accumulator <element> ?index: reduce reduceRight
 	a b: sort toSorted
 	<settled>: then
 	error: catch

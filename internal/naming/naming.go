@@ -23,7 +23,7 @@ func Assign(program *jsast.Program) {
 			}
 		}
 	}
-	n := &namer{spellings: map[string]*spelling{}, words: map[wordKey]string{}}
+	n := &namer{spellings: map[string]*spelling{}, words: map[wordKey]string{}, properties: map[string]*property{}}
 	n.function(program.Main, nil)
 	n.dropMisreadNames()
 	n.followHints()
@@ -39,9 +39,12 @@ type namer struct {
 	spellings map[string]*spelling
 	words     map[wordKey]string
 
-	current *scope
-	labels  int // how many enclose the place of the walk
+	current   *scope
+	className string // of the class that `this` is an instance of
+	labels    int    // how many enclose the place of the walk
 
+	properties   map[string]*property
+	accesses     []access
 	flows        []flow
 	calls        []*jsast.Node
 	places       []place

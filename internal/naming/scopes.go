@@ -277,7 +277,12 @@ func (n *namer) class(node *jsast.Node) {
 	if node.Kind == jsast.Class && node.Var != nil {
 		n.declareNamed(node.Var, node.Func)
 	}
+	outer := n.className
+	if n.className = ""; node.Func != nil && len(node.Func.Name) >= shortest {
+		n.className = n.word(node.Func.Name, asInstance)
+	}
 	n.kids(node)
+	n.className = outer
 	n.close()
 }
 

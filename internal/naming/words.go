@@ -175,7 +175,7 @@ func resultName(function string) string {
 	case getters[verb] || participles[verb] != "":
 		return uncapitalized(strings.Join(rest, ""))
 	case verb == "is" || verb == "has" || verb == "can" || verb == "should":
-		return verb + strings.Join(rest, "") + "Result"
+		return verb + rest[len(rest)-1]
 	}
-	return ""
+	return uncapitalized(rest[len(rest)-1])
 }

@@ -1,0 +1,89 @@
+package naming
+
+import "github.com/jscls/jscls/internal/jsast"
+
+// property is what the program does with one key.
+type property struct {
+	// owner is the commonest name of the objects that it is used on, by a majority vote.
+	owner       string
+	lead, votes int
+	// method is the only value that is stored under it, if that may be a function.
+	method *jsast.Node
+	stores int
+}
+
+// access is the use of a key on a nameless variable.
+type access struct {
+	object   *binding
+	property *property
+}
+
+func (n *namer) property(key string) *property {
+	p := n.properties[key]
+	if p == nil {
+		p = &property{}
+		n.properties[key] = p
+	}
+	return p
+}
+
+func (n *namer) noteProperty(object *jsast.Node, nameless *binding, key string) {
+	owner := ""
+	switch {
+	case nameless != nil && key == "length":
+		nameless.suggest("list", shape, byUse)
+	case nameless != nil:
+		nameless.suggest("object", shape, byUse)
+		nameless.suggest(owners[key], habit, byUse)
+		n.accesses = append(n.accesses, access{nameless, n.property(key)})
+	case object.Is(jsast.This):
+		owner = n.className
+	case object.Is(jsast.Identifier) && object.Var.Key.Kind != jsast.Global && object.Var.Origin == jsast.FromCache:
+		owner = object.Var.Name
+	}
+	if len(owner) < shortest || owner == "exports" || owner == "_this" || owner == "self" || owners[key] != "" {
+		return
+	}
+	p := n.property(key)
+	switch p.votes++; {
+	case p.lead == 0:
+		p.owner, p.lead = owner, 1
+	case p.owner == owner:
+		p.lead++
+	default:
+		p.lead--
+	}
+}
+
+// followProperties calls an object what the program calls the others that have its keys.
+func (n *namer) followProperties() {
+	for _, a := range n.accesses {
+		if p := a.property; p.lead >= 2 && 2*p.lead >= p.votes {
+			a.object.suggest(p.owner, habit, "the other variables whose properties it shares")
+		}
+	}
+}
+
+func (n *namer) noteMethod(key string, value *jsast.Node) {
+	if value.Is(jsast.Closure) || value.Is(jsast.Identifier) && value.Var.Name == key {
+		p := n.property(key)
+		p.method = value
+		p.stores++
+	}
+}
+
+// functionOf guesses which function is called.
+func (n *namer) functionOf(callee *jsast.Node) *jsast.Function {
+	if callee.Is(jsast.Member) {
+		key := keyOf(callee)
+		p := n.properties[key]
+		if p == nil || p.stores != 1 || owners[key] != "" || results[key] != "" {
+			return nil
+		}
+		callee = p.method
+	}
+	if callee.Is(jsast.Identifier) {
+		return n.bindingOf(callee.Var).holds
+	}
+	return callee.Func
+}
