@@ -136,6 +136,10 @@ func (w *writer) unindented(n *Node, least precedence) {
 		g := w.open()
 		w.operands(n, false)
 		w.close(g)
+	case n.Is(Conditional):
+		g := w.open()
+		w.conditional(n, false)
+		w.close(g)
 	case n.Is(Sequence) && least == precedenceLowest:
 		w.sequence(n, false, w.item)
 	default:
@@ -232,7 +236,7 @@ func (w *writer) spell(n *Node) {
 		w.assignment(n)
 	case Conditional:
 		g := w.open()
-		w.conditional(n)
+		w.conditional(n, true)
 		w.close(g)
 	case Sequence:
 		w.sequence(n, true, w.item)
@@ -432,12 +436,12 @@ func isClearerInBrackets(inner, outer Op) bool {
 		inner == Remainder && binaryPrecedences[outer] == precedenceSum
 }
 
-func (w *writer) conditional(n *Node) {
+func (w *writer) conditional(n *Node, indentsTest bool) {
 	w.startExpression(n)
 	defer w.endExpression(n)
 	if test := n.Kids[0]; test.Is(Binary) && test.Op != Coalesce && !w.wouldBeMisread(test) {
 		g := w.open()
-		w.operands(test, false)
+		w.operands(test, indentsTest)
 		w.close(g)
 	} else {
 		w.expression(test, precedenceOr)
@@ -457,7 +461,7 @@ func (w *writer) conditional(n *Node) {
 			w.bracketed(branch)
 		default:
 			w.dedent()
-			w.conditional(branch)
+			w.conditional(branch, true)
 			w.indent()
 		}
 		w.dedent()

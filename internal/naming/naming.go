@@ -23,7 +23,7 @@ func Assign(program *jsast.Program) {
 			}
 		}
 	}
-	n := &namer{spellings: map[string]*spelling{}, words: map[wordKey]string{}, properties: map[string]*property{}}
+	n := &namer{spellings: map[string]*spelling{}, words: map[wordKey]string{}, properties: map[string]*property{}, ownerships: map[ownership]int{}}
 	n.function(program.Main, nil)
 	n.dropMisreadNames()
 	n.followHints()
@@ -44,6 +44,7 @@ type namer struct {
 	labels    int    // how many enclose the place of the walk
 
 	properties   map[string]*property
+	ownerships   map[ownership]int
 	accesses     []access
 	flows        []flow
 	calls        []*jsast.Node

@@ -4,12 +4,17 @@ import "github.com/jscls/jscls/internal/jsast"
 
 // property is what the program does with one key.
 type property struct {
-	// owner is the commonest name of the objects that it is used on, by a majority vote.
-	owner       string
-	lead, votes int
+	// owner is the commonest name of the objects that it is used on.
+	owner           string
+	ownerUses, uses int
 	// method is the only value that is stored under it, if that may be a function.
 	method *jsast.Node
 	stores int
+}
+
+type ownership struct {
+	property *property
+	owner    *spelling
 }
 
 // access is the use of a key on a nameless variable.
@@ -45,21 +50,23 @@ func (n *namer) noteProperty(object *jsast.Node, nameless *binding, key string) 
 		return
 	}
 	p := n.property(key)
-	switch p.votes++; {
-	case p.lead == 0:
-		p.owner, p.lead = owner, 1
-	case p.owner == owner:
-		p.lead++
-	default:
-		p.lead--
+	p.uses++
+	vote := ownership{p, n.spell(owner)}
+	if n.ownerships[vote]++; n.ownerships[vote] > p.ownerUses {
+		p.owner, p.ownerUses = owner, n.ownerships[vote]
 	}
 }
 
 // followProperties calls an object what the program calls the others that have its keys.
 func (n *namer) followProperties() {
 	for _, a := range n.accesses {
-		if p := a.property; p.lead >= 2 && 2*p.lead >= p.votes {
-			a.object.suggest(p.owner, habit, "the other variables whose properties it shares")
+		if p, old := a.property, a.object.telling; p.ownerUses >= 2 && 4*p.ownerUses >= p.uses && (old == nil || p.ownerUses > old.ownerUses) {
+			a.object.telling = p
+		}
+	}
+	for _, b := range n.bindings {
+		if b.telling != nil {
+			b.suggest(b.telling.owner, habit, "the other variables whose properties it shares")
 		}
 	}
 }

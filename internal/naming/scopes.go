@@ -36,6 +36,7 @@ type binding struct {
 	// firstUser is the function that it was first seen in.
 	firstUser     *scope
 	holds         *jsast.Function
+	telling       *property // of those that are used on it, the one that says most
 	best, second  hint
 	isDeclared    bool
 	isCaptured    bool
