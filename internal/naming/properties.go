@@ -43,7 +43,7 @@ func (n *namer) noteProperty(object *jsast.Node, nameless *binding, key string) 
 		n.accesses = append(n.accesses, access{nameless, n.property(key)})
 	case object.Is(jsast.This):
 		owner = n.className
-	case object.Is(jsast.Identifier) && object.Var.Key.Kind != jsast.Global && object.Var.Origin == jsast.FromCache:
+	case object.Is(jsast.Identifier) && object.Var.Key.Kind != jsast.Global && object.Var.Origin != jsast.Placeholder:
 		owner = object.Var.Name
 	}
 	if len(owner) < shortest || owner == "exports" || owner == "_this" || owner == "self" || owners[key] != "" {
