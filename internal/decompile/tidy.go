@@ -324,7 +324,21 @@ func (t *tidier) expression(n *node) *node {
 	if n.Kind == jsast.Default || n.Kind >= jsast.FirstPrivateKind && n.Kind != kindField {
 		return t.spellOut(n)
 	}
-	return n
+	return t.factorNot(n)
+}
+
+// factorNot makes `!(a < b && c)` of `!(a < b) || !c`.
+func (t *tidier) factorNot(n *node) *node {
+	if n.Kind != jsast.Binary || n.Op != jsast.And && n.Op != jsast.Or {
+		return n
+	}
+	left, right := n.Kids[0], n.Kids[1]
+	if !isOperator(left, jsast.Unary, jsast.Not) || !isOperator(right, jsast.Unary, jsast.Not) || left.Kids[0].Kind != jsast.Binary && right.Kids[0].Kind != jsast.Binary {
+		return n
+	}
+	n.Op, n.Kids[0], n.Kids[1] = opposites[n.Op], left.Kids[0], right.Kids[0]
+	t.regroup(n)
+	return t.not(n)
 }
 
 // regroup makes `a && b && c` of `a && (b && c)`, which jumps do not tell apart.
