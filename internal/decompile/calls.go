@@ -115,7 +115,7 @@ func (b *builder) findRuntimeOperation(i value) {
 	case "ThrowPatternAssignmentNonCoercible":
 		b.findCoercibleCheck(i)
 	case "ThrowConstAssignError":
-		b.become(i, opStoreConstant, in.Acc)
+		b.become(i, opStoreConstant, b.assignedValue(i))
 	case "GetModuleNamespace":
 		b.findNamespaceImport(i)
 	case "DynamicImportCall":
@@ -125,6 +125,26 @@ func (b *builder) findRuntimeOperation(i value) {
 	case "DeclareGlobals", "DeclareGlobalsForInterpreter", "DeclareModuleExports":
 		in.A, in.Args = b.root(args[0]).A, nil
 	}
+}
+
+// assignedValue finds the right side of an assignment to a constant. V8 has no use for it, so it
+// may not even have loaded it, and then the accumulator holds something else.
+func (b *builder) assignedValue(throw value) value {
+	start := throw
+	check := b.previous(throw)
+	if b.is(check, ir.CheckInitialized, ir.Plain) {
+		start = min(check, b.at(check).Args[0])
+	}
+	assigned := b.at(start).Acc
+	made := b.f.Root(assigned)
+	if made >= b.f.Length && b.at(made).Op == ir.Phi {
+		made = b.at(made).Target - 1
+	}
+	isStored := start == throw && b.at(start-1).Op == ir.Move && b.at(start-1).Dest != b.f.Accumulator() && b.same(start-1, assigned)
+	if op := b.root(assigned).Op; made < b.previous(start) || made >= b.f.Length || isStored && op != opEach || op == opHidden || op == ir.Nop || b.isConstant(assigned, ir.Hole) {
+		return b.newConstant(ir.Undefined)
+	}
+	return assigned
 }
 
 // findLookupForCall leaves it to `with` to give the callee its receiver.

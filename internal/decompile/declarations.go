@@ -5,6 +5,7 @@ import (
 	"sort"
 
 	"github.com/jscls/jscls/internal/heap"
+	"github.com/jscls/jscls/internal/ir"
 	"github.com/jscls/jscls/internal/jsast"
 )
 
@@ -16,10 +17,10 @@ func (d *declarer) keywordAt(l *local, s *site) jsast.Op {
 	case l.keyword == jsast.Var:
 		return jsast.Var
 	case l.home != nil:
-		if s.container == l.home || s.container.isCase && s.container.parent == l.home {
+		if s.container == l.home || s.container.isCase && s.container.parent == l.home && isSwitchScope(l.home.node) {
 			return l.keyword
 		}
-	case l.hasDeadZone && (s.container == l.common || s.container.isCase && s.container.parent == l.common),
+	case l.hasDeadZone && (s.container == l.common || s.container.isCase && s.container.parent == l.common && l.firstUse >= s.container.switchOpened),
 		s.container == l.common && l.isFirstUse:
 		if l.keyword != jsast.NoOp {
 			return l.keyword
@@ -146,7 +147,8 @@ func (d *declarer) declareApart(l *local) {
 	case l.keyword == jsast.Using || l.keyword == jsast.AwaitUsing:
 		d.giveUp("a `using` declaration is not at the top of its block")
 	case (l.home != nil || l.hasDeadZone) && !l.isInitialized:
-		at = len(c.starts)
+		l.isDeclared, c.neverInitialized = true, append(c.neverInitialized, declaration)
+		return
 	case l.home != nil || l.hasDeadZone:
 		note := d.comment("Declared later in the source: there, using it before it is first assigned throws.")
 		put(&c.before, at, append(c.before[at], note))
@@ -184,13 +186,36 @@ func (d *declarer) finish(c *container) {
 	}
 	n.Kids = d.mergeLoads(n.Kids)
 	// The scope of a switch is the one between its braces.
-	if end := last(n.Kids); end.Is(jsast.Switch) && len(d.homes[n]) > 0 && c.parent != nil && len(end.Kids) > 1 {
-		if !slices.ContainsFunc(n.Kids[:len(n.Kids)-1], func(s *node) bool { return s.Kind != jsast.DeclareFunction }) {
-			first := end.Kids[1].Kids[1]
-			first.Kids = slices.Concat(n.Kids[:len(n.Kids)-1], first.Kids)
-			*n = *end
-		}
+	if end := last(n.Kids); len(d.homes[n]) > 0 && c.parent != nil && isSwitchScope(n) {
+		first := end.Kids[1].Kids[1]
+		first.Kids, n.Kids = slices.Concat(n.Kids[:len(n.Kids)-1], first.Kids), []*node{end}
 	}
+	if len(c.neverInitialized) > 0 {
+		d.leaveBefore(c)
+	}
+}
+
+func isSwitchScope(block *node) bool {
+	end := last(block.Kids)
+	return block.Kind == jsast.Block && end.Is(jsast.Switch) && len(end.Kids) > 1 &&
+		!slices.ContainsFunc(block.Kids[:len(block.Kids)-1], func(n *node) bool { return n.Kind != jsast.DeclareFunction })
+}
+
+// leaveBefore declares variables where execution never gets, since V8 never initializes them either.
+func (d *declarer) leaveBefore(c *container) {
+	n := c.node
+	switch {
+	case !completes(n.Kids) || c.parent == nil && (d.info.Form == heap.Script || d.info.Form == heap.ModuleForm):
+	case c.parent == nil && d.info.Form != heap.StaticInitializer:
+		n.Kids = append(n.Kids, d.make(jsast.Return, nowhere, nil))
+	default:
+		exit, labelled := d.make(jsast.Break, nowhere), d.make(jsast.Labelled, nowhere, d.builder.block(nil))
+		exit.Var = &d.newLabel(ir.None).Variable
+		labelled.Var, labelled.Kids[0].Kids = exit.Var, slices.Concat(n.Kids, []*node{exit}, c.neverInitialized)
+		n.Kids = []*node{labelled}
+		return
+	}
+	n.Kids = append(n.Kids, c.neverInitialized...)
 }
 
 // mergeLoads makes `const { a, b } = o` of two declarations, which have the same instructions.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/jscls/jscls/internal/heap"
 	"github.com/jscls/jscls/internal/ir"
 	"github.com/jscls/jscls/internal/jsast"
 )
@@ -58,9 +59,15 @@ func (b *builder) resolveOperands() {
 		case f.checked || in.Op == ir.CheckInitialized:
 			put(&checkedUntil, variable, max(b.horizon(), checkedUntil[variable]))
 		case in.Op != ir.LoadSlot && in.Op != ir.LoadCell:
-			f.first = checkedUntil[variable] <= i
+			f.first = checkedUntil[variable] <= i || b.isOnlyStore(in)
 		}
 	}
+}
+
+// isOnlyStore reports whether a store is to a variable that cannot be assigned to.
+func (b *builder) isOnlyStore(store *ir.Instruction) bool {
+	variable, _ := ir.VariableOf(store)
+	return variable.Mode == heap.Const || disposables[b.root(store.Args[len(store.Args)-1]).Name] != jsast.NoOp
 }
 
 func put[K comparable, V any](m *map[K]V, key K, value V) {

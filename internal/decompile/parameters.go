@@ -65,6 +65,9 @@ func (b *builder) declaresParameters(target *node) bool {
 func (b *builder) dropFirstYield(list []*node) []*node {
 	k := slices.IndexFunc(list, func(n *node) bool { return n.Is(jsast.Expression) && n.Kids[0].Kind == kindFirstYield })
 	if k < 0 {
+		if len(list) > 0 && list[0].Kind == jsast.Block {
+			list[0].Kids = b.dropFirstYield(list[0].Kids)
+		}
 		return list
 	}
 	for _, statement := range list[:k] {

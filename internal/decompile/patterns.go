@@ -195,7 +195,7 @@ func (b *builder) foldObjectPatterns(list []*node) []*node {
 	end := len(list)
 	for k := len(list) - 1; k >= 0; k-- {
 		statement := list[k]
-		if a := assignment(statement); a != nil && a.Kids[0].Kind == jsast.Identifier && a.Kids[0].Var.Key.Kind == jsast.Temporary && a.Kids[0].Var.Key.Index == 0 {
+		if a := assignment(statement); a != nil && a.Kids[0].Kind == jsast.Identifier && a.Kids[0].Var.Key.Kind == jsast.Temporary && b.local(a.Kids[0].Var).isSingle {
 			if target, length := b.bindingOf(a.Kids[0].Var, list[end:]); length > 0 && target.Kind == jsast.ObjectPattern {
 				a.Kids[0], end = target, end+length
 			}

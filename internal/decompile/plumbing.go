@@ -22,6 +22,12 @@ func (b *builder) dropPlumbing() {
 			b.noteTemporary(in.Dest)
 		case ir.LoadSlot, ir.StoreSlot:
 			b.dropSlotPlumbing(i)
+		case ir.LoadGlobal, ir.LoadLookup:
+			if b.isKey(in.Args[0], "this") {
+				b.become(i, opThis)
+			}
+		case ir.TemplateObject:
+			b.noteTemporary(b.at(i + 1).Dest)
 		case ir.GetPrivate, ir.SetPrivate:
 			key := b.f.Add(ir.Instruction{Op: opPrivateName, A: in.A, Scope: in.Scope, Dest: ir.NoRegister, Target: i, Acc: ir.None})
 			if in = b.at(i); in.Op == ir.GetPrivate {

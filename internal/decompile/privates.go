@@ -61,6 +61,18 @@ func (b *builder) findPrivateAccess(i, object value) {
 			return
 		}
 	}
+	// An assignment such as `+=` has loaded the method before the check.
+	for k := i + 1; k < min(i+maxAbsorbed, b.f.Length) && b.at(k-1).Op != ir.Throw; k++ {
+		in := b.at(k)
+		if isOperator := in.Op == ir.Binary && in.Mode != ir.In || in.Op == ir.Branch; isOperator && b.root(in.Args[0]).Op == opPrivateName {
+			name := b.f.Root(in.Args[0])
+			copied := *b.at(name)
+			copied.Dest, copied.Target = ir.NoRegister, i
+			b.become(i, ir.Get, object, b.f.Add(copied))
+			b.forward(name, i)
+			return
+		}
+	}
 	// The access is of a kind that the member lacks, and throws a TypeError as the check would.
 	b.become(i, opDiscard, object)
 }

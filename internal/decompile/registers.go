@@ -183,7 +183,7 @@ func (b *builder) findParameterSlots() {
 		}
 		variable, _ := ir.VariableOf(in)
 		switch stored := b.root(in.Args[1]); {
-		case stored.Op == ir.Arguments:
+		case stored.Op == ir.Arguments && variable.Name.Text == "arguments":
 			b.arguments = b.slotVariable(in)
 			b.erase(i)
 		case stored.Op == ir.Entry && stored.Dest == b.f.Closure() && variable.Mode == heap.FunctionName:

@@ -336,6 +336,8 @@ func firstEvaluated(e **node) **node {
 				return e
 			}
 			e = &n.Kids[0]
+		case n.Kind == jsast.Call && n.Kids[0].Kind == jsast.Super:
+			return e
 		case n.Kind == jsast.Template && len(n.Kids) > 1:
 			e = &n.Kids[1]
 		case n.Kind == jsast.Binary || n.Kind == jsast.Member || n.Kind == jsast.Conditional || n.Kind == jsast.Unary || n.Kind == jsast.Call ||
@@ -390,6 +392,7 @@ func (b *builder) statementsOf(items []item) []*node {
 			f, n := &b.facts[it.value], it.node
 			if f.spilled = true; f.uses > 0 {
 				n = b.assign(b.identifier(b.temporary(it.value), n.At), n, n.At)
+				b.local(n.Kids[0].Var).isSingle = true
 			}
 			list = append(list, b.statement(n))
 		default:

@@ -45,8 +45,17 @@ func (b *builder) leave(base int, from value) []*node {
 	return list
 }
 
-// run goes through the instructions up to end, or past it if a statement there does.
+// run goes through a region's instructions, and settles the jumps to its end.
 func (b *builder) run(i, end value, mustClose bool) value {
+	if i = b.runTo(i, end); i < b.f.Length && b.facts[i].label != nil {
+		b.now = i - 1
+		b.join(i, mustClose)
+	}
+	return i
+}
+
+// runTo goes through the instructions up to end, or past it if a statement there does.
+func (b *builder) runTo(i, end value) value {
 	for i < end {
 		if b.now = i; b.facts[i].label != nil {
 			b.join(i, true)
@@ -60,10 +69,6 @@ func (b *builder) run(i, end value, mustClose bool) value {
 		} else {
 			i = b.buildInstruction(i, end)
 		}
-	}
-	if i < b.f.Length && b.facts[i].label != nil {
-		b.now = i - 1
-		b.join(i, mustClose)
 	}
 	return i
 }
@@ -157,15 +162,21 @@ func (b *builder) buildRegion(r region, limit value) value {
 		n, end = b.buildCatch(r, limit)
 	default:
 		body := b.buildBlock(r.start, r.middle, true)
-		if end == ir.None {
-			end = b.endOfExit(r.middle, min(limit, b.facts[r.start].horizon), b.f.Length)
-		}
 		if len(body.Kids) == 1 && body.Kids[0].Kind == jsast.Try && body.Kids[0].Kids[3] == nil && body.At == jsast.NoOffset {
 			n = body.Kids[0]
 		} else {
 			n = b.make(jsast.Try, at, body, nil, nil, nil)
 		}
-		n.Kids[3] = b.buildBlock(r.middle, end, true)
+		if end != ir.None {
+			n.Kids[3] = b.buildBlock(r.middle, end, true)
+			break
+		}
+		// The block never completes, so a jump to what follows it leaves it, as any other does.
+		base, from := b.enter(r.middle)
+		end = b.runTo(r.middle, b.endOfExit(r.middle, min(limit, b.facts[r.start].horizon), b.f.Length))
+		if n.Kids[3] = b.bodyOf(b.leave(base, from)); b.at(b.previous(end)).Op.FallsThrough() {
+			b.giveUpAt(r.middle, "the end of the finally block cannot be found")
+		}
 	}
 	b.pushStatement(n, r.start)
 	return end
@@ -221,7 +232,7 @@ func (b *builder) buildCatch(r region, limit value) (*node, value) {
 	}
 	list, end := b.buildList(r.middle, max(end, r.middle), false)
 	if n.Kids[2] = b.bodyOf(list); parameter != nil {
-		n.Kids[1] = b.absorbBinding(b.identifier(parameter, b.offset(r.middle)), n.Kids[2], parameter.Name == "")
+		n.Kids[1] = b.absorbBinding(b.identifier(parameter, b.offset(r.middle)), n.Kids[2], parameter.Name == "" && !isRegister(parameter))
 	}
 	return n, end
 }
@@ -243,12 +254,30 @@ func (b *builder) buildScope(i, limit value, operands []*node, start value) valu
 	n := b.block(list)
 	if in.Scope.Type == heap.WithScope {
 		n = b.make(jsast.With, b.offset(i), operands[0], b.bodyOf(list))
+	} else if b.isHeadScope(in.Scope, list) {
+		n = list[0]
 	} else {
 		n.At = b.offset(i)
 		put(&b.homes, n, []*heap.Scope{in.Scope})
 	}
 	b.pushStatement(n, start)
 	return end
+}
+
+// isHeadScope recognises the scope in which a for-in or for-of loop's variables exist, never to
+// be initialized, while its object is worked out. The loop's head declares them again.
+func (b *builder) isHeadScope(scope *heap.Scope, list []*node) bool {
+	if len(list) != 1 || list[0].Kind != jsast.ForIn && list[0].Kind != jsast.ForOf || len(b.homes[list[0]]) == 0 {
+		return false
+	}
+	inner, sameAs := b.variablesOf(b.homes[list[0]][0]).byName(), map[*jsast.Variable]*jsast.Variable{}
+	for name, v := range b.variablesOf(scope).byName() {
+		if sameAs[v] = inner[name]; inner[name] == nil || b.local(v).isInitialized {
+			return false
+		}
+	}
+	b.result.renamed = append(b.result.renamed, renaming{list[0].Kids[1], sameAs})
+	return true
 }
 
 func (b *builder) isDeclarationScope(n *node) bool {

@@ -317,7 +317,9 @@ func (t *tidier) expression(n *node) *node {
 	}
 	n.Flags &^= privateFlags
 	for k, kid := range n.Kids {
-		if kid != nil {
+		if kid.Is(jsast.PrivateName) && !(n.Kind == jsast.Member && k == 1 || k == 0 && (n.Kind == kindField || isOperator(n, jsast.Binary, jsast.In))) {
+			t.giveUp("a private name is used as a value at offset %d", kid.At)
+		} else if kid != nil {
 			n.Kids[k] = t.expression(kid)
 		}
 	}

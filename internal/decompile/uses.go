@@ -15,8 +15,10 @@ type container struct {
 	opened int32
 	starts []int32 // when each statement was reached
 	// before has the declarations that go before a statement, or at the end.
-	before map[int][]*node
-	isCase bool
+	before           map[int][]*node
+	neverInitialized []*node
+	isCase           bool
+	switchOpened     int32
 }
 
 // site is a statement, or a loop's head, that assigns to variables and could declare them.
@@ -237,9 +239,16 @@ func (d *declarer) statement(holder **node, isHead bool) {
 		}
 		d.block(n.Kids[2], false)
 		d.block(n.Kids[3], false)
-	case jsast.Case:
+	case jsast.Switch:
 		d.expression(n.Kids[0])
-		d.block(n.Kids[1], true)
+		d.time++
+		opened := d.time
+		for _, c := range n.Kids[1:] {
+			d.expression(c.Kids[0])
+			first := len(d.all)
+			d.block(c.Kids[1], true)
+			d.all[first].switchOpened = opened
+		}
 	default:
 		for k, kid := range n.Kids {
 			if kid != nil && kid.Kind.IsStatement() {

@@ -36,6 +36,7 @@ type local struct {
 	// isOwn says that the function is to declare it, and isGone that nothing is left to declare.
 	isOwn, isGone              bool
 	hasDeadZone, isInitialized bool
+	isSingle                   bool // a temporary with one assignment
 	placement
 }
 
@@ -201,9 +202,10 @@ func (b *builder) temporary(v value) *jsast.Variable {
 	f := &b.facts[v]
 	if f.variable == nil || f.variable.Key.Kind != jsast.Temporary {
 		f.variable = b.newTemporary(v, 0)
-		if b.local(f.variable).uses = f.uses; b.at(v).Op == ir.Phi {
+		if b.at(v).Op == ir.Phi {
 			f.variable.Key.Index = 5
 		}
+		b.local(f.variable).uses = f.uses
 	}
 	return f.variable
 }
