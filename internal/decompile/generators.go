@@ -7,13 +7,8 @@ import (
 	"github.com/jscls/jscls/internal/ir"
 )
 
-// The ways in which a generator is resumed.
-const (
-	resumeNext = iota
-	resumeReturn
-	resumeThrow
-	resumeRethrow
-)
+// resumeNext is the mode of a generator that is simply to go on. The others' numbers vary.
+const resumeNext = 0
 
 // suspension takes the steps from leaving a generator to knowing how it was resumed.
 func (m *matcher) suspension(result value) (input, mode value) {
@@ -65,6 +60,9 @@ func (b *builder) findReturns() {
 	}
 	for i := range b.f.Length {
 		m := b.match(i)
+		if b.at(i).Name == "ResolvePromise" {
+			b.findOldAsyncReturn(i)
+		}
 		if b.at(i).Op != ir.Runtime || !m.peekRuntime("AsyncFunctionResolve", "AsyncGeneratorResolve") {
 			continue
 		}
@@ -124,11 +122,11 @@ func (b *builder) isRejection(h ir.Handler) (end value, ok bool) {
 	if m.peek(ir.LoadSlot, ir.Plain) {
 		m.op(ir.LoadSlot, ir.Plain)
 	}
-	reject := m.runtime("AsyncFunctionReject", "AsyncGeneratorReject")
-	if m.peek(ir.Jump, ir.Plain) {
+	reject := m.runtime("AsyncFunctionReject", "AsyncGeneratorReject", "RejectPromise")
+	if m.require(b.root(m.arg(reject, 0)).Op == opHidden); m.peek(ir.Jump, ir.Plain) {
 		m.jump()
 	} else {
-		m.op(ir.Return, ir.Plain, reject)
+		m.op(ir.Return, ir.Plain)
 	}
 	return m.pos, m.ok && (b.info.Async || b.info.Form == heap.ModuleForm)
 }
@@ -140,6 +138,8 @@ func (b *builder) findYields() {
 	first := b.info.Generator || b.info.Form == heap.ModuleForm
 	for i := range b.f.Length {
 		switch in := b.at(i); {
+		case in.Name == "ResolvePromise":
+			b.findOldAsyncReturn(i)
 		case in.Op == opIterator:
 			b.findDelegation(i)
 		case in.Op == ir.Suspend && first:
@@ -173,17 +173,11 @@ func (b *builder) findYield(suspend value, isFirst bool) {
 	}
 	input, mode := m.suspension(anything)
 	modes := m.resumeModes(mode)
-	for _, mode := range [...]int{resumeRethrow, resumeThrow} {
-		if target, listed := modes[mode]; listed {
-			m.label(target)
-		}
-		if m.peek(ir.Throw, ir.Again) {
-			m.op(ir.Throw, ir.Again, input)
-		} else if mode == resumeThrow {
-			m.op(ir.Throw, ir.Plain, input)
-		}
+	if m.peek(ir.Throw, ir.Again) {
+		m.op(ir.Throw, ir.Again, input)
 	}
-	m.label(modes[resumeReturn])
+	m.op(ir.Throw, ir.Plain, input)
+	m.modeHere(modes)
 	m.op(ir.Return, ir.Plain, input)
 	m.label(modes[resumeNext])
 	switch {
@@ -212,14 +206,25 @@ func (m *matcher) yielded(wrapped value) value {
 	return m.arg(wrapped, 1)
 }
 
-func (m *matcher) resumeModes(mode value) map[int]value {
-	modes := map[int]value{}
+func (m *matcher) resumeModes(mode value) map[int32]value {
+	modes := map[int32]value{}
 	if table := m.op(ir.Switch, ir.Plain, mode); m.ok {
 		for number, target := range m.b.f.Cases(table) {
-			modes[int(number)] = target
+			modes[number] = target
 		}
 	}
 	return modes
+}
+
+// modeHere requires that one of the modes, other than going on, leads to the next instruction.
+func (m *matcher) modeHere(modes map[int32]value) int32 {
+	for mode, target := range modes {
+		if mode != resumeNext && m.isAt(target) {
+			return mode
+		}
+	}
+	m.require(false)
+	return resumeNext
 }
 
 // awaitIf takes the await that an asynchronous step has.
@@ -252,10 +257,10 @@ func (b *builder) findDelegation(iterator value) {
 		m.require(m.jump() == called)
 		m.label(missing)
 	}
-	m.label(modes[resumeReturn])
+	resumeReturn := m.modeHere(modes)
 	forward("return")
 	m.op(ir.Return, ir.Plain, m.awaitIf(m.peek(opAwait, ir.Plain), sent))
-	m.label(modes[resumeThrow])
+	m.modeHere(modes)
 	forward("throw")
 	method := m.get(iterator, "return")
 	missing := m.branch(ir.Nullish, method, true)

@@ -113,7 +113,7 @@ func (b *builder) findFinally(h ir.Handler, jumpsTo map[value][]value) bool {
 	case closing.collapse():
 		b.removeHandlersIn(f.entry, closing.pos)
 		b.iteratorAt(iterator).Handler, b.iteratorAt(iterator).closed = h, true
-	case body.peekRuntime("GeneratorClose") && b.next(b.next(f.entry)+1) >= f.end:
+	case body.peekRuntime("GeneratorClose", "async_function_promise_release") && b.next(b.next(f.entry)+1) >= f.end:
 		b.remove(f.entry, f.dispatch)
 	case body.disposal(f.dispatch):
 		b.remove(f.entry, f.dispatch)

@@ -40,6 +40,8 @@ func (b *builder) dropPlumbing() {
 			if b.isSymbol(in.Args[1]) && b.isKey(in.Args[1], "@home_object_symbol") {
 				b.become(i, opHidden)
 			}
+		case ir.Abort:
+			b.dropOldResumption(i)
 		case ir.Runtime:
 			b.dropRuntimePlumbing(i)
 		}
@@ -120,7 +122,7 @@ func (b *builder) dropSlotPlumbing(i value) {
 		op = opNewTarget
 	case name[0] == '#' || name == ".brand":
 		op = opPrivateName
-	case name == ".this_function" || name == ".generator_object" || strings.HasSuffix(name, "home_object"):
+	case name == ".this_function" || name == ".generator_object" || name == ".promise" || strings.HasSuffix(name, "home_object"):
 		op = opHidden
 	}
 	switch slot, scope := in.A, in.Scope; {
@@ -137,8 +139,11 @@ func (b *builder) dropSlotPlumbing(i value) {
 }
 
 func (b *builder) dropRuntimePlumbing(i value) {
+	if b.at(i).Name == "" {
+		b.nameOldAsyncCall(i)
+	}
 	switch in := b.at(i); in.Name {
-	case "AsyncFunctionEnter", "CreateJSGeneratorObject", "CreatePrivateNameSymbol", "CreatePrivateBrandSymbol",
+	case "async_function_promise_create", "AsyncFunctionEnter", "CreateJSGeneratorObject", "CreatePrivateNameSymbol", "CreatePrivateBrandSymbol",
 		"InitializeDisposableStack":
 		b.noteListRegisters(i)
 		b.become(i, opHidden)

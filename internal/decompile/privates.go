@@ -22,6 +22,9 @@ func (b *builder) findStaticBrandCheck(i value) {
 		m.op(ir.CheckInitialized, ir.Plain)
 	}
 	test := m.op(ir.Binary, ir.Same, anything, load)
+	if m.ok && b.same(m.arg(test, 0), load) {
+		m.start = test
+	}
 	passed := m.branch(ir.True, test, true)
 	m.op(ir.Throw, ir.Plain, m.runtime("NewTypeError"))
 	m.label(passed)
