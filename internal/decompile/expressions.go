@@ -1,6 +1,7 @@
 package decompile
 
 import (
+	"github.com/jscls/jscls/internal/heap"
 	"github.com/jscls/jscls/internal/ir"
 	"github.com/jscls/jscls/internal/jsast"
 )
@@ -133,6 +134,11 @@ func (b *builder) leaf(r ref) *node {
 	case ir.Rest:
 		return b.identifier(b.restVariable(v), at)
 	case ir.TemplateObject:
+		if in.Mode == ir.Pool {
+			raw := b.heap.Literal(b.code.Constant(in.A), true)
+			raw.Kind = heap.Template
+			return b.constant(raw, at)
+		}
 		return b.constant(b.heap.Constant(b.code.Constant(in.A)), at)
 	case ir.Entry:
 		if in.Dest == b.f.Closure() && b.functions[b.index].Self != nil {

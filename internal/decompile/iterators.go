@@ -173,9 +173,15 @@ func (b *builder) findStep(i value) {
 
 // findCollection recognises the loop that puts all that is left in an array.
 func (b *builder) findCollection(m *matcher, iterator, element, done value) bool {
-	store := m.op(ir.DefineElement, ir.Plain, anything, anything, element)
-	array, index := b.f.Root(m.arg(store, 0)), m.arg(store, 1)
-	m.op(ir.Unary, ir.Increment, index)
+	store, index := ir.None, ir.None
+	if m.peekRuntime("AppendElement") {
+		store = m.op(ir.Runtime, ir.Plain, anything, element)
+	} else {
+		store = m.op(ir.DefineElement, ir.Plain, anything, anything, element)
+		index = m.arg(store, 1)
+		m.op(ir.Unary, ir.Increment, index)
+	}
+	array := b.f.Root(m.arg(store, 0))
 	m.op(ir.JumpBack, ir.Plain)
 	m.label(done)
 	if m.require(b.at(array).Op == ir.Array); b.at(iterator).Op == opPattern {
@@ -291,7 +297,7 @@ func (b *builder) isIndex(array, index value) bool {
 
 // dropIndex hides the count of an array literal's elements, back to where it starts.
 func (b *builder) dropIndex(index value) {
-	for {
+	for index != ir.None {
 		index = b.f.Root(index)
 		in, from := b.at(index), ir.None
 		switch in.Op {
@@ -305,9 +311,7 @@ func (b *builder) dropIndex(index value) {
 		default:
 			return
 		}
-		if b.become(index, opHidden); from == ir.None {
-			return
-		}
+		b.become(index, opHidden)
 		index = from
 	}
 }

@@ -309,7 +309,12 @@ func (b *builder) fillTemporary(i value, operands []*node) *node {
 		if in.Mode == ir.Spread {
 			element = b.make(jsast.Spread, at, element)
 		}
-		return b.make(jsast.Array, at, b.make(jsast.Spread, at, object), element)
+		again, push := *object, b.make(jsast.Call, at, b.member(object, b.text("push", at), at), element)
+		if b.facts[i].uses == 0 {
+			return push
+		} else if object.Kind == jsast.Identifier {
+			return b.make(jsast.Sequence, at, push, &again)
+		}
 	case in.Op == ir.Define && operands[1].Kind != jsast.PrivateName && operands[2].Kind != jsast.Closure:
 		return from(b.propertiesOf(i, operands)...)
 	case in.Op == ir.Define && operands[2].Kind == jsast.Closure && b.heap.Function(operands[2].Func.Index).Form != heap.Method:

@@ -68,7 +68,7 @@ func (b *builder) markEntries() {
 			in.Op = opThis
 		case in.Dest == b.f.Context():
 			in.Op = opHidden
-		case in.Dest == incoming && b.isResumable():
+		case in.Dest == incoming && b.isResumable() && len(b.f.Writes(incoming)) > 0:
 			in.Op = opHidden
 		case in.Dest == incoming && in.Op == ir.Entry:
 			in.Op = opNewTarget
@@ -140,7 +140,7 @@ func (b *builder) dropSlotPlumbing(i value) {
 
 func (b *builder) dropRuntimePlumbing(i value) {
 	if b.at(i).Name == "" {
-		b.nameOldAsyncCall(i)
+		b.nameOldCall(i)
 	}
 	switch in := b.at(i); in.Name {
 	case "async_function_promise_create", "AsyncFunctionEnter", "CreateJSGeneratorObject", "CreatePrivateNameSymbol", "CreatePrivateBrandSymbol",
@@ -159,7 +159,11 @@ func (b *builder) dropRuntimePlumbing(i value) {
 		b.become(i, ir.Convert, in.Args...).Mode = ir.String
 	case "ToName":
 		b.become(i, ir.Convert, in.Args...).Mode = ir.Name
+	case "spread_iterable":
+		b.become(i, ir.Array, in.Args...).Mode = ir.Spread
 	case "":
-		b.giveUpAt(i, "a function of V8's runtime whose name is not known is called")
+		if in.Op == ir.Runtime {
+			b.giveUpAt(i, "a function of V8's runtime whose name is not known is called")
+		}
 	}
 }

@@ -89,6 +89,8 @@ func (b *builder) buildRuntimeCall(i value, operands []*node) *node {
 		return b.joinExpressions(effects(operands), b.make(jsast.New, at, b.builtin(at, kind), message))
 	}
 	switch in.Name {
+	case "spread_arguments":
+		return b.joinLists(operands, at)
 	case "IsJSReceiver":
 		return b.isObject(operands[0], at)
 	case "GetImportMetaObject":

@@ -31,6 +31,7 @@ func (b *builder) dropLastReturn(block *node) {
 		if end = last(block.Kids); end.Is(jsast.Block) && end.Has(explicit) {
 			block.Kids = append(block.Kids[:len(block.Kids)-1], end.Kids...)
 		}
+		b.dropLastReturn(block)
 	case end.Is(jsast.Block):
 		b.dropLastReturn(end)
 	}

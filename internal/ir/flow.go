@@ -251,10 +251,12 @@ func (w *flow) step(i Value) error {
 }
 
 func (w *flow) flowToCases(i Value) {
+	// What a runtime function gives is the mode of a resumption, not its place.
+	if w.Values[w.Root(w.Values[i].Args[0])].Op != Runtime && w.dispatches(i) {
+		return
+	}
 	for _, target := range w.Cases(i) {
-		if !w.dispatches(i) {
-			w.flowTo(target, i)
-		}
+		w.flowTo(target, i)
 	}
 }
 
@@ -269,13 +271,13 @@ func (w *flow) isSuspension(i Value) bool {
 
 // dispatches recognises the switches with which the oldest versions resume a generator.
 func (w *flow) dispatches(i Value) bool {
-	if w.Values[i].Op == Dispatch {
-		return true
-	}
 	for _, target := range w.Cases(i) {
-		for ; w.Values[target].Op == Move || w.Values[target].Op == Nop; target++ {
+		if w.Values[target].Op == Move {
+			target++
 		}
-		if in := &w.Values[target]; in.Op == Resume || in.Op == Switch && w.dispatches(target) {
+		op := w.Values[target].Op
+		// Only those versions suspend with a Return of its own, and so have this operation.
+		if op == Resume && w.Values[target].Mode == Registers || op == Dispatch || op == Switch && w.dispatches(target) {
 			w.Values[i].Op = Dispatch
 			return true
 		}
