@@ -117,7 +117,9 @@ func (b *builder) markExports(module *heap.Module, list []*node, variables *scop
 			}
 		case has(declared[0], "default") && (statement.Kind != jsast.Declare || declared[0].Name == "" && statement.Kids[1] != nil):
 			if take(declared[0], "default"); statement.Kind == jsast.Declare {
-				statement = statement.Kids[1]
+				if statement = statement.Kids[1]; statement.Kind == jsast.Class && statement.Var == nil {
+					statement.Kind = jsast.DeclareClass
+				}
 			} else if declared[0].Name == "" {
 				statement.Var = nil
 			}

@@ -265,7 +265,7 @@ func (b *builder) weighStores() {
 			}
 			source := b.at(in.Args[0])
 			switch f := &b.facts[i]; {
-			case !f.demanded && !b.read[i] && source.Dest == b.f.Accumulator() && source.Op != ir.Move,
+			case !f.demanded && !b.read[i] && b.isDeadVariable(i),
 				source.Op == opElement && source.Mode != ir.Hole, source.Op == opObjectRest, b.isConstant(i, ir.Hole), b.isDeclaration(i):
 				b.noteVariable(r)
 			case f.outlives:
@@ -278,6 +278,18 @@ func (b *builder) weighStores() {
 			b.noteVariable(r)
 		}
 	}
+}
+
+// isDeadVariable tells a store that nothing reads from the copies that V8 makes just in case.
+func (b *builder) isDeadVariable(i value) bool {
+	if after := b.next(i + 1); after < b.f.Length && b.facts[after].statements == b.facts[i].statements {
+		in := b.at(after)
+		if (in.Op == ir.Set || in.Op == ir.StoreGlobal || in.Op == ir.StoreLookup) && b.same(in.Args[len(in.Args)-1], i) {
+			return false
+		}
+	}
+	source := b.at(b.at(i).Args[0])
+	return source.Dest == b.f.Accumulator() && source.Op != ir.Move || b.root(i).Op == opClass && b.f.Root(i) < i
 }
 
 func (b *builder) isDeclaration(v value) bool {

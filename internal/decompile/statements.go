@@ -218,7 +218,7 @@ func (b *builder) buildCatch(r region, limit value) (*node, value) {
 		if in := b.at(i); in.Op == ir.NewContext && in.Scope != nil && in.Scope.Type == heap.CatchScope && b.same(in.Args[1], r.exception) {
 			parameter = b.variablesOf(in.Scope).only()
 			b.local(parameter)
-			if k := slices.IndexFunc(b.f.Contexts, func(c ir.Context) bool { return c.Created == i }); end == ir.None {
+			if k, _ := slices.BinarySearchFunc(b.f.Contexts, i, func(c ir.Context, i value) int { return int(c.Created - i) }); end == ir.None {
 				end = b.contextEnd[k]
 			}
 			break
