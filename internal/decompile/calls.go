@@ -24,6 +24,9 @@ func (b *builder) findCall(i value, mode ir.Mode, args []value) {
 	switch {
 	case callee.Op == ir.Runtime && callee.Name == "ResolvePossiblyDirectEval":
 		resolve := b.f.Root(args[0])
+		if text := b.f.Root(callee.Args[1]); mode == listed && b.at(text).Op == ir.Get {
+			b.become(text, opHidden)
+		}
 		b.forward(resolve, callee.Args[0])
 		kind = directEval
 	case callee.Op == ir.LoadLookup && callee.Mode == ir.Method:
@@ -114,7 +117,7 @@ func (b *builder) findRuntimeOperation(i value) {
 		b.become(i, opObjectRest, args[0]).A = int32(len(args) - 1)
 	case "ThrowPatternAssignmentNonCoercible":
 		b.findCoercibleCheck(i)
-	case "ThrowConstAssignError":
+	case "ThrowConstAssignError", "ThrowUsingAssignError":
 		b.become(i, opStoreConstant, b.assignedValue(i))
 	case "GetModuleNamespace":
 		b.findNamespaceImport(i)

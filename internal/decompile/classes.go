@@ -21,6 +21,7 @@ type class struct {
 	fieldKeys            map[*jsast.Variable]*member
 	privateMethods       []member
 	closure, constructed value
+	scopeStart           value // where its own context is made, if it has its name in one
 }
 
 // member is a method or a field, with what is known of its place.
@@ -145,6 +146,7 @@ func (c *classFinder) findStore(i value) {
 	case class != nil && class.name == nil && c.isOwnName(class, in, variable):
 		class.name = c.slotVariable(in)
 		put(&c.classNames, class.name, true)
+		class.scopeStart = c.f.Contexts[in.Context].Created
 	default:
 		return
 	}
@@ -258,7 +260,7 @@ func (c *classFinder) findClass(i value) {
 }
 
 func (c *classFinder) newClass(i, constructor, heritage value, context int32) *class {
-	class := &class{closure: c.f.Root(constructor), constructed: i, instance: -1, static: -1, hasHeritage: !c.isConstant(heritage, ir.Hole)}
+	class := &class{closure: c.f.Root(constructor), constructed: i, scopeStart: i, instance: -1, static: -1, hasHeritage: !c.isConstant(heritage, ir.Hole)}
 	class.constructor = c.claim(constructor)
 	put(&c.classes, i, class)
 	put(&c.byClosure, class.closure, class)

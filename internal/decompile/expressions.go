@@ -147,7 +147,7 @@ func (b *builder) leaf(r ref) *node {
 			return b.make(jsast.Undefined, at)
 		}
 		fallthrough
-	case ir.Nop, opHidden, ir.Part, ir.NewContext, ir.PushContext:
+	case ir.Nop, opHidden, opDiscard, ir.Part, ir.NewContext, ir.PushContext:
 		b.giveUpAt(b.now, "a value of V8's own is used")
 	}
 	return b.identifier(b.temporary(v), at)

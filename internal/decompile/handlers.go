@@ -242,20 +242,14 @@ func (b *builder) followExits(f *finally) (continuations []value, ok bool) {
 			}
 		}
 		if result == ir.None {
-			result = b.heldBefore(exit, f.result)
+			if continuation != ir.None && continuation != exit && b.at(continuation).Op != ir.Jump {
+				return nil, false
+			}
+			result = store
 		}
 		continuations, f.carried = append(continuations, continuation), append(f.carried, result)
 	}
 	return continuations, true
-}
-
-// heldBefore finds a store that V8 made before the last instruction with an effect.
-func (b *builder) heldBefore(i value, r ir.Register) value {
-	writes := b.f.Writes(r)
-	if k, _ := slices.BinarySearch(writes, i); k > 0 {
-		return writes[k-1]
-	}
-	return b.newConstant(ir.Undefined)
 }
 
 func (b *builder) rewriteExits(f *finally, continuations []value, jumpsTo map[value][]value) {
@@ -266,7 +260,10 @@ func (b *builder) rewriteExits(f *finally, continuations []value, jumpsTo map[va
 		case continuation == exit && b.isRethrow(f, exit):
 			b.become(exit, ir.Throw, f.carried[k]).Mode = ir.Again
 		case continuation == exit:
-			b.become(exit, ir.Return, f.carried[k])
+			// A `break` or `continue` has the token for its value, and may as well end the try block.
+			if !b.same(f.carried[k], b.writtenBefore(exit, f.token)) {
+				b.become(exit, ir.Return, f.carried[k])
+			}
 		default:
 			model := *b.at(continuation)
 			in := b.become(exit, model.Op)

@@ -20,6 +20,9 @@ func (b *builder) buildInstruction(i, limit value) value {
 	}
 	b.keepOwnValues(i)
 	operands, start := b.take(b.refs[f.refs:f.refsEnd])
+	if in.Op == opClass && in.Context > 0 && len(operands) > 0 {
+		start = b.absorbSince(b.classes[i].scopeStart, &operands[0], start)
+	}
 	switch in.Op {
 	case opScope:
 		return b.buildScope(i, limit, operands, start)

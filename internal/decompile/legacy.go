@@ -33,7 +33,9 @@ func (b *builder) nameOldCall(i value) {
 	}
 	isOwn := func(v value) bool { return b.root(v).Op == opHidden }
 	isList := func(v value) bool { return b.root(v).Op == ir.Array }
-	isSpread := func(v value) bool { return b.is(b.f.Root(v), ir.Array, ir.Spread) || b.root(v).Name == "spread_arguments" }
+	isSpread := func(v value) bool {
+		return b.is(b.f.Root(v), ir.Array, ir.Spread) || b.root(v).Name == "spread_arguments"
+	}
 	if isOwn(in.Args[0]) && b.is(b.next(i+1), ir.Suspend, ir.Plain) {
 		in.Name = "async_function_await"
 		return

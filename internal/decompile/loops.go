@@ -187,11 +187,15 @@ func (b *builder) buildForEach(i value, operands []*node, start value) value {
 	b.loops = append(b.loops, ir.Loop{Head: i + 1, Tail: end})
 	list, reached := b.buildList(i+1, end, false)
 	b.loops = b.loops[:len(b.loops)-1]
-	if end < in.Target {
-		b.claimContinues(n, end)
-	}
-	if spliced, k, ok := b.continuedAtEnd(n, list); ok {
-		list = spliced[:k]
+	switch {
+	case end < in.Target:
+		if b.claimContinues(n, end); last(list).Is(jsast.Labelled) {
+			list, _, _ = b.continued(n, list)
+		}
+	case completes(list):
+		// V8 leaves out the jump back if nothing leads to it, so the end of the body is a way out.
+		exit := b.make(jsast.Break, b.offset(end-1))
+		exit.Var, list = n.Var, append(list, exit)
 	}
 	if len(list) == 0 || reached != end {
 		b.giveUpAt(i, "the loop is not as V8 writes one")
@@ -207,13 +211,6 @@ func (b *builder) buildForEach(i value, operands []*node, start value) value {
 	}
 	b.pushStatement(n, start)
 	return max(in.Target, end)
-}
-
-func (b *builder) continuedAtEnd(loop *node, list []*node) ([]*node, int, bool) {
-	if !last(list).Is(jsast.Labelled) {
-		return nil, 0, false
-	}
-	return b.continued(loop, list)
 }
 
 // isHiddenTarget reports whether a loop's variable is only V8's way to a pattern.

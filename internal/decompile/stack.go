@@ -45,6 +45,10 @@ func (b *builder) push(it item) {
 func (b *builder) pushStatement(n *node, start value) { b.push(item{node: n, start: start}) }
 
 func (b *builder) pushValue(v value, n *node, start value) {
+	if b.facts[v].uses == 0 {
+		b.pushStatement(b.statement(n), start)
+		return
+	}
 	b.push(item{kind: valueItem, value: v, node: n, start: start})
 }
 
@@ -142,6 +146,16 @@ func (b *builder) take(refs []ref) (operands []*node, start value) {
 	}
 	b.stack = b.stack[:from]
 	return operands, start
+}
+
+// absorbSince puts the expressions after an instruction before an operand, in whose scope they belong.
+func (b *builder) absorbSince(i value, operand **node, start value) value {
+	from := len(b.stack)
+	for ; from > b.base && b.stack[from-1].start > i && b.isAbsorbable(&b.stack[from-1]); from-- {
+		start = b.stack[from-1].start
+	}
+	*operand, b.stack = b.sequence(from, len(b.stack), *operand), b.stack[:from]
+	return start
 }
 
 // keepOverwritten asks for a temporary where a variable no longer holds an operand.

@@ -173,10 +173,11 @@ func (b *builder) buildRegion(r region, limit value) value {
 		}
 		// The block never completes, so a jump to what follows it leaves it, as any other does.
 		base, from := b.enter(r.middle)
-		end = b.runTo(r.middle, b.endOfExit(r.middle, min(limit, b.facts[r.start].horizon), b.f.Length))
-		if n.Kids[3] = b.bodyOf(b.leave(base, from)); b.at(b.previous(end)).Op.FallsThrough() {
+		if end = b.endOfExit(r.middle, min(limit, b.facts[r.start].horizon), b.f.Length); end == r.middle {
 			b.giveUpAt(r.middle, "the end of the finally block cannot be found")
 		}
+		end = b.runTo(r.middle, end)
+		n.Kids[3] = b.bodyOf(b.leave(base, from))
 	}
 	b.pushStatement(n, r.start)
 	return end
@@ -184,21 +185,21 @@ func (b *builder) buildRegion(r region, limit value) value {
 
 // endOfExit finds the end of statements that never complete, among at most some instructions.
 func (b *builder) endOfExit(start, limit, most value) value {
-	reach := start
+	reach, region := start, b.nextRegion
 	for i := start; i < min(limit, start+most); i++ {
 		in := b.at(i)
-		if in.Op != ir.JumpBack && in.Target > i && in.Target < limit {
-			reach = max(reach, in.Target)
-		}
-		for k := b.nextRegion; k < len(b.regions) && b.regions[k].start <= i; k++ {
-			reach = max(reach, b.regions[k].middle)
+		for ; region < len(b.regions) && b.regions[region].start <= i; region++ {
+			reach = max(reach, b.regions[region].middle)
 		}
 		if !in.Op.FallsThrough() && reach <= i {
 			return i + 1
 		}
-	}
-	if start+most >= b.f.Length && most == b.f.Length {
-		return limit
+		if in.Op != ir.JumpBack && in.Target > i && in.Target < limit {
+			reach = max(reach, in.Target)
+		}
+		if cases := b.switches[i]; in.Op == opSwitch {
+			reach = max(reach, cases[len(cases)-1].body)
+		}
 	}
 	return start
 }
