@@ -2,8 +2,8 @@ package explore
 
 import (
 	"context"
-	"errors"
 
+	"github.com/jscls/jscls/internal/decompile"
 	"github.com/jscls/jscls/internal/jsast"
 	"github.com/jscls/jscls/internal/listing"
 	"github.com/jscls/jscls/internal/naming"
@@ -28,7 +28,11 @@ func (d *Document) decompile(ctx context.Context) (*decompiled, error) {
 		return ready, nil
 	}
 	program, err := d.program.get(ctx, func(ctx context.Context) (*decompiled, error) {
-		return nil, errors.New("this cache cannot be decompiled")
+		program, err := decompile.Cache(ctx, d.listing.Heap)
+		if err != nil {
+			return nil, err
+		}
+		return d.indexProgram(ctx, program.Program)
 	})
 	if err != nil {
 		return nil, err

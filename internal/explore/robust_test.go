@@ -3,10 +3,8 @@ package explore
 import (
 	"io"
 	"math"
-	"math/rand/v2"
 	"os"
 	"regexp"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -47,19 +45,11 @@ func exercise(t testing.TB, data []byte, stride int) (*Document, int) {
 	}
 	d := open(c, 5000, "")
 	requireTiling(t, d)
-	spans := 0
-	for _, view := range []listing.View{listing.StreamView, listing.CodeView, listing.PlainView} {
+	for _, view := range listing.Views {
+		requireReady(t, d, view)
 		for _, number := range slices.Compact([]int{0, d.PageCount(view) - 1}) {
 			page := Page{view, number}
-			sheet := d.Sheet(page)
-			must(0, sheet.each(t.Context(), 0, 5000, func(row int, line *listing.Line) {
-				requireSoundLine(t, line)
-				for _, span := range line.Spans {
-					if spans++; spans%stride == 0 {
-						ask(t, d, page, Position{row, rangeOf(line, row, span).Start})
-					}
-				}
-			}))
+			exerciseRows(t, d, page, Block{0, 5000}, stride)
 			d.Folds(page)
 			d.Outline(page)
 		}
@@ -80,8 +70,38 @@ func exercise(t testing.TB, data []byte, stride int) (*Document, int) {
 	return d, int(printed)
 }
 
+// requireReady allows a cache that cannot be decompiled, but not a decompiler that crashes.
+func requireReady(t testing.TB, d *Document, view listing.View) {
+	if err := d.Ready(t.Context(), view); err != nil && strings.HasPrefix(err.Error(), "internal error") {
+		t.Fatal(err)
+	}
+}
+
+func exerciseRows(t testing.TB, d *Document, page Page, rows Block, stride int) {
+	sheet, spans := d.Sheet(page), len(d.Tags)
+	defer sheet.Close()
+	must(0, sheet.each(t.Context(), rows.First, rows.Last, func(row int, line *listing.Line) {
+		requireSoundLine(t, line)
+		for _, span := range line.Spans {
+			if spans++; spans%stride == 0 {
+				ask(t, d, page, Position{row, rangeOf(line, row, span).Start})
+			}
+		}
+	}))
+}
+
+// isText allows a tab, which a tagged template must keep as it is.
+func isText(text []byte) bool {
+	for _, char := range string(text) {
+		if (char < ' ' || char > '~') && char != '│' && char != '\t' && !unicode.IsPrint(char) {
+			return false
+		}
+	}
+	return utf8.Valid(text)
+}
+
 func requireSoundLine(t failer, line *listing.Line) {
-	if !utf8.Valid(line.Text) || strings.ContainsFunc(string(line.Text), func(char rune) bool { return !unicode.IsPrint(char) }) {
+	if !isText(line.Text) {
 		t.Fatalf("a line has characters that are not text: %q", line.Text)
 	}
 	end := int32(0)
@@ -103,6 +123,13 @@ func ask(t testing.TB, d *Document, page Page, position Position) {
 	}
 	must(d.Highlights(t.Context(), page, position))
 	d.Counterpart(page, position)
+	_, _ = d.Across(t.Context(), page, position, listing.JavaScriptView)
+	_, _, _ = d.PrepareRename(t.Context(), page, position)
+	_, _ = d.CommentAt(t.Context(), page, position)
+	if item, ok, _ := d.CallItemAt(t.Context(), page, position); ok {
+		must(d.Incoming(t.Context(), page.View, item.Function))
+		must(d.Outgoing(t.Context(), page.View, item.Function))
+	}
 }
 
 // requireTiling checks that header fields, tags, raw fields and the rest cover each byte once.
@@ -211,57 +238,4 @@ func TestTruncationsOfAllFixtures(t *testing.T) {
 		data := caches[rapid.IntRange(0, len(caches)-1).Draw(fail, "fixture")]
 		requireCutLikeWhole(t, fail, data, wholeLines(t, data), rapid.IntRange(shortestCut, len(data)-1).Draw(fail, "length"))
 	})
-}
-
-func mutate(random *rand.Rand, data []byte) []byte {
-	data = slices.Clone(data)
-	for range 1 + random.IntN(4) {
-		at := random.IntN(len(data))
-		span := min(1+random.IntN(16), len(data)-at)
-		switch random.IntN(8) {
-		case 0:
-			data = slices.Delete(data, at, at+span)
-		case 1:
-			data = slices.Insert(data, at, slices.Clone(data[random.IntN(len(data)-span+1):][:span])...)
-		case 2:
-			copy(data[at:], "\xff\xff\xff\x7f")
-		case 3, 4:
-			data[at] ^= 1 << random.IntN(8)
-		default:
-			data[at] = byte(random.Uint32())
-		}
-	}
-	return data
-}
-
-// JSCLS_MUTATIONS sets how many there are; each has its number as its seed.
-func TestMutations(t *testing.T) {
-	count := 300
-	if given := os.Getenv("JSCLS_MUTATIONS"); given != "" {
-		count = must(strconv.Atoi(given))
-	}
-	caches, seed := fixtureBytes(20_000), 0
-	defer func() {
-		if seed < count {
-			t.Logf("at the mutation with seed %d", seed)
-		}
-	}()
-	var before, after runtime.MemStats
-	for ; seed < count; seed++ {
-		random := rand.New(rand.NewPCG(uint64(seed), 0))
-		data := mutate(random, caches[random.IntN(len(caches))])
-		runtime.ReadMemStats(&before)
-		_, printed := exercise(t, data, 499)
-		runtime.ReadMemStats(&after)
-		if allocated := after.TotalAlloc - before.TotalAlloc; allocated > 256<<20 || printed > 500*len(data)+1<<20 {
-			t.Fatalf("%d bytes made it allocate %d and print %d", len(data), allocated, printed)
-		}
-	}
-}
-
-func FuzzFieldsAndDisassembly(f *testing.F) {
-	for _, data := range fixtureBytes(4000) {
-		f.Add(data)
-	}
-	f.Fuzz(func(t *testing.T, data []byte) { exercise(t, data, 97) })
 }

@@ -5,7 +5,7 @@ const Module = require('node:module');
 const path = require('node:path');
 const vm = require('node:vm');
 
-for (const name of ['app-1', 'app-2']) {
+for (const name of ['app-1', 'app-2', 'scopes']) {
   const cache = path.join(__dirname, `${name}.jsc`);
   const source = fs.readFileSync(path.join(__dirname, `${name}.js`), 'utf8');
   if (!fs.existsSync(cache)) fs.writeFileSync(cache, new vm.Script(Module.wrap(source)).createCachedData());
