@@ -222,7 +222,7 @@ func (x *callIndex) definitionsOf(use int32) (keys []int32) {
 		return []int32{use}
 	}
 	var class *jsast.Span
-	if span := x.classSpanAround(token.Start); span >= 0 && use > 0 && x.Tokens[use-1].Node.Is(jsast.This) {
+	if span := x.classSpanAround(token.Start); span >= 0 && x.Spans[x.SpanAt(token.Start)].Node.Kid(0).Is(jsast.This) {
 		class = &x.Spans[span]
 	}
 	var inClass, writes []int32

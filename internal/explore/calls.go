@@ -35,7 +35,7 @@ func callView(view listing.View) listing.View {
 }
 
 func (q *query) callItem(view listing.View, function int) CallItem {
-	item := CallItem{Function: function, Name: q.label(function), Detail: q.functionDetail(function)}
+	item := CallItem{Function: function, Name: q.name(function), Detail: q.functionDetail(function)}
 	js, isJavaScript := q.view(view).(javaScriptView)
 	if isJavaScript {
 		if t, ok := js.functionName(function); ok {

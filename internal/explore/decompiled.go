@@ -98,7 +98,15 @@ func (q *query) label(function int) string {
 	return q.r.Name(function)
 }
 
-// Label is the name that the outline gives a function.
+// name is label, except that a function with a name of its own keeps it: `add`, and not `Cart.add`.
+func (q *query) name(function int) string {
+	if _, hasName := q.FunctionName(&q.Functions[function]); hasName && q.usersName(function) == "" {
+		return q.r.Name(function)
+	}
+	return q.label(function)
+}
+
+// Label is what a row of results calls a function.
 func (d *Document) Label(function int) string {
 	q := d.begin()
 	defer q.end()

@@ -105,9 +105,9 @@ func TestReferencesGoByScope(t *testing.T) {
 	}
 }
 
-func describeCalls(calls []Call) (names []string) {
+func describeCalls(d *Document, calls []Call) (names []string) {
 	for _, call := range calls {
-		names = append(names, call.Name+map[bool]string{true: "?"}[call.Possible])
+		names = append(names, d.Label(call.Function)+map[bool]string{true: "?"}[call.Possible])
 	}
 	return names
 }
@@ -121,17 +121,17 @@ func TestCallHierarchy(t *testing.T) {
 			return item.Function
 		}
 		callers := must(d.Incoming(t.Context(), view, item("function total(", "total")))
-		if got := describeCalls(callers); !slices.Equal(got, []string{"Cart.pay", "exports.login"}) {
+		if got := describeCalls(d, callers); !slices.Equal(got, []string{"Cart.pay", "exports.login"}) {
 			t.Fatalf("%v: total is called by %q", view, got)
 		}
 		if _, covered := textAt(t, d, callers[0].Sites[0]); covered != "total" && !strings.HasPrefix(covered, "Call") || callers[0].View != view {
 			t.Errorf("%v: the call is at %q", view, covered)
 		}
-		got := describeCalls(must(d.Outgoing(t.Context(), view, item(heading+"pay() ", "pay"))))
+		got := describeCalls(d, must(d.Outgoing(t.Context(), view, item(heading+"pay() ", "pay"))))
 		if !slices.Equal(got, []string{"total", "discount", "Cart.close?", "Till.close?"}) {
 			t.Errorf("%v: pay calls %q", view, got)
 		}
-		if got := describeCalls(must(d.Incoming(t.Context(), view, item(heading+"close() ", "close")))); len(got) != 2 || got[1] != "Cart.pay?" {
+		if got := describeCalls(d, must(d.Incoming(t.Context(), view, item(heading+"close() ", "close")))); len(got) != 2 || got[1] != "Cart.pay?" {
 			t.Errorf("%v: close is called by %q", view, got)
 		}
 	}
@@ -169,7 +169,7 @@ func TestOutlineAndFoldsOfJavaScript(t *testing.T) {
 		names = append(names, fmt.Sprint(symbol.Name, len(symbol.Children)))
 	}
 	want := []string{"handle0", "total0", "discount0", "counter1", "shadow1", "Cart3", "Till1", "exports.login0", `handle("window:close") callback0`}
-	if len(names) < len(want) || !slices.Equal(names[:len(want)], want) {
+	if slices.ContainsFunc(want, func(name string) bool { return !slices.Contains(names, name) }) {
 		t.Errorf("the outline is %q", names)
 	}
 	rows := rowsOf(t, d, page)

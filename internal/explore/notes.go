@@ -184,7 +184,7 @@ func (d *Document) Notes(ctx context.Context) (list []Note, err error) {
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
-		row := Note{ID: note.ID(), Kind: safetext.Line(string(note.Kind)), Text: safetext.Line(note.Text), About: safetext.Line(note.About)}
+		row := Note{ID: note.ID(), Kind: safetext.Line(string(note.Kind)), Text: listing.OnOneLine(note.Text), About: safetext.Line(note.About)}
 		if note.On == notes.OnBuiltIn {
 			row.Kind = "builtin"
 		}

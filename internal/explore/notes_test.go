@@ -49,7 +49,7 @@ func TestNotesShowInEveryViewAndAfterReopening(t *testing.T) {
 		requireTexts(t, d, js, "function discount(cost) {\n  // ✎ Ten per cent off\n  return cost * 0.9;", "function sumOf(", "discount(sumOf(this.#goods))",
 			"{ count: tally, limit }", "let count = 0", "// ✎ Counts.\n// ✎ In steps.\nfunction counter(", "  // ✎ name: checkOut\n  pay() {",
 			"// ✎ Names from your notes: #goods, cost, sumOf, tally\n")
-		requireTexts(t, d, listing.CodeView, "✎ a0: cost", "✎ name: sumOf", "; count   ✎ name: tally", "✎ Ten per cent off", `✎ Counts.\nIn steps.`)
+		requireTexts(t, d, listing.CodeView, "✎ a0: cost", "✎ name: sumOf", "; count   ✎ name: tally", "✎ Ten per cent off", "✎ Counts. ⏎ In steps.")
 		requireTexts(t, d, listing.StreamView, "✎ name: sumOf")
 		if textOf(t, d, listing.PlainView) != plain {
 			t.Error("the plain view has changed")
@@ -57,7 +57,7 @@ func TestNotesShowInEveryViewAndAfterReopening(t *testing.T) {
 	}
 	list := must(d.Notes(t.Context()))
 	for _, note := range list {
-		if row, _ := textAt(t, d, note.Location); !note.Placed || !strings.Contains(row, strings.Split(note.Text, `\n`)[0]) {
+		if row, _ := textAt(t, d, note.Location); !note.Placed || !strings.Contains(row, strings.Split(note.Text, " ⏎")[0]) {
 			t.Errorf("the note %+v leads to %q", note, row)
 		}
 	}

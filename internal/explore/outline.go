@@ -68,7 +68,7 @@ func (o *outline) add(symbol *Symbol, isInside func(*Symbol) bool) {
 }
 
 func (q *query) functionSymbol(function int) *Symbol {
-	return &Symbol{Name: q.label(function), Detail: q.functionDetail(function), IsFunction: true, function: function}
+	return &Symbol{Name: q.name(function), Detail: q.functionDetail(function), IsFunction: true, function: function}
 }
 
 func (q *query) functionDetail(function int) string {
@@ -82,6 +82,8 @@ func (q *query) functionDetail(function int) string {
 	}
 	if q.usersName(function) != "" {
 		detail += ", " + listing.NoteMark + "your name for " + q.r.Name(function)
+	} else if label := q.label(function); label != q.name(function) {
+		detail += ", " + label
 	}
 	return detail
 }

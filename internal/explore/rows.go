@@ -38,7 +38,7 @@ func (d *Document) FunctionRowsIn(ctx context.Context, view listing.View) ([]Row
 		if isCancelled(ctx, i) {
 			return nil, ctx.Err()
 		}
-		rows[i] = Row{Name: q.label(i), Detail: q.functionDetail(i), Parent: int(q.Functions[i].Parent), Location: q.functionStart(view, i)}
+		rows[i] = Row{Name: q.name(i), Detail: q.functionDetail(i), Parent: int(q.Functions[i].Parent), Location: q.functionStart(view, i)}
 	}
 	return rows, nil
 }
@@ -123,7 +123,7 @@ func (d *Document) Sizes(ctx context.Context) (types, functions []Row, err error
 		if isCancelled(ctx, i) {
 			return nil, nil, ctx.Err()
 		}
-		functions = append(functions, Row{Name: q.label(f.Index), Bytes: f.Bytes, Location: q.functionStart(listing.CodeView, f.Index)})
+		functions = append(functions, Row{Name: q.name(f.Index), Bytes: f.Bytes, Location: q.functionStart(listing.CodeView, f.Index)})
 	}
 	return types, functions, nil
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/jscls/jscls/internal/jsast"
 	"github.com/jscls/jscls/internal/listing"
 	"github.com/jscls/jscls/internal/parallel"
 )
@@ -78,7 +79,11 @@ func (q *query) lineMatch(view listing.View, n int, line *listing.Line, start, e
 	c := columns{text: line.Text}
 	m.Location = q.lineStart(view, n)
 	m.Start, m.End = c.of(start), c.of(end)
-	if function := q.view(view).functionOn(n); function >= 0 {
+	function := q.view(view).functionOn(n)
+	if span, ok := line.At(int(start)); ok && span.Subject.Kind == listing.AboutToken && q.js.Tokens[span.Subject.A].Role != jsast.Declares {
+		function = q.js.Tokens[span.Subject.A].Func.Index
+	}
+	if function >= 0 {
 		m.Function = q.label(function)
 	}
 	return m

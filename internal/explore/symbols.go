@@ -172,6 +172,9 @@ func (d *Document) FindSymbols(ctx context.Context, query string) ([]Match, erro
 func (q *query) symbolMatch(names *nameIndex, c candidate, query string) (m Match) {
 	if c.isFunction {
 		m = Match{Text: q.label(c.index), IsFunction: true, Location: q.functionStart(listing.JavaScriptView, c.index)}
+		if name := q.name(c.index); fit(strings.ToLower(name), strings.ToLower(query)) == c.score {
+			m.Text = name
+		}
 		if parent := q.Functions[c.index].Parent; parent >= 0 {
 			m.Function = q.label(int(parent))
 		}

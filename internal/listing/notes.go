@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/jscls/jscls/decode"
 	"github.com/jscls/jscls/internal/notes"
@@ -12,6 +13,11 @@ import (
 
 // NoteMark begins whatever is the user's.
 const NoteMark = "✎ "
+
+// OnOneLine makes a note's text safe to show in a row.
+func OnOneLine(text string) string { return safetext.Line(lineBreaks.Replace(text)) }
+
+var lineBreaks = strings.NewReplacer("\r\n", " ⏎ ", "\n", " ⏎ ")
 
 // Annotate adds the user's notes to the ends of the lines of the stream view or the code view. The
 // plain view is for comparing caches, and stays as it is.
@@ -86,7 +92,7 @@ func (a *annotated) render(r *Renderer, n int) {
 	}
 	for _, note := range shown {
 		r.line.Plain("   ")
-		r.line.putNote(note, NoteMark+safetext.Line(noteWords(note)))
+		r.line.putNote(note, NoteMark+OnOneLine(noteWords(note)))
 	}
 }
 
