@@ -64,7 +64,7 @@ func exercise(t testing.TB, data []byte, stride int) (*Document, int) {
 		functions[i] = i
 	}
 	must(0, report.Functions(&printed, d.listing, functions))
-	must(0, report.Strings(&printed, d.listing, report.Origin{}, false))
+	must(0, (&report.StringList{Subject: &report.Subject{Cache: c, Notes: d.now.Load().notes}}).Write(&printed))
 	must(0, report.Tags(&printed, d.listing, 0, min(len(d.Tags), 100_000/stride)))
 	must(0, report.Info(io.Discard, c))
 	return d, int(printed)
