@@ -200,7 +200,8 @@ func (b *builder) findCollection(m *matcher, iterator, element, done value) bool
 }
 
 func (b *builder) findPatternElement(m *matcher, element, done value) {
-	if element == ir.None {
+	// Some versions load the value even for a hole.
+	if element == ir.None || m.pos <= done && b.next(m.pos) >= done {
 		if m.collapse() {
 			b.become(m.start, opElement).Mode = ir.Hole
 		}
@@ -279,7 +280,7 @@ func (b *builder) findElement(i value) {
 		}
 		return
 	}
-	if _, isConstant := b.f.Integer(index); isConstant && b.f.FillsElement(i) {
+	if _, isConstant := b.f.Integer(index); isConstant && b.f.FillsElement(i) && b.root(array).Mode != ir.Empty {
 		in.Op = ir.DefineElement
 	} else if in.Op == ir.DefineElement && b.isIndex(array, index) {
 		if after := b.next(i + 1); b.is(after, ir.Unary, ir.Increment) && b.same(b.at(after).Args[0], index) {
@@ -292,7 +293,7 @@ func (b *builder) findElement(i value) {
 
 func (b *builder) isIndex(array, index value) bool {
 	in := b.root(index)
-	return in.Op == opHidden || in.Op == ir.Get && b.same(in.Args[0], array) && b.root(array).Mode == ir.Spread
+	return in.Op == opHidden || in.Op == ir.Constant && b.root(array).Mode == ir.Empty || in.Op == ir.Get && b.same(in.Args[0], array) && b.root(array).Mode == ir.Spread
 }
 
 // dropIndex hides the count of an array literal's elements, back to where it starts.
