@@ -1,11 +1,14 @@
 package readonly
 
 import (
+	"encoding/binary"
 	"math/rand/v2"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/jscls/jscls/decode"
 	"github.com/jscls/jscls/internal/readonly/table"
 )
 
@@ -165,5 +168,21 @@ func TestHeapIdentity(t *testing.T) {
 		if got, exact := q.Heap(); got != want || exact != q.HasChecksum {
 			t.Errorf("%s: got %s, %t; want %s", fixture, got, exact, want)
 		}
+	}
+}
+
+// Electron 43.2 has V8 15.0.1240245, an offshoot of Chromium 150's branch.
+func TestACacheOfAnOffshootIsKnown(t *testing.T) {
+	data := decodeFile(t, "../../testdata/caches/chromium-15.0/features.jsc").Data
+	binary.LittleEndian.PutUint32(data[4:], 0x85d3306f)
+	c, err := decode.Decode(t.Context(), data)
+	if err != nil {
+		t.Fatal(err)
+	}
+	q := QueryFor(c)
+	q.Checksum++
+	_, electron := c.Build.Releases()
+	if named := len(resolve(t, q).objects); !slices.Equal(electron, []string{"43.x"}) || c.Program().Opcodes != decode.Known || named == 0 || named != len(q.Refs) {
+		t.Errorf("V8 %v, Electron %v, opcodes %v, %d of %d names", c.Build.Version, electron, c.Program().Opcodes, named, len(q.Refs))
 	}
 }

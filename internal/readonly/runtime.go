@@ -2,6 +2,7 @@ package readonly
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -50,8 +51,10 @@ func OpenRuntime(given, cachePath string) (string, []snapshot.Blob, error) {
 			}
 		}
 		installed := filepath.Join(dir, snapshot.InstalledElectron)
-		if blobs, err := snapshot.Open(installed); err == nil {
-			return installed, blobs, nil
+		if _, err := os.Stat(installed); err == nil {
+			if blobs, err := snapshot.Open(installed); err == nil {
+				return installed, blobs, nil
+			}
 		}
 		path, candidates = dir, []string{filepath.Join(dir, "node"), filepath.Join(dir, "node.exe")}
 	}
