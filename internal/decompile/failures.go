@@ -93,8 +93,12 @@ func privateNamesIn(nodes []*node) (names []*jsast.Variable) {
 
 // unknownParameters keeps the length of a function that was given up.
 func (p *program) unknownParameters(index int, info heap.Function) (params []*node) {
-	const most = 1 << 16
-	count := min(max(info.Length, 0), most)
+	// Some versions have this for the length of a function that they have not compiled.
+	const notYetKnown = 1<<16 - 1
+	count := max(info.Length, 0)
+	if count >= notYetKnown {
+		count = 0
+	}
 	switch info.Form {
 	case heap.Setter:
 		count = 1
