@@ -9,13 +9,17 @@ func (b *builder) findCalls() {
 		case ir.Runtime:
 			b.findRuntimeOperation(i)
 		case ir.GetSuper:
-			b.become(i, opSuperMember, in.Args[2])
+			b.becomeSuperMember(i, in.Args)
 		case ir.Call:
 			b.findCall(i, in.Mode, in.Args)
 		case ir.Construct:
 			b.findConstruct(i, in.Mode, in.Args[0], in.Args[1], in.Args[2:])
 		}
 	}
+}
+
+func (b *builder) becomeSuperMember(i value, args []value) {
+	b.become(i, opSuperMember, args[2]).A = int32(args[0])
 }
 
 func (b *builder) findCall(i value, mode ir.Mode, args []value) {
@@ -34,7 +38,7 @@ func (b *builder) findCall(i value, mode ir.Mode, args []value) {
 	case b.isConstant(receiver, ir.Undefined) && (callee.Op != ir.Get || !b.same(callee.Args[0], receiver)):
 		kind = noReceiver
 	case b.plain[i]:
-	case callee.Op == ir.Get && b.same(callee.Args[0], receiver), callee.Op == opSuperMember && b.root(receiver).Op == opThis:
+	case callee.Op == ir.Get && b.same(callee.Args[0], receiver), callee.Op == opSuperMember && (b.isThis(receiver) || b.same(value(callee.A), receiver)):
 		kind = methodReceiver
 	}
 	if kind != givenReceiver {
@@ -96,7 +100,7 @@ func (b *builder) findRuntimeOperation(i value) {
 	case "LoadLookupSlotForCall":
 		b.findLookupForCall(i)
 	case "LoadFromSuper", "LoadKeyedFromSuper":
-		b.become(i, opSuperMember, args[2])
+		b.becomeSuperMember(i, args)
 	case "StoreToSuper", "StoreKeyedToSuper", "StoreToSuper_Strict", "StoreToSuper_Sloppy", "StoreKeyedToSuper_Strict", "StoreKeyedToSuper_Sloppy":
 		b.become(i, opSetSuper, args[2], args[3])
 	case "CreateDataProperty", "AddPrivateField", "DefineObjectOwnProperty", "SetKeyedProperty", "SetProperty":

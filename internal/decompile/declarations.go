@@ -112,8 +112,8 @@ func (d *declarer) declareFunctionAt(s *site) {
 	l := d.local(n.Var)
 	isNested := s.container.parent != nil
 	isSeen := l.home != nil || l.common == s.container || l.keyword == jsast.Var
-	if isSeen && (!isNested || d.info.Strict || n.Func.Async || n.Func.Generator) {
-		l.isDeclared = true
+	if isSeen && (!isNested || d.info.Strict || n.Func.Async || n.Func.Generator || n.Has(explicit)) {
+		l.isDeclared, n.Flags = true, 0
 		return
 	}
 	// In sloppy code a block's function would also be a `var`. V8 makes that copy itself, so it is already in the text.

@@ -90,7 +90,7 @@ func (b *builder) findDerivedReturns() {
 	if m.peek(ir.CheckSuperCalled, ir.Plain) {
 		m.op(ir.CheckSuperCalled, ir.Plain)
 	}
-	m.require(b.root(m.arg(m.op(ir.Return, ir.Plain), 0)).Op == opThis && b.at(tested).Op == ir.Move && tested < b.f.Length)
+	m.require(b.isThis(m.arg(m.op(ir.Return, ir.Plain), 0)) && b.at(tested).Op == ir.Move && tested < b.f.Length)
 	if !m.ok {
 		return
 	}

@@ -108,6 +108,10 @@ func (b *builder) findFinally(h ir.Handler, jumpsTo map[value][]value) bool {
 	b.noteTemporary(min(f.token, f.result))
 	b.remove(h.Target, f.entry)
 	b.remove(f.dispatch, f.end)
+	for i := f.dispatch; i < f.end; i++ {
+		// No exit passes here any more, so nothing may depend on what is stored here.
+		b.at(i).Not = b.at(i).Op == ir.Move
+	}
 	body := b.match(f.entry)
 	switch {
 	case closing.collapse():

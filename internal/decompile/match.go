@@ -229,6 +229,13 @@ func (b *builder) isKey(v value, key string) bool {
 	return text == key
 }
 
+// isThis also holds for what super() has put in the receiver's register.
+func (b *builder) isThis(v value) bool {
+	for ; b.at(v).Op == ir.Move && b.at(v).Dest != b.f.Receiver(); v = b.at(v).Args[0] {
+	}
+	return b.at(v).Op == opThis || b.at(v).Dest == b.f.Receiver()
+}
+
 func (b *builder) isConstant(v value, mode ir.Mode) bool {
 	in := b.root(v)
 	return in.Op == ir.Constant && in.Mode == mode

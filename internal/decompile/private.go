@@ -29,7 +29,7 @@ const (
 	opApply                                    // callee, arguments; A is the receiver, and Mode says how the arguments come
 	opNew                                      // constructor, arguments; Mode likewise
 	opSuperCall                                // arguments; Mode likewise
-	opSuperMember                              // key
+	opSuperMember                              // key; A is the receiver
 	opSetSuper                                 // key, value
 	opClass                                    // heritage, computed keys
 	opOptional                                 // value, before `?.`

@@ -234,7 +234,7 @@ func (b *builder) demandInputs(phi value) {
 		b.worklist = append(b.worklist, input, phi)
 		switch op := b.at(input).Op; {
 		case in.Dest == b.f.Accumulator() || op == ir.Phi || op == ir.Entry:
-		case op == ir.Move && input < b.f.Length:
+		case op == ir.Move && input < b.f.Length && !b.at(input).Not:
 			b.facts[input].stored = true
 		case op != opNewTarget:
 			b.giveUpAt(input, "a value of V8's own is used as a variable's")
@@ -365,8 +365,25 @@ func (b *builder) findScopes() {
 			continue
 		}
 		in := b.become(i, opScope, args...)
-		in.Scope, in.Target = scope, b.contextEnd[context]
+		in.Scope, in.Target = scope, b.withReturn(i, b.contextEnd[context])
 	}
+}
+
+// withReturn takes in the `return` for which V8 has left a scope, after working out its value there.
+func (b *builder) withReturn(start, end value) value {
+	exit := b.next(end)
+	if !b.is(exit, ir.Return, ir.Plain) {
+		return end
+	}
+	for i := end; i <= exit; i++ {
+		if in := b.at(i); in.Joins || in.Op == ir.Move && in.Dest < b.firstTemporary {
+			return end
+		}
+	}
+	if made := b.f.Root(b.at(exit).Args[0]); made == b.previous(end) && made > start || b.at(made).Op == ir.Phi && b.at(made).Dest == b.f.Accumulator() && b.at(made).Target > start {
+		return exit + 1
+	}
+	return end
 }
 
 func (b *builder) hasOwnVariables(scope *heap.Scope) bool {

@@ -322,10 +322,18 @@ func (b *builder) buildSwitch(i, limit value, operands []*node, start value) val
 			b.giveUpAt(i, "the cases do not lie within the switch")
 		}
 		list, _ := b.buildList(c.body, next, next < end)
+		if slices.ContainsFunc(list, isUsing) {
+			list = []*node{b.block(list)}
+		}
 		n.Kids = append(n.Kids, b.make(jsast.Case, b.offset(c.body), test, b.block(list)))
 	}
 	b.pushStatement(b.breakable(n, end), start)
 	return end
+}
+
+func isUsing(statement *node) bool {
+	a := assignment(statement)
+	return a != nil && a.Kids[1].Kind == kindUsing || statement.Is(jsast.Expression) && statement.Kids[0].Kind == kindUsing
 }
 
 // endOfSwitch goes by the breaks. Without any, what follows the last label is as well after the switch.
