@@ -226,6 +226,14 @@ func (b *builder) followExits(f *finally) (continuations []value, ok bool) {
 	if f.dispatch != ir.None && !b.is(leave(f.rethrow), ir.Throw, ir.Again) {
 		return nil, false
 	}
+	// The table has cases for exits that turned out to be dead, too.
+	if b.is(f.dispatch, ir.Switch, ir.Plain) {
+		for token := range b.f.Cases(f.dispatch) {
+			if i := b.next(b.follow(f, token)); token != fallThroughToken && i < b.f.Length && !b.at(i).Op.FallsThrough() {
+				leave(token)
+			}
+		}
+	}
 	for _, exit := range f.exits {
 		store, result := b.writtenBefore(exit, f.token), b.writtenBefore(exit, f.result)
 		if store == ir.None {

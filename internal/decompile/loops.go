@@ -141,7 +141,7 @@ func (b *builder) takeInit(loop *node, start *value) {
 	var init []*node
 	for top := b.top(); top != nil && top.kind == statementItem; top = b.top() {
 		a := assignment(top.node)
-		if a == nil || a.Kids[0].Kind != jsast.Identifier || a.Kids[0].Has(initializes) || !b.isLoopVariable(loop, a, init) {
+		if a == nil || a.Kids[0].Kind != jsast.Identifier || a.Kids[0].Has(initializes) || a.Kids[1].Kind == kindRest || !b.isLoopVariable(loop, a, init) {
 			break
 		}
 		init, *start, b.stack = append(init, top.node), top.start, b.stack[:len(b.stack)-1]

@@ -1,6 +1,8 @@
 package decompile
 
 import (
+	"slices"
+
 	"github.com/jscls/jscls/internal/ir"
 	"github.com/jscls/jscls/internal/jsast"
 )
@@ -134,6 +136,9 @@ func (b *builder) take(refs []ref) (operands []*node, start value) {
 	// A variable that was read before an assignment among the operands must be read before it in the text.
 	const furthest = 4
 	from := top
+	if from > b.base && b.isOperandToo(&b.stack[from-1], refs[:right]) {
+		from--
+	}
 	for !b.place(refs, operands, 0, right, from, top, start) {
 		if from--; from < b.base || top-from > furthest || !b.isAbsorbable(&b.stack[from]) {
 			b.keepOverwritten(refs, operands, right, start)
@@ -146,6 +151,22 @@ func (b *builder) take(refs []ref) (operands []*node, start value) {
 	}
 	b.stack = b.stack[:from]
 	return operands, start
+}
+
+// isOperandToo tells `a[++i]` from `i++; a[i]` by the positions of statements.
+func (b *builder) isOperandToo(it *item, refs []ref) bool {
+	if op := b.at(b.now).Op; !b.hasPositions || it.kind != statementItem || it.node.Kind != jsast.Expression || op == ir.Move || op == opSwitch || op == opCase || op == opDiscard {
+		return false
+	}
+	e := it.node.Kids[0]
+	if e.Kind != jsast.Update && e.Kind != jsast.Assign || e.Kids[0].Kind != jsast.Identifier || !isRegister(e.Kids[0].Var) || !isExpressionLike(e) || e.Kid(1).Is(kindRest) {
+		return false
+	}
+	return slices.ContainsFunc(refs, func(r ref) bool {
+		v := r.value
+		return v < b.f.Length && v >= it.start && b.facts[v].stored && b.facts[v].statements == b.facts[b.now].statements && !b.pinned[v] &&
+			b.at(v).Dest != b.f.Receiver() && b.registerVariable(v) == e.Kids[0].Var && (b.at(v).Dest > b.f.Receiver() || len(b.f.Writes(b.at(v).Dest)) > 1)
+	})
 }
 
 // absorbSince puts the expressions after an instruction before an operand, in whose scope they belong.

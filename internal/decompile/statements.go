@@ -173,7 +173,7 @@ func (b *builder) buildRegion(r region, limit value) value {
 		}
 		// The block never completes, so a jump to what follows it leaves it, as any other does.
 		base, from := b.enter(r.middle)
-		if end = b.endOfExit(r.middle, min(limit, b.facts[r.start].horizon), b.f.Length); end == r.middle {
+		if end = b.endOfExit(r.middle, b.facts[r.start].horizon, b.f.Length); end == r.middle {
 			b.giveUpAt(r.middle, "the end of the finally block cannot be found")
 		}
 		end = b.runTo(r.middle, end)
@@ -185,7 +185,7 @@ func (b *builder) buildRegion(r region, limit value) value {
 
 // endOfExit finds the end of statements that never complete, among at most some instructions.
 func (b *builder) endOfExit(start, limit, most value) value {
-	reach, region := start, b.nextRegion
+	reach, region, lastExit := start, b.nextRegion, start
 	for i := start; i < min(limit, start+most); i++ {
 		in := b.at(i)
 		for ; region < len(b.regions) && b.regions[region].start <= i; region++ {
@@ -193,6 +193,9 @@ func (b *builder) endOfExit(start, limit, most value) value {
 		}
 		if !in.Op.FallsThrough() && reach <= i {
 			return i + 1
+		} else if !in.Op.FallsThrough() && reach == i+1 && lastExit == start && most == b.f.Length {
+			// If nothing after this leaves for good, a jump to just past it was one out of the block.
+			lastExit = i + 1
 		}
 		if in.Op != ir.JumpBack && in.Target > i && in.Target < limit {
 			reach = max(reach, in.Target)
@@ -201,7 +204,7 @@ func (b *builder) endOfExit(start, limit, most value) value {
 			reach = max(reach, cases[len(cases)-1].body)
 		}
 	}
-	return start
+	return lastExit
 }
 
 // shortExit is how many instructions are taken for a block of their own where nothing shows its end.
