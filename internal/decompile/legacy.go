@@ -70,6 +70,18 @@ func (b *builder) nameOldCall(i value) {
 	}
 }
 
+// becomeLiteral is for the versions that call the runtime for a literal in code that runs only once.
+func (b *builder) becomeLiteral(i value, op ir.Op) {
+	b.noteListRegisters(i)
+	template := b.root(b.at(i).Args[0])
+	flags, _ := b.f.Integer(b.at(i).Args[1])
+	if template.Op != ir.Constant || template.Mode != ir.Pool {
+		b.giveUpAt(i, "a literal has no template")
+	}
+	in := b.become(i, op)
+	in.A, in.B = template.A, flags
+}
+
 // joinLists makes one array of the parts in which the oldest versions gather spread arguments.
 func (b *builder) joinLists(parts []*node, at int32) *node {
 	whole := b.make(jsast.Array, at)

@@ -159,6 +159,10 @@ func (b *builder) dropRuntimePlumbing(i value) {
 		b.become(i, ir.Convert, in.Args...).Mode = ir.String
 	case "ToName":
 		b.become(i, ir.Convert, in.Args...).Mode = ir.Name
+	case "CreateObjectLiteralWithoutAllocationSite":
+		b.becomeLiteral(i, ir.Object)
+	case "CreateArrayLiteralWithoutAllocationSite":
+		b.becomeLiteral(i, ir.Array)
 	case "spread_iterable":
 		b.become(i, ir.Array, in.Args...).Mode = ir.Spread
 	case "":
