@@ -66,7 +66,7 @@ func buildShop(t *testing.T, edit *strings.Replacer) string {
 func jscls(t *testing.T, input string, code int, args ...string) string {
 	t.Helper()
 	var messages bytes.Buffer
-	command := exec.CommandContext(t.Context(), "jscls", args...)
+	command := exec.CommandContext(t.Context(), "jscls", append(args, "--runtime", nodetest.Path(t))...)
 	command.Stdin, command.Stderr = strings.NewReader(input), &messages
 	out, err := command.Output()
 	if command.ProcessState.ExitCode() != code {
@@ -92,7 +92,11 @@ func fields(text string, names ...string) (rows []string) {
 func TestWholeApp(t *testing.T) {
 	app := buildShop(t, strings.NewReplacer())
 	node := func(folder string) string {
-		return string(must(exec.CommandContext(t.Context(), "node", folder).Output()))
+		out, err := exec.CommandContext(t.Context(), "node", folder).CombinedOutput()
+		if err != nil {
+			t.Errorf("node %s: %v\n%s", folder, err, out)
+		}
+		return string(out)
 	}
 
 	t.Run("runs from the output folder", func(t *testing.T) {

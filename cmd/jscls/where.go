@@ -202,13 +202,16 @@ func (flags *whereFlags) print(a *app, queries []*query) error {
 	return nil
 }
 
+// blanks would be shown as escapes. Node prints bytenode's stand-in for the source, which is zero-width spaces.
+var blanks = strings.NewReplacer("\t", "    ", "\u200b", "")
+
 func (flags *whereFlags) annotate(a *app, queries []*query) error {
 	const indent = "        "
 	out, answered := a.command.OutOrStdout(), false
 	for _, q := range queries {
 		answers := q.answers()
 		if answered = answered || len(answers) > 0; !flags.json {
-			text := safetext.Line(strings.ReplaceAll(where.WithoutColours(q.line), "\t", "    ")) + "\n"
+			text := safetext.Line(blanks.Replace(where.WithoutColours(q.line))) + "\n"
 			if len(answers) == 0 && q.failure != nil {
 				text += indent + safetext.Line(q.failure.Error()) + "\n"
 			}

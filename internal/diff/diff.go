@@ -25,7 +25,7 @@ const (
 	Added   = "added"
 	Removed = "removed"
 	Changed = "changed"
-	// Unknown is a function that could not be decompiled on one side, and so may have changed.
+	// Unknown is a function that could not be decompiled or fully named on one side, and so may have changed.
 	Unknown = "unknown"
 )
 
@@ -74,10 +74,13 @@ func Caches(old, new Side) (changes []Change) {
 			change.After = c.new.textAlone(b)
 		case a.f.Failure != "" || b.f.Failure != "":
 			change = c.new.change(Unknown, b)
-			change.Old, change.Reason = a.f.Index, cmp.Or(b.f.Failure, a.f.Failure)
-		case !c.isSame(a, b):
+			change.Old, change.Reason = a.f.Index, "it could not be decompiled: "+cmp.Or(b.f.Failure, a.f.Failure)
+		case !c.isSame(a, b, isSameToken):
 			change = c.new.change(Changed, b)
 			change.Old, change.Before, change.After = a.f.Index, text(a, old.Program.Form, c.renamer(a)), text(b, new.Program.Form, keepName)
+			if c.isSame(a, b, c.mayBeSameToken) {
+				change.Kind, change.Reason = Unknown, "it differs only in built-in names that are not known; the runtime would tell"
+			}
 		default:
 			continue
 		}

@@ -56,13 +56,15 @@ var cases = []struct {
 	{"a global", store, edited("return floor", "return Math"), []string{"changed get size"}, 2},
 	{"minus zero", store, edited("slice(0,", "slice(-0,"), []string{"changed save"}, 2},
 	{"the end of a long string", `exports.f = function f() { return "` + strings.Repeat("x", 9000) + `a"; }`, `exports.f = function f() { return "` + strings.Repeat("x", 9000) + `b"; }`, []string{"changed f"}, 2},
+	{"texts that only some V8s join", `exports.f = (x) => ["a" + "b", x + "c" + ("d" + "e") + x]`, `exports.f = (x) => ["ab", x + "cde" + x]`, nil, 0},
+	{"brackets in a sum", `exports.f = (x) => x + x + "c"`, `exports.f = (x) => x + (x + "c")`, []string{"changed exports.f"}, 2},
 	{"strictness", store, `"use strict";` + store, []string{"changed (top level)"}, 0},
 	{"an added function", store, edited("function save", "function remove(path) { fs.rm(path, () => 0); } function save") + "module.exports.remove = remove;",
 		[]string{"added remove", "added rm() callback", "changed (top level)"}, 4},
 	{"one function for another", store + "function spare() { return 1; } exports.x = spare;", store + "function fresh() { return [2]; } exports.x = fresh;",
 		[]string{"added fresh", "removed spare", "changed (top level)"}, 0},
 	{"callbacks change places", `exports.p = f().then(() => 1, () => 2)`, `exports.p = f().then(() => 2, () => 1)`, []string{"changed then() callback", "changed then() callback"}, 4},
-	{"a declaration moves inwards", `function a() {} exports.f = function f() { return a; }`, `exports.f = function f() { function a() {} return a; }`, []string{"changed a"}, 0},
+	{"a declaration moves inwards", `function helper() {} exports.f = function user() { return helper; }`, `exports.f = function user() { function helper() {} return helper; }`, []string{"changed helper"}, 0},
 }
 
 func TestChanges(t *testing.T) {

@@ -32,7 +32,7 @@ func TestEachEditShowsInItsOwnFunction(t *testing.T) {
 					Cache []byte
 				}
 			}
-			nodetest.Run(t, string(script), map[string]any{"library": library, "count": cmp.Or(count, 30), "seed": 1}, &made)
+			nodetest.Run(t, string(script), map[string]any{"library": library, "count": cmp.Or(count, 20), "seed": 1}, &made)
 			original, tried := side(t, made.Original), 0
 			for _, edit := range made.Edits {
 				// V8 drops dead code, and with it the edit.

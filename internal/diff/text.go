@@ -57,6 +57,13 @@ func (c *copier) node(n *jsast.Node) *jsast.Node {
 	if n == nil {
 		return nil
 	}
+	if isSum(n) {
+		terms := c.nodes(joinedTerms(n))
+		for _, term := range terms[1:] {
+			terms[0] = &jsast.Node{Kind: jsast.Binary, Op: jsast.Add, At: jsast.NoOffset, Kids: []*jsast.Node{terms[0], term}}
+		}
+		return terms[0]
+	}
 	copied := *n
 	copied.Var, copied.Kids = c.rename(n.Var), c.nodes(n.Kids)
 	if n.Kind == jsast.Closure || n.Kind == jsast.DeclareFunction {

@@ -29,6 +29,8 @@ type token struct {
 	v        *jsast.Variable // if its name is such a one
 	child    *unit
 	declares bool
+	// unnamed is for a built-in name that is not known, and isName for all that it could be.
+	unnamed, isName bool
 }
 
 // A version is one side of a comparison.
@@ -131,6 +133,10 @@ func (v *version) addNode(u *unit, n, above *jsast.Node, declares bool) {
 		v.addVariable(u, n.Var, declares)
 		return
 	}
+	if isSum(n) {
+		v.addSum(u, joinedTerms(n))
+		return
+	}
 	facts := nodeFacts{kind: n.Kind, op: n.Op, flags: n.Flags & meaningfulFlags, text: n.Text}
 	if n.Kind == jsast.Number && !math.IsNaN(n.Num) {
 		facts.number = math.Float64bits(n.Num)
@@ -140,7 +146,7 @@ func (v *version) addNode(u *unit, n, above *jsast.Node, declares bool) {
 	if n.Has(jsast.Unresolved) {
 		facts.build = v.build()
 	}
-	u.tokens = append(u.tokens, token{hash: hash(facts)})
+	u.tokens = append(u.tokens, token{hash: hash(facts), unnamed: n.Has(jsast.Unresolved), isName: n.Kind == jsast.String})
 	if n.Kind == jsast.Closure || n.Kind == jsast.DeclareFunction {
 		if above.Is(jsast.Property) && above.Op != jsast.Init && above.Op != jsast.Field && above.Kids[1] == n {
 			n, above = above, n
@@ -160,6 +166,20 @@ func (v *version) addNode(u *unit, n, above *jsast.Node, declares bool) {
 	if len(n.Kids) > 0 || n.Kind > jsast.RegExp {
 		u.tokens = append(u.tokens, endToken)
 	}
+}
+
+var sumToken = token{hash: hash("sum")}
+
+func (v *version) addSum(u *unit, terms []*jsast.Node) {
+	if len(terms) == 1 {
+		v.addNode(u, terms[0], nil, false)
+		return
+	}
+	u.tokens = append(u.tokens, sumToken)
+	for _, term := range terms {
+		v.addNode(u, term, nil, false)
+	}
+	u.tokens = append(u.tokens, endToken)
 }
 
 // isDeclaring reports whether a kid's identifiers are declared there.
@@ -184,9 +204,9 @@ func (v *version) addVariable(u *unit, variable *jsast.Variable, declares bool) 
 	case !variable.Fixed && variable.Key.Kind != jsast.Global:
 		u.tokens = append(u.tokens, token{hash: variableHash, v: variable, declares: declares})
 	case variable.Origin == jsast.Placeholder:
-		u.tokens = append(u.tokens, token{hash: hash(nodeFacts{text: variable.Name, build: v.build()})})
+		u.tokens = append(u.tokens, token{hash: hash(nodeFacts{text: variable.Name, build: v.build()}), unnamed: true, isName: true})
 	default:
-		u.tokens = append(u.tokens, token{hash: hash(nodeFacts{text: variable.Name})})
+		u.tokens = append(u.tokens, token{hash: hash(nodeFacts{text: variable.Name}), isName: true})
 	}
 }
 

@@ -7,7 +7,8 @@ import (
 	"github.com/jscls/jscls/internal/jsast"
 )
 
-// How much each sign counts that two variables are one. Each function has one say about a pair.
+// How much each sign counts that two variables are one. A function's uses of an outer variable count once,
+// so that no one function outvotes the rest.
 const (
 	sameShortName     = 1
 	useInChanged      = 2
@@ -41,8 +42,16 @@ func (c *comparison) matchVariables() {
 	}
 	slices.SortStableFunc(votes.pairs, func(x, y variablePair) int { return cmp.Compare(votes.weight[y], votes.weight[x]) })
 	c.newOf, c.oldOf = map[*jsast.Variable]*jsast.Variable{}, map[*jsast.Variable]*jsast.Variable{}
+	// Calling a function that was added in place of one that was removed is a change.
+	alone := map[*jsast.Variable]bool{}
+	for _, u := range slices.Concat(unmatched(c.old.units), unmatched(c.new.units)) {
+		if u.holder.Is(jsast.DeclareFunction) {
+			alone[u.holder.Var] = true
+		}
+	}
 	for _, pair := range votes.pairs {
-		if c.newOf[pair.old] == nil && c.oldOf[pair.new] == nil {
+		isReplaced := alone[pair.old] && alone[pair.new] && pair.old.Name != pair.new.Name
+		if c.newOf[pair.old] == nil && c.oldOf[pair.new] == nil && !isReplaced {
 			c.newOf[pair.old], c.oldOf[pair.new] = pair.new, pair.old
 		}
 	}
@@ -65,7 +74,7 @@ func (c *comparison) voteByCode(votes *ballot, a, b *unit) {
 		case x.v == nil || y.v == nil:
 		case x.declares && y.declares:
 			votes.vote(pair, declaration)
-		case !said[pair]:
+		case !said[pair] || int(x.v.Key.Function) == a.f.Index:
 			said[pair] = true
 			votes.vote(pair, use)
 		}
@@ -95,13 +104,20 @@ func (c *comparison) voteByName(votes *ballot, a, b *unit) {
 	}
 }
 
+func isSameToken(x, y token) bool { return x.hash == y.hash }
+
+// mayBeSameToken lets an unknown name stand for any other, unless both are of one build and so known to differ.
+func (c *comparison) mayBeSameToken(x, y token) bool {
+	return x.hash == y.hash || x.isName && y.isName && (x.unnamed || y.unnamed) && c.old.build() != c.new.build()
+}
+
 // isSame reports whether two paired functions have the same own code.
-func (c *comparison) isSame(a, b *unit) bool {
+func (c *comparison) isSame(a, b *unit, sameToken func(x, y token) bool) bool {
 	// A declaration leaves no token in its parent, so nothing else would show that it moved.
 	hasMoved := a.parent != nil && b.parent != nil && a.parent.match != b.parent &&
 		(a.parent.match != nil && b.parent.match != nil && a.hoisted || a.f.Strict != b.f.Strict)
 	return !hasMoved && a.hoisted == b.hoisted && (a.f.Self == nil || b.f.Self == nil || c.newOf[a.f.Self] == b.f.Self) &&
 		slices.EqualFunc(a.tokens, b.tokens, func(x, y token) bool {
-			return x.hash == y.hash && (x.v == nil || c.newOf[x.v] == y.v) && (x.child == nil || x.child.match == y.child)
+			return sameToken(x, y) && (x.v == nil || c.newOf[x.v] == y.v) && (x.child == nil || x.child.match == y.child)
 		})
 }

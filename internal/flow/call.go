@@ -108,11 +108,12 @@ func (a *Analysis) ownResult(callee Value, site Site, frame *Frame) Values {
 		return bundled
 	}
 	values := a.returned(callee, site, frame)
-	if values.Has(External) || values.Has(Function) || !a.function(callee.Func).isInterop(callee.Func) {
+	isOfModule := func(v Value) bool { return v.Module != "" }
+	if slices.ContainsFunc(values, isOfModule) || values.Has(Function) || !a.function(callee.Func).isInterop(callee.Func) {
 		return values
 	}
 	// It makes a CommonJS module look like an ES module, by means too roundabout to follow.
-	if module := a.argument(site, 0, frame); module.Has(External) {
+	if module := a.argument(site, 0, frame); slices.ContainsFunc(module, isOfModule) {
 		return module
 	}
 	return values

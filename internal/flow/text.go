@@ -48,6 +48,7 @@ func (a *Analysis) joined(parts []*jsast.Node, frame *Frame) Values {
 
 func concatenate(left, right Values) (texts Values) {
 	const mostTexts, longest = 8, 4096
+	left, right = orUnknown(left), orUnknown(right)
 	if len(left)*len(right) > mostTexts && len(left) > 1 && len(right) > 1 {
 		right = unknown
 	}
@@ -66,6 +67,15 @@ func concatenate(left, right Values) (texts Values) {
 		}
 	}
 	return texts
+}
+
+// orUnknown gives up on a choice that is not wholly known. Conditions usually guard such a part, as in
+// "if it has no scheme, add one", and its known values would make texts that never occur.
+func orUnknown(values Values) Values {
+	if len(values) > 1 && slices.ContainsFunc(values, func(v Value) bool { return asText(v).Partial }) {
+		return unknown
+	}
+	return values
 }
 
 func asText(v Value) Value {

@@ -3,9 +3,11 @@ package nodetest
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"os/exec"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/jscls/jscls/internal/decompile"
@@ -41,10 +43,24 @@ func Compile(t testing.TB, sources ...string) (caches [][]byte) {
 	return caches
 }
 
+var executable = sync.OnceValues(func() ([]byte, error) {
+	return exec.CommandContext(context.Background(), "node", "-p", "process.execPath").Output()
+})
+
+// Path is Node's executable, which names the built-ins of a build that has no table.
+func Path(t testing.TB) string {
+	t.Helper()
+	path, err := executable()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return strings.TrimSpace(string(path))
+}
+
 // Decompile fails the test if a function is given up.
 func Decompile(t testing.TB, data []byte) (*load.Cache, *decompile.Program) {
 	t.Helper()
-	c, err := load.FromBytes(t.Context(), data, load.Request{})
+	c, err := load.FromBytes(t.Context(), data, load.Request{Runtime: Path(t)})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -228,6 +228,9 @@ func (e *exportList) noteDefinition(n *jsast.Node, in *jsast.Function) {
 	case callee.IsGlobal(".Object.defineProperty") && len(n.Kids) == 4 && e.isExports(n.Kids[1]):
 		name, known := e.flow.Key(n.Kids[2], nil)
 		descriptor := e.flow.Values(n.Kids[3], nil)
+		if e.flow.Values(n.Kids[2], nil)[0].IsGlobal(".Symbol.toStringTag") {
+			return
+		}
 		if !known {
 			e.addComputed(n.Kids[2], at)
 		} else if getter := e.flow.Member(descriptor, "get")[0]; getter.Kind == flow.Function {

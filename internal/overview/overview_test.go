@@ -111,8 +111,8 @@ var cases = []struct {
 		var all = {}; define(all, { run: () => run }); module.exports = toCommonJS(all); function run() {}`,
 		[]string{"run → run"}},
 	{"an ES module's exports", overview.Export, `// module
-		export function f() {} export const n = 1; export default function main() {}`,
-		[]string{"f → f", "n", "default → main"}},
+		export function f() {} export default function main() {} export const n = 1;`,
+		[]string{"f → f", "default → main", "n"}},
 	{"a bridge", overview.Bridge, `
 		const { contextBridge: bridge, ipcRenderer } = require("electron");
 		const api = { open() {}, raw: ipcRenderer, files: { read() {} } };
@@ -123,9 +123,10 @@ var cases = []struct {
 		const base = "https://example.com";
 		exports.a = (id) => fetch(` + "`${base}/users/${id}`" + `);
 		exports.b = (address) => require("https").get(address);
+		exports.e = (host = base) => "http://" + host;
 		exports.c = "See wss://example.org/live, or not.";
 		exports.d = (function (arr) { return String.fromCharCode(...arr); })([102, 116, 112, 58, 47, 47, 120]);`,
-		[]string{"https://example.com", "https://example.com/users/${…}", "? | https.get", "wss://example.org/live", "ftp://x | hidden as character codes"}},
+		[]string{"https://example.com", "https://example.com/users/${…}", "? | https.get", "http://${…}", "wss://example.org/live", "ftp://x | hidden as character codes"}},
 	{"windows", overview.Window, `
 		const { BrowserWindow: Window } = require("electron");
 		const shared = { contextIsolation: false, sandbox: true };

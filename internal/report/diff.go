@@ -54,7 +54,7 @@ func ChangeList(w io.Writer, changes []Change) error {
 	for _, change := range changes {
 		reason := ""
 		if len(change.Reason) > 0 {
-			reason = " (could not be decompiled: " + string(change.Reason) + ")"
+			reason = " (" + string(change.Reason) + ")"
 		}
 		if _, err := fmt.Fprintf(w, "%-8s %s%s\n", change.Change, change.prefix(), safetext.Line(string(change.Label)+reason)); err != nil {
 			return err
