@@ -16,7 +16,7 @@ import (
 
 // loader does what bytenode's does.
 const loader = `const fs = require("fs"), vm = require("vm"), path = require("path");
-require("v8").setFlagsFromString("--no-lazy");
+require("v8").setFlagsFromString("--no-lazy --no-compilation-cache");
 require.extensions[".jsc"] = (module, filename) => {
 	const cachedData = fs.readFileSync(filename);
 	const script = new vm.Script('"' + "\u200b".repeat(cachedData.readUInt32LE(8) - 2) + '"', { cachedData });

@@ -81,8 +81,8 @@ func showJavaScript(command *cobra.Command, out io.Writer, s *report.Subject, na
 	shown := map[*jsast.Function]bool{}
 	for _, i := range chosen {
 		switch f := s.JS.Functions[i]; {
-		case f == nil && s.Functions[i].IsTopLevel():
-			// It only makes the wrapper, whose body is the file.
+		case s.Functions[i].IsTopLevel():
+			// Where it only makes a wrapper, the body of that is the file.
 			if err := showFunction(out, s, s.JS.Main, shown); err != nil {
 				return err
 			}
