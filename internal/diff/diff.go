@@ -60,7 +60,7 @@ func Caches(old, new Side) (changes []Change) {
 	c.matchFunctions()
 	c.matchVariables()
 	for _, a := range c.old.units {
-		if a.match == nil {
+		if a.match == nil && !isInUnknown(a) {
 			change := c.old.change(Removed, a)
 			change.Old, change.Before = a.f.Index, c.old.textAlone(a)
 			changes = append(changes, change)
@@ -69,6 +69,8 @@ func Caches(old, new Side) (changes []Change) {
 	for _, b := range c.new.units {
 		var change Change
 		switch a := b.match; {
+		case a == nil && isInUnknown(b):
+			continue
 		case a == nil:
 			change = c.new.change(Added, b)
 			change.After = c.new.textAlone(b)
@@ -89,6 +91,14 @@ func Caches(old, new Side) (changes []Change) {
 	}
 	slices.SortStableFunc(changes, func(a, b Change) int { return slices.Index(Kinds, a.Kind) - slices.Index(Kinds, b.Kind) })
 	return changes
+}
+
+// isInUnknown reports whether a function without a match may still be on the other side, inside one that was given up.
+func isInUnknown(u *unit) bool {
+	for u != nil && u.match == nil {
+		u = u.parent
+	}
+	return u != nil && u.match.f.Failure != ""
 }
 
 func (v *version) change(kind string, u *unit) Change {

@@ -89,7 +89,7 @@ func (v *version) add(f *jsast.Function, holder *jsast.Node, parent *unit) *unit
 		v.addNode(u, parameter, nil, true)
 	}
 	if f.Body != nil {
-		for _, statement := range f.Body.Kids {
+		for _, statement := range withoutFinalReturn(f.Body.Kids) {
 			if statement.Kind == jsast.DeclareFunction {
 				child := v.add(statement.Func, statement, u)
 				child.hoisted, u.children = true, append(u.children, child)
@@ -106,6 +106,14 @@ func (v *version) add(f *jsast.Function, holder *jsast.Node, parent *unit) *unit
 		u.whole = hash([2]uint64{u.whole, child.whole})
 	}
 	return u
+}
+
+// withoutFinalReturn drops a last `return;`, which only some versions of V8 tell from the end of the function.
+func withoutFinalReturn(body []*jsast.Node) []*jsast.Node {
+	if last := len(body) - 1; last >= 0 && body[last].Kind == jsast.Return && body[last].Kid(0) == nil {
+		return body[:last]
+	}
+	return body
 }
 
 const meaningfulFlags = jsast.Computed | jsast.Static | jsast.Optional | jsast.Prefix | jsast.Delegate | jsast.Awaited | jsast.Exported
