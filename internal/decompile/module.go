@@ -117,7 +117,7 @@ func (b *builder) markExports(module *heap.Module, list []*node, variables *scop
 			}
 		case has(declared[0], "default") && (statement.Kind != jsast.Declare || declared[0].Name == "" && statement.Kids[1] != nil):
 			if take(declared[0], "default"); statement.Kind == jsast.Declare {
-				if statement = statement.Kids[1]; statement.Kind == jsast.Class && statement.Var == nil {
+				if statement = statement.Kids[1]; statement.Kind == jsast.Class && statement.Var == nil && statement.Func.Name == "default" {
 					statement.Kind = jsast.DeclareClass
 				}
 			} else if declared[0].Name == "" {

@@ -325,7 +325,7 @@ func (t *tidier) named(target, value *node) *node {
 		if isRegister(target.Var) && target.Var.Name == "" && value.Func.Index != t.index {
 			t.name(target.Var, name)
 		}
-		if value.Kind == jsast.Class && (target.Var.Name == value.Func.Name || target.Var.Name == "") {
+		if value.Kind == jsast.Class && (target.Var.Name == value.Func.Name || target.Var.Name == "" && (isRegister(target.Var) || value.Func.Name == "default")) {
 			value.Flags |= explicit
 		}
 	}
