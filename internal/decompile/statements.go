@@ -127,6 +127,9 @@ func (b *builder) orderDeclarations(items []item, isWhole bool) {
 	items = items[:first]
 	for k, it := range others {
 		at := b.statementPosition(it.start)
+		if made := madeFunction(it.node); made != nil {
+			at = b.cache.Functions[made.Index].Start
+		}
 		isEnd := k == len(others)-1 && it.node.Is(jsast.Return) && it.node.Kids[0].Is(jsast.Undefined)
 		continues := k > 0 && others[k-1].kind == valueItem && b.facts[others[k-1].value].uses > 0 && it.node.Kind != jsast.Return
 		for len(functions) > 0 && !continues && (position(functions[0]) < at || isEnd) {
@@ -135,6 +138,14 @@ func (b *builder) orderDeclarations(items []item, isWhole bool) {
 		items = append(items, it)
 	}
 	_ = append(items, functions...)
+}
+
+// madeFunction returns the function or constructor that a statement only stores, which may have no position.
+func madeFunction(statement *node) *jsast.Function {
+	if a := assignment(statement); a != nil && (a.Kids[1].Kind == jsast.Class || a.Kids[1].Kind == jsast.Closure) {
+		return a.Kids[1].Func
+	}
+	return nil
 }
 
 // statementPosition looks ahead a little, since V8 gives a position only to what can throw or pause.
