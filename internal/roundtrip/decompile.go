@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os/exec"
 	"runtime/debug"
 
 	"github.com/jscls/jscls/internal/decompile"
@@ -62,7 +63,26 @@ func (n *Node) Through(source string, form Form) (*Result, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the source does not compile: %w", err)
 	}
-	return Decompile(cache)
+	return n.Decompile(cache)
+}
+
+// Load reads a cache that this Node made. Built-in names that the tables lack are read from the executable.
+func (n *Node) Load(cache []byte) (*load.Cache, error) {
+	loaded, err := load.FromBytes(context.Background(), cache, load.Request{})
+	if err == nil && loaded.ReadOnly.Named < loaded.ReadOnly.Total {
+		path, _ := exec.LookPath(n.compiler.command[0])
+		return load.FromBytes(context.Background(), cache, load.Request{Runtime: path})
+	}
+	return loaded, err
+}
+
+// Decompile reads a cache that this Node made.
+func (n *Node) Decompile(cache []byte) (*Result, error) {
+	loaded, err := n.Load(cache)
+	if err != nil {
+		return nil, err
+	}
+	return DecompileLoaded(loaded)
 }
 
 // Compare runs a source and its decompiled text, and returns the first difference as an error.

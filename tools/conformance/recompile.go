@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -9,7 +8,6 @@ import (
 	"unicode/utf16"
 
 	"github.com/jscls/jscls/internal/heap"
-	"github.com/jscls/jscls/internal/load"
 	"github.com/jscls/jscls/internal/roundtrip"
 )
 
@@ -20,7 +18,7 @@ func (s *session) recompile(result *roundtrip.Result, form roundtrip.Form) (func
 	if err != nil {
 		return 0, nil, err
 	}
-	again, err := load.FromBytes(context.Background(), cache, load.Request{})
+	again, err := s.Load(cache)
 	if err != nil {
 		return 0, nil, err
 	}

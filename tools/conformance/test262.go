@@ -157,7 +157,7 @@ func (s *session) recordOriginal(request roundtrip.Request) *record {
 
 // tryTest also says whether the command would have exited with 0.
 func (s *session) tryTest(request roundtrip.Request, r *record) (text string, isSilent bool, err error) {
-	result, err := roundtrip.Decompile(r.Cache)
+	result, err := s.Decompile(r.Cache)
 	if err != nil {
 		return "", false, err
 	}
