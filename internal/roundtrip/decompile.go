@@ -69,7 +69,7 @@ func (n *Node) Through(source string, form Form) (*Result, error) {
 // Load reads a cache that this Node made. Built-in names that the tables lack are read from the executable.
 func (n *Node) Load(cache []byte) (*load.Cache, error) {
 	loaded, err := load.FromBytes(context.Background(), cache, load.Request{})
-	if err == nil && loaded.ReadOnly.Named < loaded.ReadOnly.Total {
+	if err == nil && loaded.ReadOnly.Named-loaded.ReadOnly.Inferred < loaded.ReadOnly.Total {
 		path, _ := exec.LookPath(n.compiler.command[0])
 		return load.FromBytes(context.Background(), cache, load.Request{Runtime: path})
 	}

@@ -46,7 +46,7 @@
 
   const argumentLists = () => [
     [], [0, 1], [7, 3], [1, 2], ['two', 'local = 2'], [method, method], [globalThis.mayThrow], [globalThis.spy, [0, 'a', 'b', 1, 2]],
-    [{ left: 1, right: [2, 3], found: method, more: 4 }, '', 5], [[Promise.resolve(1), 2], 2],
+    [{ left: 1, right: [2, 3], found: method }, '', 5], [[Promise.resolve(1), 2], 2],
   ];
 
   // Calls a function with many arguments; a class is constructed, and each of its members used.
