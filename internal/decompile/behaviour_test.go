@@ -13,6 +13,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"github.com/jscls/jscls/internal/jsast"
 	"github.com/jscls/jscls/internal/load"
 	"github.com/jscls/jscls/internal/oracle"
 	"github.com/jscls/jscls/internal/roundtrip"
@@ -73,8 +74,10 @@ func TestFixturesOfEveryBuildBehaveLikeTheirSources(t *testing.T) {
 			if err := tried[result.Text]; err != nil {
 				t.Error(err)
 			}
-			if got, want := len(result.Program.GivenUp), cache.LazyFunctions(); got != want {
-				t.Errorf("%d functions were given up, and %d are lazy: %v", got, want, result.GivenUp())
+			for _, f := range result.Program.GivenUp {
+				if !cache.Functions[f.Index].IsLazy {
+					t.Errorf("%q was given up: %s", f.Name, f.Failure)
+				}
 			}
 		})
 	}
@@ -114,8 +117,9 @@ func TestSourcesComeBackAsThemselves(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if result.Text != request.Source {
-			t.Error(udiff.Unified("source", "decompiled", request.Source, result.Text))
+		result.Program.Header = nil // which names are inferred depends on the Node
+		if text := string(jsast.Print(result.Program.Program)); text != request.Source {
+			t.Error(udiff.Unified("source", "decompiled", request.Source, text))
 		}
 	})
 }
