@@ -56,7 +56,7 @@ func (n *namer) describe(value *jsast.Node, depth int) hint {
 	switch value.Kind {
 	case jsast.Identifier:
 		if name := value.Var.Name; name != "" {
-			if len(name) < shortest || value.Var.Origin == jsast.Placeholder || value.Var.Key.Kind == jsast.Global {
+			if len(name) < shortest || name == "undefined" || value.Var.Origin == jsast.Placeholder || value.Var.Key.Kind == jsast.Global {
 				return hint{}
 			}
 			return hint{name, likely, byVariable}

@@ -71,7 +71,7 @@ func camelCase(text string) string {
 }
 
 // unmarked drops the signs of privacy.
-func unmarked(key string) string { return strings.TrimLeft(key, "_#") }
+func unmarked(key string) string { return strings.Trim(key, "_#") }
 
 func moduleName(specifier string) string {
 	specifier = strings.TrimPrefix(specifier, "node:")
@@ -174,7 +174,11 @@ func resultName(function string) string {
 		return participles[verb]
 	case getters[verb] || participles[verb] != "":
 		return uncapitalized(strings.Join(rest, ""))
-	case verb == "is" || verb == "has" || verb == "can" || verb == "should":
+	case getters[strings.ToLower(rest[len(rest)-1])]:
+		return ""
+	case verb == "is":
+		return "was" + strings.Join(rest, "") // as the function has the other name
+	case verb == "has" || verb == "can" || verb == "should":
 		return verb + rest[len(rest)-1]
 	}
 	return uncapitalized(rest[len(rest)-1])
