@@ -81,6 +81,9 @@ func (f *listingFiles) folderOf(ref workspace.Ref) (folder string, err error) {
 		if err != nil {
 			return "", err
 		}
+		if root, err = filepath.Abs(root); err != nil {
+			return "", err
+		}
 		f.folders[ref] = filepath.Join(root, strconv.Itoa(len(f.folders)+1))
 	}
 	return f.folders[ref], os.MkdirAll(f.folders[ref], 0o700)

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"io/fs"
+	"log"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -107,8 +108,10 @@ func cancelledListings(cache string) {
 		return sum
 	}
 	id := s.Send("workspace/symbol", object{"query": "e"})
-	for written() == 0 {
-		time.Sleep(time.Millisecond)
+	for deadline := time.Now().Add(time.Minute); written() == 0; time.Sleep(time.Millisecond) {
+		if time.Now().After(deadline) {
+			log.Fatal("no listing was written")
+		}
 	}
 	s.Notify("$/cancelRequest", object{"id": id})
 	_, _ = s.Reply(id) // it may have been in time
