@@ -134,14 +134,11 @@ func TestChosenSource(t *testing.T) {
 	}
 }
 
-func TestListingFilesArePrivate(t *testing.T) {
+func TestListingFileIsThePage(t *testing.T) {
 	s, listing := startWithListing(t)
 	path := uri.URI(listing).FsPath()
 	if text := string(must(os.ReadFile(path))); text != strings.Join(s.page(sampleURI), "\n")+"\n" {
 		t.Errorf("the file has %.200q", text)
-	}
-	if file, folder := must(os.Stat(path)).Mode().Perm(), must(os.Stat(filepath.Dir(path))).Mode().Perm(); file != 0o400 || folder != 0o700 {
-		t.Errorf("the file's mode is %v, and its folder's %v", file, folder)
 	}
 	if text := s.hover(s.find(listing, "NewObject")); !strings.Contains(text, "SharedFunctionInfo") {
 		t.Errorf("a hover in the file says %q", text)
@@ -241,5 +238,14 @@ func TestSourceBesideCanBeForgottenAndEdited(t *testing.T) {
 	at := s.goTo("fromSource", source, object{"line": line, "character": strings.Index(lines[line], ".padStart")}, edited)
 	if !strings.Contains(s.row(at), `"padStart"`) {
 		t.Errorf("the edited source leads to %q", s.row(at))
+	}
+}
+
+func TestSymbolsLeadToListingFiles(t *testing.T) {
+	s, _ := startWithListing(t)
+	var symbols []struct{ Location location }
+	s.call("workspace/symbol", object{"query": "parsePrice"}, &symbols)
+	if text, err := os.ReadFile(uri.URI(symbols[0].Location.URI).FsPath()); !strings.Contains(string(text), "function parsePrice(") {
+		t.Errorf("%v: %v", symbols[0], err)
 	}
 }

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"go.lsp.dev/uri"
 )
 
 func TestFIFOIsRefusedWithoutWaitingForAWriter(t *testing.T) {
@@ -35,5 +37,13 @@ func TestTabFollowsALinkThatIsPointedElsewhere(t *testing.T) {
 		s.follow(u, node18V8)
 		put(root, "v2/app.jsc", node24Cache)
 		s.follow(u, node24V8)
+	}
+}
+
+func TestListingFilesArePrivate(t *testing.T) {
+	_, listing := startWithListing(t)
+	path := uri.URI(listing).FsPath()
+	if file, folder := must(os.Stat(path)).Mode().Perm(), must(os.Stat(filepath.Dir(path))).Mode().Perm(); file != 0o400 || folder != 0o700 {
+		t.Errorf("the file's mode is %v, and its folder's %v", file, folder)
 	}
 }

@@ -68,12 +68,12 @@ func (s *server) workspaceSymbols(ctx context.Context, params *protocol.Workspac
 		slices.SortStableFunc(best, func(a, b symbolMatch) int { return a.Score - b.Score })
 		best = slices.Delete(best, min(len(best), explore.MostMatches), len(best))
 	}
-	err = workspace.Ask(ctx, s.caches, found, func(ctx context.Context, f workspace.Found, snapshot *workspace.Snapshot) ([]symbolMatch, error) {
+	err = workspace.Ask(ctx, s.caches, found, func(asking context.Context, f workspace.Found, snapshot *workspace.Snapshot) ([]symbolMatch, error) {
 		if snapshot.Doc == nil {
 			return nil, nil
 		}
 		l := s.link(ctx, firstPageOf(f.Ref), snapshot)
-		matches, err := l.Doc.FindSymbols(ctx, params.Query)
+		matches, err := l.Doc.FindSymbols(asking, params.Query)
 		if !s.settings.Load().ListingFiles {
 			l.Snapshot = snapshot.Failed(errors.New("the cache was let go"))
 		}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -98,10 +97,7 @@ func TestTabOutlivesItsFolder(t *testing.T) {
 
 func TestTabFollowsAFolderThatIsSwappedByRename(t *testing.T) {
 	s, root := start(t, nil), t.TempDir()
-	name := "main/app.jsc"
-	if runtime.GOOS == "windows" {
-		name = "app.jsc" // Windows refuses to rename the folders above a watched one
-	}
+	const name = "main/app.jsc"
 	u := fileURI(put(root, "dist/"+name, node24Cache))
 	put(root, "next/"+name, node18Cache)
 	s.find(u, node24V8)

@@ -1,3 +1,5 @@
+//go:build !windows
+
 package workspace
 
 import (
@@ -49,11 +51,9 @@ func newWatcher(changed func(string), failed func(error)) *watcher {
 		return w
 	}
 	w.events = events
-	// On Windows, adding a watch waits for the goroutine that sends the events, so
-	// whoever takes them must not wait for the lock that is held while adding.
 	go func() {
 		for event := range events.Events {
-			go w.touch(event)
+			w.touch(event)
 		}
 	}()
 	go func() {
@@ -70,7 +70,7 @@ func (w *watcher) touch(event fsnotify.Event) {
 	defer w.mu.Unlock()
 	for path, watched := range w.paths {
 		for i, s := range watched.steps {
-			// A folder is "written" whenever anything in it is.
+			// On macOS a folder is "written" whenever anything in it is.
 			matters := i == len(watched.steps)-1 || event.Has(fsnotify.Create|fsnotify.Remove|fsnotify.Rename)
 			if !matters || !strings.EqualFold(s.name, name) || !strings.EqualFold(s.folder, folder) {
 				continue
@@ -199,9 +199,10 @@ func (w *watcher) release(steps []step) {
 
 func (w *watcher) close() {
 	w.mu.Lock()
-	defer w.mu.Unlock()
-	if w.events != nil {
-		_ = w.events.Close() // nothing can be done about it on the way out
-		w.events = nil
+	events := w.events
+	w.events = nil
+	w.mu.Unlock()
+	if events != nil {
+		_ = events.Close() // nothing can be done about it on the way out
 	}
 }
