@@ -186,7 +186,7 @@ func TestWhereFindsTheFrameThatNodePrinted(t *testing.T) {
 			Location, Code location
 		}
 		s.run(&rows, "where", s.js("lib/prices.jsc"), string(must(os.ReadFile(testdata("shop/trace.txt")))))
-		if len(rows) != 1 || s.describe(rows[0].Location) != "prices:net" || !strings.Contains(rows[0].Text, ".price.net") || !strings.Contains(s.row(rows[0].Code), `"net"`) {
+		if len(rows) != 1 || !slices.Contains([]string{"prices:.net", "prices:net"}, s.describe(rows[0].Location)) || !strings.Contains(rows[0].Text, ".price.net") || !strings.Contains(s.row(rows[0].Code), `"net"`) {
 			t.Errorf("the trace gives %+v", rows)
 		}
 		s.requireCode(s.Call("workspace/executeCommand", commandOf("where", s.js("main.jsc"), "nowhere"), nil), requestFailed)

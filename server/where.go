@@ -7,6 +7,9 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+	"unicode/utf16"
+
+	"go.lsp.dev/protocol"
 
 	"github.com/jscls/jscls/internal/jsast"
 	"github.com/jscls/jscls/internal/listing"
@@ -42,10 +45,11 @@ func (l *linker) where(ctx context.Context, rest arguments) (any, error) {
 	for _, frame := range frames {
 		hit, isHere, err := l.findFrame(frame, len(frames) == 1)
 		if failure = cmp.Or(failure, err); isHere && ctx.Err() == nil {
+			code := where.CodeAt(program, printer, hit.Place)
 			rows = append(rows, object{
 				"position": frame.Position.String(), "function": l.Doc.Label(hit.Function), "offset": hit.Offset, "exact": hit.Exact,
-				"text":     safetext.Line(where.CodeAt(program, printer, hit.Place).Text),
-				"location": l.codeLocation(ctx, hit.Function, int(hit.Offset), listing.JavaScriptView),
+				"text":     safetext.Line(code.Text),
+				"location": l.partLocation(hit, code.Text[code.Start:code.End]),
 				"code":     l.codeLocation(ctx, hit.Function, int(hit.Offset), listing.CodeView),
 			})
 		}
@@ -54,6 +58,19 @@ func (l *linker) where(ctx context.Context, rest arguments) (any, error) {
 		return nil, cmp.Or(ctx.Err(), failure, errors.New("no frame of the trace lies in this cache"))
 	}
 	return rows, ctx.Err()
+}
+
+// partLocation narrows an instruction's expression, such as a.b.c, to its own part if that is its end.
+func (l *linker) partLocation(hit where.Hit, part string) *protocol.Location {
+	at, ok := l.Doc.LocationOf(hit.Function, int(hit.Offset), listing.JavaScriptView)
+	if !ok {
+		return nil
+	}
+	row := utf16.Encode([]rune(l.Doc.RowAt(at).Text))
+	if part != "" && at.Start <= at.End && at.End <= len(row) && strings.HasSuffix(string(utf16.Decode(row[at.Start:at.End])), part) {
+		at.Start = at.End - len(utf16.Encode([]rune(part)))
+	}
+	return l.location(at)
 }
 
 // findFrame takes a frame that may be of another cache only if this one has its very position.
