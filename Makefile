@@ -42,9 +42,8 @@ test-editors: build
 test-windows:
 	tools/platforms/with-wine env GOOS=windows GOARCH=amd64 go test -tags wine -exec wine $(WINDOWS_TESTS)
 
-test-arm64:
-	go build -o bin/jscls ./cmd/jscls
-	GOOS=linux GOARCH=arm64 go build -o bin/jscls-arm64 ./cmd/jscls
+test-arm64: build
+	CGO_ENABLED=0 GOOS=linux GOARCH=arm64 go build -trimpath -o bin/jscls-arm64 ./cmd/jscls
 	tools/platforms/compare bin/jscls qemu-aarch64 bin/jscls-arm64
 
 conformance:
@@ -66,9 +65,10 @@ fuzz:
 		done; \
 	done
 
+# For only some: make dist PLATFORMS="linux-x64 win32-x64"
 dist: extension
 	go run ./tools/dist check-notices
-	go run ./tools/dist release
+	go run ./tools/dist release $(PLATFORMS)
 
 notices: $(EXT)/node_modules/.package-lock.json
 	go run ./tools/dist notices

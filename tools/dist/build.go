@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 )
 
@@ -76,7 +77,27 @@ func buildForHost() error {
 	return host.packExtension(filepath.Join("bin", "jscls.vsix"), server)
 }
 
-func buildRelease() error {
+// platformsNamed returns them all for no names.
+func platformsNamed(names []string) ([]platform, error) {
+	if len(names) == 0 {
+		return platforms, nil
+	}
+	var chosen []platform
+	for _, name := range names {
+		i := slices.IndexFunc(platforms, func(p platform) bool { return p.vscode == name })
+		if i < 0 {
+			return nil, fmt.Errorf("no platform is named %q; the names are like linux-x64, darwin-arm64 and win32-x64", name)
+		}
+		chosen = append(chosen, platforms[i])
+	}
+	return chosen, nil
+}
+
+func buildRelease(names []string) error {
+	chosen, err := platformsNamed(names)
+	if err != nil {
+		return err
+	}
 	version, err := readVersion()
 	if err != nil {
 		return err
@@ -86,7 +107,7 @@ func buildRelease() error {
 	}
 	scratch := filepath.Join("dist", "build")
 	var sums strings.Builder
-	for _, p := range platforms {
+	for _, p := range chosen {
 		server, err := p.buildServer(scratch, version)
 		if err != nil {
 			return err

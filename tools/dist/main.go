@@ -1,7 +1,7 @@
 // Command dist packages jscls. Run it from the repository's root, through make, which builds the extension first.
 //
 //	dist vsix            bin/jscls, and bin/jscls.vsix around it, for this machine
-//	dist release         dist/: an archive and a .vsix for each platform, and their checksums
+//	dist release [NAME]  dist/: an archive and a .vsix for each platform, or those named, and their checksums
 //	dist notices         rewrite THIRD-PARTY-NOTICES.md
 //	dist check-notices   fail if that file is out of date
 package main
@@ -16,11 +16,11 @@ import (
 func main() {
 	jobs := map[string]func() error{
 		"vsix":          buildForHost,
-		"release":       buildRelease,
+		"release":       func() error { return buildRelease(os.Args[2:]) },
 		"notices":       writeNotices,
 		"check-notices": checkNotices,
 	}
-	if len(os.Args) != 2 || jobs[os.Args[1]] == nil {
+	if len(os.Args) < 2 || len(os.Args) > 2 && os.Args[1] != "release" || jobs[os.Args[1]] == nil {
 		fmt.Fprintln(os.Stderr, "usage: go run ./tools/dist vsix|release|notices|check-notices")
 		os.Exit(2)
 	}
