@@ -20,7 +20,7 @@ The jscls binary and its VS Code extension contain the software below. The embed
 were read from builds of V8, which is © the V8 project authors, under the BSD 3-Clause licence.
 ` + "`make notices` writes this file.\n"
 
-var licenceFileName = regexp.MustCompile(`(?i)^(licen[cs]e|copying|notice)(\.(md|txt))?$`)
+var licenceFileName = regexp.MustCompile(`(?i)^(licen[cs]e|copying|notice)(-(bsd|mit))?(\.(md|txt))?$`)
 
 // licenceKinds names a licence by a phrase that only its text has. One file may hold several.
 var licenceKinds = []struct{ phrase, name string }{
