@@ -110,7 +110,7 @@ func updateFile(ctx context.Context, path string, change func(*file) (bool, erro
 	}
 	unlock, err := lock(ctx, path+".lock")
 	if err != nil {
-		return fmt.Errorf("notes cannot be written to %s (the notesFolder setting and --notes-folder name another place): %w", filepath.Dir(path), err)
+		return fmt.Errorf("notes cannot be written to %s (the notesFolder setting and --notes name another place): %w", filepath.Dir(path), err)
 	}
 	defer unlock()
 	f, err := readFile(path)
