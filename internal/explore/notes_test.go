@@ -155,6 +155,7 @@ func TestSampleNotesAfterARebuild(t *testing.T) {
 	must(0, os.WriteFile(d.Path, must(os.ReadFile(appPath("app-1"))), 0o600))
 	d = reopen(t, d.Path, 1000)
 	unplaced := slices.DeleteFunc(must(d.Notes(t.Context())), func(note Note) bool { return note.Placed })
+	requireTexts(t, d, js, "unplaced, and not shown: 1\n")
 	if len(unplaced) != 1 || !strings.Contains(unplaced[0].About, "discount") || strings.Contains(textOf(t, d, js), "A fifth") {
 		t.Errorf("the unplaced notes are %+v", unplaced)
 	}

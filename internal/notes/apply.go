@@ -2,6 +2,7 @@ package notes
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/jscls/jscls/internal/jsast"
@@ -51,9 +52,22 @@ func (n *Note) AsComment() string {
 	return n.Text
 }
 
-// Legend says which names are the user's, for where there are no colours to tell; "" if none is.
-// It goes at the end of the text, so that a first rename moves no line.
+// Legend says which names are the user's, for where there are no colours to tell, and how many notes
+// are not shown; "" if there is neither. It goes at the end of the text, so that a first rename moves no line.
 func (o *Overlay) Legend(set *Set) string {
+	legend, unplaced := o.usersNames(set), len(o.Refused)
+	for _, note := range set.Notes {
+		if note.Unplaced != "" {
+			unplaced++
+		}
+	}
+	if unplaced > 0 {
+		legend = strings.TrimSpace(legend + "\nNotes that are unplaced, and not shown: " + strconv.Itoa(unplaced))
+	}
+	return legend
+}
+
+func (o *Overlay) usersNames(set *Set) string {
 	const lineWidth = 72
 	var names []string
 	for _, given := range o.Names {

@@ -75,7 +75,8 @@ func (x *identities) key(function int32) FunctionKey {
 
 // find returns the function that a key stands for, or -1.
 func (x *identities) find(key FunctionKey) int32 {
-	if key.Build == x.build() && key.Object >= 0 && int(key.Object) < len(x.c.Objects) {
+	// A number that was lost in an edit reads as 0, so that one is not taken on trust.
+	if key.Build == x.build() && key.Object > 0 && int(key.Object) < len(x.c.Objects) {
 		return int32(x.c.FunctionOf(decode.ObjectValue(int(key.Object))))
 	}
 	place, err := hex.DecodeString(key.Place)

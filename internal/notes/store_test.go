@@ -266,3 +266,11 @@ func TestTwoWritersThatAreKilledLoseNothingAnswered(t *testing.T) {
 		t.Errorf("only %d notes were answered", len(answered))
 	}
 }
+
+func TestNoteThatLostItsNumberStaysOnItsFunction(t *testing.T) {
+	s := newApp(t)
+	key := s.functions.key(2)
+	if key.Object = 0; s.functions.find(key) != 2 || s.functions.find(s.functions.key(0)) != 0 {
+		t.Errorf("it is on function %d", s.functions.find(key))
+	}
+}
