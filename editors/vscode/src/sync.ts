@@ -58,6 +58,7 @@ export function syncViews(server: Server): vscode.Disposable {
     expression,
     lines,
     vscode.window.onDidChangeActiveTextEditor(update),
+    vscode.workspace.onDidChangeTextDocument(({ document }) => isPage(document.uri) && update()),
     vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => textEditor === vscode.window.activeTextEditor && update()),
   );
 }

@@ -27,10 +27,14 @@ function returnTo(editor: vscode.TextEditor, { selection, onScreen }: Place): vo
  */
 export function keepPlaces(server: Server): vscode.Disposable {
   const waiting = new WeakMap<vscode.TextEditor, Place>();
+  const hasRoom = ({ document }: vscode.TextEditor, { selection }: Place) => selection.active.line < document.lineCount;
   const { Keyboard, Mouse, Command } = vscode.TextEditorSelectionChangeKind;
   return vscode.Disposable.from(
     server.onDidChangePage((page) => {
-      for (const editor of editorsOf(page)) if (!waiting.has(editor)) waiting.set(editor, placeIn(editor));
+      for (const editor of editorsOf(page)) {
+        const earlier = waiting.get(editor);
+        if (!earlier || hasRoom(editor, earlier)) waiting.set(editor, placeIn(editor));
+      }
     }),
     vscode.window.onDidChangeTextEditorSelection(({ textEditor, kind }) => {
       if (kind === Keyboard || kind === Mouse || kind === Command) waiting.delete(textEditor);
@@ -40,7 +44,7 @@ export function keepPlaces(server: Server): vscode.Disposable {
       for (const editor of editorsOf(document.uri)) {
         const place = waiting.get(editor);
         if (!place) continue;
-        if (place.selection.active.line >= document.lineCount) {
+        if (!hasRoom(editor, place)) {
           editor.revealRange(new vscode.Range(0, 0, 0, 0));
           continue;
         }
