@@ -33,11 +33,10 @@ try {
   await editor.command('Go to JavaScript');
   await until(editor.activeTab, /js\.jscls/);
   await editor.run('View: Close Other Editors in Group');
-  await editor.find('parsePrice(');
-  for (let step = 1; step < 'parsePrice('.length; step++) await editor.keys.press('ArrowRight');
+  await editor.find('(match[1]');
   await editor.keys.press('F2');
-  await editor.answer(/Your name/, 'text');
-  await until(editor.line, /parsePrice\(text\)/);
+  await editor.answer(/Your name/, 'euros');
+  await until(editor.line, /euros/);
   await editor.find('exec(');
   await editor.keys.press('Control+/');
   await editor.answer(/Your comment/, 'Whole euros only');

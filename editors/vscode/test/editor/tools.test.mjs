@@ -31,7 +31,7 @@ test('each list of the side view leads into the cache', async (editor) => {
   await editor.showLists('Summary', 'Functions');
   await until(editor.rowText('Summary'), /V8\s*13\.6\.233\.17/);
   await editor.rows('Summary').filter({ hasText: 'read-only names' }).click();
-  await until(editor.line, /read-only names/);
+  await until(editor.line, /read_only_checksum/);
   await editor.rows('Functions').filter({ hasText: /^\s*makeCounter/ }).click();
   await until(editor.line, /^function makeCounter/);
   await editor.rows('Functions').filter({ hasText: /^\s*makeCounter/ }).locator('.monaco-tl-twistie').click();
