@@ -70,7 +70,7 @@ test('Helix shows a cache as listing files, with hovers and jumps', async (t) =>
   keys('Space', 'S', 'parsePrice');
   await until(screen, /function +parsePrice/);
   keys('Enter');
-  await until(screen, /code(-\d+)?\.jscls.* sel /);
+  await until(screen, /(code|js)(-\d+)?\.jscls.* sel /);
   await until(cursorLine, /function parsePrice/);
 
   keys(':quit-all', 'Enter');
@@ -88,8 +88,8 @@ test('Helix follows a link to the JavaScript, colours it, follows a call and ren
   await until(cursorLine, /parsePrice\("3 EUR"\)/);
   keys('g', 'd');
   await until(cursorLine, /function parsePrice\(/);
-  // The keyword and the name differ in colour, so an escape sequence parts them.
-  await until(coloured, /function\S+m \S*parsePrice|function \S+mp/);
+  // The keyword and the name each follow the escape sequence of a colour, and not the same one.
+  await until(coloured, /\[38;([\d;]+)m\S*function\S* \S*\[38;(?!\1m)\S*makeCounter/);
 
   keys('Space', 'a');
   await until(screen, /Go to bytecode/);

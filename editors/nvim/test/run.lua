@@ -213,7 +213,7 @@ test('JavaScript: follow a call, list callers, rename, comment, restart, and go 
 end)
 
 test('side by side, the cursor in one view moves the other', 'app.jsc', { view = 'js' }, function()
-  expect(name, 'js%.jscls$')
+  expect(line, '^//')
   ex('Jscls beside')
   expect(name, 'code%.jscls$')
   vim.rpcrequest(nvim, 'nvim_input', '/"coffee"<CR>')

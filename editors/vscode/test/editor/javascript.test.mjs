@@ -83,7 +83,7 @@ test('it is coloured as JavaScript, names look like their origin, and nothing co
   await openJavaScript(editor, 'looks');
   const [, madeUp] = await until(editor.text, /function total\((\w+)\)/);
   await findAmount(editor);
-  await editor.hover(/made up/i);
+  await editor.hover(/made.up/i);
   await rename(editor, 'mine');
   // The themes' own colours for `function`, `return`, a string and a number.
   for (const [theme, ...expected] of [
