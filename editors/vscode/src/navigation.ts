@@ -13,11 +13,15 @@ export function rangeOf({ start, end }: Range): vscode.Range {
   return new vscode.Range(start.line, start.character, end.line, end.character);
 }
 
-export async function reveal({ uri, range: { start } }: Location, elsewhere?: vscode.ViewColumn): Promise<void> {
+export async function select({ uri, range }: Location, elsewhere?: vscode.ViewColumn): Promise<void> {
   // Two views, or a cache and its source, often stand side by side: use the column that shows this page already.
   const page = vscode.Uri.parse(uri);
   const viewColumn = editorsOf(page)[0]?.viewColumn ?? elsewhere;
-  await vscode.window.showTextDocument(page, { selection: rangeOf({ start, end: start }), viewColumn });
+  await vscode.window.showTextDocument(page, { selection: rangeOf(range), viewColumn });
+}
+
+export function reveal({ uri, range: { start } }: Location, elsewhere?: vscode.ViewColumn): Promise<void> {
+  return select({ uri, range: { start, end: start } }, elsewhere);
 }
 
 export function cursor(editor = vscode.window.activeTextEditor): [vscode.Uri, Position] {

@@ -4,7 +4,7 @@ import type { Location } from 'vscode-languageclient';
 import type { ActivePage } from './active';
 import type { ActiveApp } from './app';
 import { selectedWords } from './dialogs';
-import { cursor, reveal } from './navigation';
+import { cursor, reveal, select } from './navigation';
 import { type Hit, searchLimit } from './protocol';
 import type { Server } from './server';
 import { counted, grouped, inert } from './text';
@@ -15,10 +15,10 @@ interface Choice {
   location: Location;
 }
 
-async function pickPlace(title: string, choices: Choice[]): Promise<void> {
+async function pickPlace(title: string, choices: Choice[], go = reveal): Promise<void> {
   const items = choices.map(({ label, description, location }) => ({ label: inert(label), description: inert(description), location }));
   const picked = await vscode.window.showQuickPick(items, { title, placeHolder: 'Type to narrow the list', matchOnDescription: true });
-  if (picked) await reveal(picked.location);
+  if (picked) await go(picked.location);
 }
 
 async function pickHit(hits: Hit[], noun: string, ifNone: string): Promise<void> {
@@ -68,13 +68,14 @@ export function searchCommands(server: Server, active: ActivePage, app: ActiveAp
       const frames = await server.call('where', page, trace.replace(/\s+at /g, '\n    at '));
       const [first] = frames;
       if (!first) throw new Error('No position in that text is in this cache.');
-      if (frames.length === 1 && first.exact) return reveal(first.location);
+      // Selected, since `a.b` and `a.b.c` begin at the same place.
+      if (frames.length === 1 && first.exact) return select(first.location);
       const choices = frames.map(({ text, function: owner, position, exact, location }) => ({
         label: text,
         description: `${owner} · ${exact ? position : `only the nearest to ${position}, which may be from another build`}`,
         location,
       }));
-      await pickPlace(counted(frames.length, 'frame'), choices);
+      await pickPlace(counted(frames.length, 'frame'), choices, select);
     },
   };
 }

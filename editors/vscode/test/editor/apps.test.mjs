@@ -11,8 +11,8 @@ const { ipcMain: bus } = require("electron");
 const store = require("./store");
 bus.handle("window:close", () => store.save("closing"));`);
 
-const store = (limit) => `exports.save = function save(text) { return text.slice(0, ${limit}); };
-exports.load = function load() { return "needle in the store"; };`;
+const store = (limit) => `exports.save = function save(text) { return text.shorten(0, ${limit}); };
+exports.recall = function recall() { return "needle in the store"; };`;
 const broken = 'exports.total = (order) => order.items.length * order.price.net';
 
 const test = suite({
@@ -47,7 +47,7 @@ test('search and symbols cover the entries that are not open', async (editor) =>
   await editor.openEntry('old.asar', 'main.jsc');
   await editor.command('Search All Caches of the App…');
   await editor.answer(/all caches in old\.asar/, 'NEEDLE');
-  await until(editor.pickList, /^.*needle in the store.*\s*\S*load · \S*store\.jsc$/);
+  await until(editor.pickList, /^.*needle in the store.*\s*\S*recall · \S*store\.jsc$/);
   await editor.pick('needle');
   await until(editor.activeTab, /^store\.id-/);
   await until(editor.line, /needle in the store/);
@@ -65,8 +65,8 @@ test("Compare shows only the functions that differ, under the entries' names", a
   await editor.command('Compare Two Caches…');
   await editor.pick('store.jsc in new.asar');
   await until(editor.activeTab, /store\.jsc.*old.* ↔ .*store\.jsc.*new/);
-  await until(() => editor.markedLines('.editor.modified', '.line-insert'), /^(?=[^]*function added)[^]*slice\(0, 250\)/);
-  await until(() => editor.markedLines('.editor.original', '.line-delete'), /slice\(0, 100\)/);
+  await until(() => editor.markedLines('.editor.modified', '.line-insert'), /^(?=[^]*function added)[^]*shorten\(0, 250\)/);
+  await until(() => editor.markedLines('.editor.original', '.line-delete'), /shorten\(0, 100\)/);
   assert.doesNotMatch(await editor.text(), /needle/);
   await until(() => editor.colourOf(/^\s*return\s*$/), /rgb\(197, 134, 192\)/);
 });
@@ -79,6 +79,6 @@ test('the position that Node prints in a stack trace leads to the expression tha
   await editor.answer(/stack trace/, trace.replaceAll('\n', ' '));
   await until(editor.activeTab, /^broken\.js\.jscls$/);
   const { input: line } = await until(editor.line, /\.price\.net/);
-  const [, column] = await until(editor.position, /Col (\d+)/);
-  assert.match(line.slice(column - 1), /^\.?net/);
+  const [, column] = await until(editor.position, /Col (\d+) \(\d+ selected/);
+  assert.match(line.shorten(column - 1), /^\.?net/);
 });

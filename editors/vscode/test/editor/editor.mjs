@@ -154,8 +154,13 @@ export class Editor {
   async openEntry(container, entry) {
     await this.doubleClick(container);
     await until(this.activeTab, new RegExp(`^${container.replace(/\.\w+$/, '')}\\.stream\\.jscls$`));
-    await this.group.locator('.detected-link', { hasText: entry }).click({ modifiers: ['Control'] });
-    await until(this.activeTab, new RegExp(`^${entry.replace(/^.*\/|\.jsc$/g, '')}\\.id-`));
+    const opened = new RegExp(`^${entry.replace(/^.*\/|\.jsc$/g, '')}\\.id-`);
+    // A link is drawn anew when its colours arrive, which may be in the middle of the click.
+    await eventually(async () => {
+      const link = this.group.locator('[class*="detected-link"]', { hasText: entry });
+      if (!opened.test(await this.activeTab())) await link.click({ modifiers: ['Control'], ...briefly });
+      await until(this.activeTab, opened, briefly.timeout);
+    });
     await until(this.status, /V8 \d/);
   }
 

@@ -111,8 +111,7 @@ test("a double click opens electron-vite's .cjsc, and an asar as an index of lin
   await editor.open('preload.cjsc');
   await editor.doubleClick('app.asar');
   await until(editor.text, /assets\/my café\/logo\.png/);
-  await editor.group.locator('.detected-link', { hasText: 'out/main/index.jsc' }).click({ modifiers: ['Control'] });
-  await until(editor.activeTab, /^index\.id-\w+\.stream\.jscls$/);
+  await editor.openEntry('app.asar', 'out/main/index.jsc');
   await until(editor.text, /NewObject #0 SharedFunctionInfo/);
   await until(editor.status, /^V8 \d/);
 });

@@ -11,14 +11,18 @@ const editor = await launch({
 });
 const shoot = (name) => editor.page.screenshot({ path: join(repository, 'docs/images', name) });
 
+// The breadcrumbs would show the temporary folder.
+const configure = (theme) => editor.configure({ 'workbench.colorTheme': theme, 'editor.minimap.enabled': false, 'breadcrumbs.enabled': false });
+
 try {
+  configure('Dark Modern');
   await editor.open('app.jsc');
   await editor.run('View: Toggle Primary Side Bar Visibility');
   await editor.find('HotObject 5');
   await editor.hover(/bytecode_array_map/);
   await shoot('stream.png');
 
-  editor.configure({ 'workbench.colorTheme': 'Light Modern' });
+  configure('Light Modern');
   await editor.showLists('Summary', 'Functions', 'Strings');
   await editor.rows('Functions').filter({ hasText: /^\s*parsePrice/ }).click();
   await until(editor.line, /^function parsePrice/);
@@ -26,7 +30,7 @@ try {
   await until(() => editor.colourOf(/^parsePrice/), /rgb\(121, 94, 38\)/);
   await shoot('code.png');
 
-  editor.configure({ 'workbench.colorTheme': 'Dark Modern', 'editor.minimap.enabled': false, 'breadcrumbs.enabled': false });
+  configure('Dark Modern');
   await editor.reset();
   await editor.open('app.jsc');
   await editor.run('View: Toggle Primary Side Bar Visibility');
@@ -41,11 +45,14 @@ try {
   await editor.keys.press('Control+/');
   await editor.answer(/Your comment/, 'Whole euros only');
   await until(editor.text, /Whole euros only/);
+  await editor.page.setViewportSize({ width: 1500, height: 570 });
   await editor.chord('b');
   await until(editor.activeTab, /code\.jscls/);
   await editor.page.locator('.tab', { hasText: 'app.js.jscls' }).click();
+  const marked = () => editor.markedLines('.monaco-editor[data-uri$="code.jscls"]', '.view-overlays [class*="TextEditorDecorationType"]');
+  await editor.goToLine(1);
   await editor.find('exec(');
-  await until(() => editor.markedLines('.monaco-editor[data-uri$="code.jscls"]', '.view-overlays [class*="TextEditorDecorationType"]'), /exec/);
+  await until(marked, /"exec"/);
   await shoot('javascript.png');
 } finally {
   await editor.close();
