@@ -80,5 +80,5 @@ test('the position that Node prints in a stack trace leads to the expression tha
   await until(editor.activeTab, /^broken\.js\.jscls$/);
   const { input: line } = await until(editor.line, /\.price\.net/);
   const [, column] = await until(editor.position, /Col (\d+) \(\d+ selected/);
-  assert.match(line.shorten(column - 1), /^\.?net/);
+  assert.match(line.slice(0, column - 1), /\.price\.net$/);
 });
