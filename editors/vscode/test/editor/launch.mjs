@@ -27,6 +27,7 @@ const quiet = {
   'workbench.colorTheme': 'Dark Modern',
   'chat.disableAIFeatures': true,
   'git.enabled': false,
+  'files.autoSave': 'off',
   'extensions.ignoreRecommendations': true,
   'explorer.compactFolders': false,
   'security.workspace.trust.startupPrompt': 'never',
