@@ -94,8 +94,8 @@ test('offsets, pages and search work across pages', async (editor, t) => {
 
   await editor.command('Search the Whole Cache…');
   await editor.answer(/Text to find/, 'SCRIPT: backref');
-  await until(editor.pickList, /00000426[^]*00000cd4/);
-  await editor.pick('00000cd4');
+  await until(editor.pickList, /Backref.*Invoice[^]*Backref.*banner/);
+  await editor.pick('(anonymous)');
   await until(editor.line, /^00000cd4 .*Backref/);
   await editor.find('00000cd4');
   await editor.find('Backref → #26');
