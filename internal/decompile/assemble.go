@@ -48,7 +48,7 @@ func (p *program) assemble() *Program {
 
 // finishFunction runs after it has run for the functions inside.
 func (p *program) finishFunction(index int) {
-	f, u, info := p.functions[index], &p.units[index], p.heap.Function(index)
+	f, u, info := p.functions[index], &p.units[index], p.infos[index]
 	f.Params, f.Body, f.Failure = u.params, u.body, u.failure
 	if u.failure != "" && info.Form != heap.MemberInitializer && info.Form != heap.StaticInitializer {
 		f.Params, f.Body = p.unknownParameters(index, info), p.failedBody(index, u.failure)
@@ -162,7 +162,7 @@ func (p *program) findWrapper(top *jsast.Function) *jsast.Function {
 	if len(children) != 1 {
 		return nil
 	}
-	wrapper, info := p.functions[children[0]], p.heap.Function(children[0])
+	wrapper, info := p.functions[children[0]], p.infos[children[0]]
 	names := wrapperParameters
 	if info.Syntax == heap.Wrapped {
 		names = nil

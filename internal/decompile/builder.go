@@ -25,6 +25,7 @@ type builder struct {
 	result   *unit
 	globals  map[decode.Value]*jsast.Variable
 	scopes   map[*heap.Scope]*scopeVariables
+	strings  map[decode.Value]string // those in the cache itself
 	keyTexts map[decode.Value]string
 
 	// A pass may fuse instructions in the hope that they make one expression. Where they do
@@ -130,7 +131,7 @@ func (b *builder) retry(marks *map[value]bool, i value) {
 }
 
 func (b *builder) decompile(index int) {
-	b.index, b.info, b.result, b.plain, b.pinned = index, b.heap.Function(index), &b.units[index], nil, nil
+	b.index, b.info, b.result, b.plain, b.pinned = index, b.infos[index], &b.units[index], nil, nil
 	if b.info.DefaultConstructor {
 		return
 	}

@@ -196,7 +196,7 @@ func (c *classFinder) findPrivateMethod(store *ir.Instruction, stored value, sta
 func (b *builder) method(key *node, closure value, static bool) member {
 	at := b.offset(b.f.Root(closure))
 	function := b.claim(closure)
-	n := b.property(methodKinds[b.heap.Function(function).Form], key, b.closure(function, at), at)
+	n := b.property(methodKinds[b.infos[function].Form], key, b.closure(function, at), at)
 	if static {
 		n.Flags |= jsast.Static
 	}
@@ -215,7 +215,7 @@ func (c *classFinder) findInitializer(i value) {
 		c.byClosure[c.f.Root(in.Args[0])].instance = c.claim(in.Args[2])
 		c.erase(i)
 	case in.Op == ir.Call && c.byClosure[c.f.Root(in.Args[1])] != nil && c.closureOf(in.Args[0]) >= 0:
-		if form := c.heap.Function(c.closureOf(in.Args[0])).Form; form == heap.StaticInitializer || form == heap.MemberInitializer {
+		if form := c.infos[c.closureOf(in.Args[0])].Form; form == heap.StaticInitializer || form == heap.MemberInitializer {
 			c.byClosure[c.f.Root(in.Args[1])].static = c.claim(in.Args[0])
 			c.erase(i)
 		}
@@ -283,7 +283,7 @@ func (c *classFinder) namedMethod(byArgument map[int]heap.Member, k int, closure
 	if c.closureOf(closure) < 0 {
 		c.giveUp("a member of a class has no key")
 	}
-	info := c.heap.Function(c.closureOf(closure))
+	info := c.infos[c.closureOf(closure)]
 	key := c.constant(info.Name, at)
 	if info.Form != heap.Method {
 		key.Text = key.Text[min(len("get "), len(key.Text)):]

@@ -41,6 +41,7 @@ type program struct {
 	options Options
 	versions.Habits
 
+	infos     []heap.Function
 	functions []*jsast.Function
 	units     []unit
 	doubtful  sync.Map // the decode.Value of each name that is inferred or unknown
@@ -95,7 +96,7 @@ func CacheWith(ctx context.Context, h *heap.Heap, options Options) (*Program, er
 	}
 	p := &program{
 		heap: h, cache: h.Cache, options: options, Habits: versions.HabitsOf(h.Cache.Build.Version),
-		functions: make([]*jsast.Function, total), units: make([]unit, total),
+		infos: make([]heap.Function, total), functions: make([]*jsast.Function, total), units: make([]unit, total),
 		sharedScopes: map[*heap.Scope]*scopeVariables{}, sharedGlobals: map[string]*jsast.Variable{},
 	}
 	p.inParallel(ctx, func() func(int) { return p.describe }, nil)
@@ -111,7 +112,7 @@ func CacheWith(ctx context.Context, h *heap.Heap, options Options) (*Program, er
 func (p *program) newBuilder() *builder {
 	return &builder{
 		program: p, globals: map[decode.Value]*jsast.Variable{}, scopes: map[*heap.Scope]*scopeVariables{},
-		keyTexts: map[decode.Value]string{},
+		keyTexts: map[decode.Value]string{}, strings: map[decode.Value]string{},
 	}
 }
 
@@ -142,6 +143,7 @@ func (p *program) inParallel(ctx context.Context, start func() func(int), progre
 // describe makes a function's node from what the cache says beside its bytecode.
 func (p *program) describe(index int) {
 	info := p.heap.Function(index)
+	p.infos[index] = info
 	f := &jsast.Function{Index: index, Name: info.Name.Text, Arrow: info.Form == heap.Arrow, Async: info.Async, Generator: info.Generator, Strict: info.Strict}
 	if info.Name.Kind == heap.Unknown {
 		f.Name, _ = placeholder(p.cache, info.Name.Ref)

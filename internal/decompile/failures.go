@@ -31,7 +31,7 @@ func (p *program) failedBody(index int, failure string) *node {
 
 // holderOf puts a function where all that it says is allowed: a method in an object or a class.
 func (p *program) holderOf(index int) *node {
-	f, info := p.functions[index], p.heap.Function(index)
+	f, info := p.functions[index], p.infos[index]
 	closure := p.make(jsast.Closure, nowhere)
 	closure.Func = f
 	var members []*node

@@ -116,12 +116,12 @@ func (b *builder) buildStatement(i value, operands []*node, start value) bool {
 }
 
 func (b *builder) isFreshDeclaration(stored *node) bool {
-	return stored.Kind == jsast.Closure && b.heap.Function(stored.Func.Index).Syntax == heap.DeclarationSyntax
+	return stored.Kind == jsast.Closure && b.infos[stored.Func.Index].Syntax == heap.DeclarationSyntax
 }
 
 func (b *builder) declareFunction(v *jsast.Variable, closure *node) *node {
 	if isRegister(v) {
-		b.name(v, b.heap.Function(closure.Func.Index).Name)
+		b.name(v, b.infos[closure.Func.Index].Name)
 	}
 	closure.Kind, closure.Var = jsast.DeclareFunction, v
 	return closure

@@ -15,7 +15,15 @@ func (b *builder) buildConstant(v value, at int32) *node {
 	case ir.Integer:
 		return b.number(float64(in.A), at)
 	case ir.Pool:
-		return b.constant(b.heap.Constant(b.code.Constant(in.A)), at)
+		ref := b.code.Constant(in.A)
+		if text, ok := b.strings[ref]; ok {
+			return b.text(text, at)
+		}
+		n := b.constant(b.heap.Constant(ref), at)
+		if n.Kind == jsast.String && n.Flags == 0 {
+			b.strings[ref] = n.Text
+		}
+		return n
 	case ir.Null:
 		return b.make(jsast.Null, at)
 	case ir.True:
@@ -157,7 +165,7 @@ func (b *builder) prototypeProperty(prototype *node) *node {
 
 func (b *builder) dataProperty(key, value *node, at int32) *node {
 	op := jsast.Init
-	if value.Kind == jsast.Closure && b.heap.Function(value.Func.Index).Form == heap.Method {
+	if value.Kind == jsast.Closure && b.infos[value.Func.Index].Form == heap.Method {
 		op = jsast.Method
 	}
 	n := b.property(op, key, value, at)
@@ -317,7 +325,7 @@ func (b *builder) fillTemporary(i value, operands []*node) *node {
 		}
 	case in.Op == ir.Define && operands[1].Kind != jsast.PrivateName && operands[2].Kind != jsast.Closure:
 		return from(b.propertiesOf(i, operands)...)
-	case in.Op == ir.Define && operands[2].Kind == jsast.Closure && b.heap.Function(operands[2].Func.Index).Form != heap.Method:
+	case in.Op == ir.Define && operands[2].Kind == jsast.Closure && b.infos[operands[2].Func.Index].Form != heap.Method:
 		return from(b.propertiesOf(i, operands)...)
 	}
 	b.giveUpAt(i, "a literal is split by statements")

@@ -43,7 +43,7 @@ func withoutConversion(key *node) *node {
 
 // finishClass puts all members in order, now that the initializers are decompiled.
 func (p *program) finishClass(class *class) {
-	constructor := p.heap.Function(class.constructor)
+	constructor := p.infos[class.constructor]
 	lists := [][]member{nil, p.fields(class, class.instance, false), p.fields(class, class.static, true), nil, class.privateMethods}
 	for _, m := range class.members {
 		if m.function >= 0 {

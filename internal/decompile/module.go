@@ -26,7 +26,7 @@ func (p *program) addModuleDeclarations(top *jsast.Function) {
 			top.Body.Kids = slices.Insert(top.Body.Kids, 0, p.comment("Not decompiled: "+top.Failure+"."), b.failure("Error", "the module's table was not decompiled", nowhere))
 		}
 	}()
-	module, scope := p.heap.Module(), p.heap.Function(0).Scope
+	module, scope := p.heap.Module(), p.infos[0].Scope
 	if module.Damaged {
 		b.giveUp("damaged")
 	}

@@ -98,7 +98,7 @@ func (b *builder) readPositions() {
 				statements++
 			}
 		}
-		if function := b.closureAt(i); !b.hasPositions && function >= 0 && b.heap.Function(function).Syntax != heap.DeclarationSyntax {
+		if function := b.closureAt(i); !b.hasPositions && function >= 0 && b.infos[function].Syntax != heap.DeclarationSyntax {
 			position = b.cache.Functions[function].Start
 		}
 		f.statements, f.position = statements, position
@@ -110,65 +110,6 @@ func (b *builder) closureAt(i value) int {
 		return -1
 	}
 	return b.closureOf(i)
-}
-
-// dropCompletionValue takes out the register in which a script keeps its last statement's value.
-func (b *builder) dropCompletionValue() {
-	if b.info.Form != heap.Script && b.info.Form != heap.ModuleForm {
-		return
-	}
-	result := ir.NoRegister
-	for i := range b.f.Length {
-		if in := b.at(i); in.Op == ir.Return {
-			// The value may still be in the accumulator from when it was stored.
-			if b.f.Locals > 0 && !b.isConstant(in.Args[0], ir.Undefined) {
-				result = b.completionRegister(i)
-			}
-			if result == ir.NoRegister && !b.isConstant(in.Args[0], ir.Undefined) {
-				b.become(i, opDiscard, in.Args[0])
-			} else {
-				b.erase(i)
-			}
-		}
-	}
-	if result == ir.NoRegister {
-		return
-	}
-	for _, i := range b.f.Writes(result) {
-		in := b.at(i)
-		if in.Op != ir.Move {
-			continue
-		}
-		if root := b.root(i); b.isConstant(i, ir.Undefined) || root.Dest == result || b.passesThrough(in.Args[0], result) {
-			in.Dest = ir.NoRegister
-		} else {
-			*in = ir.Instruction{Op: opDiscard, Mode: ir.Again, Args: in.Args, Dest: ir.NoRegister, Target: ir.None, Context: in.Context, Joins: in.Joins}
-		}
-	}
-}
-
-func (b *builder) completionRegister(exit value) ir.Register {
-	result := b.at(exit).Args[0]
-	if in := b.at(result); in.Op == ir.Move && in.Dest == b.f.Accumulator() {
-		result = in.Args[0]
-	}
-	for i := exit - 1; i >= 0 && isSilent(b.at(i).Op); i-- {
-		if in := b.at(i); in.Op == ir.Move && in.Dest < b.f.Locals && b.same(i, result) {
-			return in.Dest
-		}
-	}
-	if r := b.at(result).Dest; r < b.f.Locals {
-		return r
-	}
-	return ir.NoRegister
-}
-
-// passesThrough recognises the copy that a finally block keeps of a register.
-func (b *builder) passesThrough(v value, r ir.Register) bool {
-	for ; b.at(v).Op == ir.Move && b.at(v).Dest != ir.NoRegister; v = b.at(v).Args[0] {
-	}
-	in := b.at(v)
-	return in.Dest == r || in.Op == ir.Move || in.Op == opDiscard
 }
 
 // findParameterSlots gives a captured parameter the one variable, and drops its copy to the context.
@@ -294,7 +235,7 @@ func (b *builder) isDeadVariable(i value) bool {
 
 func (b *builder) isDeclaration(v value) bool {
 	function := b.closureOf(v)
-	return function >= 0 && b.heap.Function(function).Syntax == heap.DeclarationSyntax
+	return function >= 0 && b.infos[function].Syntax == heap.DeclarationSyntax
 }
 
 // isOwnCopy recognises a move to one of the variables that V8 adds to the source's.
@@ -330,67 +271,4 @@ func (b *builder) holdsVariable(v value) bool {
 		return in.Dest < b.variableCount || in.Dest > b.f.Receiver() && in.Dest < b.f.Closure()
 	}
 	return b.facts[v].stored
-}
-
-// findScopes marks where the blocks with a context begin and end.
-func (b *builder) findScopes() {
-	b.contextEnd = zeroed(b.contextEnd, len(b.f.Contexts))
-	for i := range b.f.Length {
-		if context := b.at(i).Context; context > 0 {
-			b.contextEnd[context] = i + 1
-		}
-	}
-	for c := len(b.f.Contexts) - 1; c > 0; c-- {
-		if parent := b.f.Contexts[c].Parent; parent > 0 {
-			b.contextEnd[parent] = max(b.contextEnd[parent], b.contextEnd[c])
-		}
-	}
-	for i := range b.f.Length - 1 {
-		context := b.at(i + 1).Context
-		if b.at(i).Op != ir.PushContext || context <= 0 {
-			continue
-		}
-		scope, created := b.f.Contexts[context].Scope, b.at(b.f.Contexts[context].Created)
-		var args []value
-		switch {
-		case scope == nil:
-			b.giveUpAt(i, "a scope cannot be read")
-		case scope.Type == heap.WithScope:
-			object := b.f.Root(created.Args[1])
-			if args = []value{object}; b.is(object, ir.Convert, ir.AnyObject) {
-				args[0] = b.at(object).Args[0]
-				b.become(object, opHidden)
-			}
-		case scope.Type != heap.BlockScope || !b.hasOwnVariables(scope):
-			continue
-		}
-		in := b.become(i, opScope, args...)
-		in.Scope, in.Target = scope, b.withReturn(i, b.contextEnd[context])
-	}
-}
-
-// withReturn takes in the `return` for which V8 has left a scope, after working out its value there.
-func (b *builder) withReturn(start, end value) value {
-	exit := b.next(end)
-	if !b.is(exit, ir.Return, ir.Plain) {
-		return end
-	}
-	for i := end; i <= exit; i++ {
-		if in := b.at(i); in.Joins || in.Op == ir.Move && in.Dest < b.firstTemporary {
-			return end
-		}
-	}
-	if made := b.f.Root(b.at(exit).Args[0]); made == b.previous(end) && made > start || b.at(made).Op == ir.Phi && b.at(made).Dest == b.f.Accumulator() && b.at(made).Target > start {
-		return exit + 1
-	}
-	return end
-}
-
-func (b *builder) hasOwnVariables(scope *heap.Scope) bool {
-	for slot, v := range b.variablesOf(scope).slots {
-		if v != nil && isDeclared(scope.Slots[slot]) && !b.classNames[v] {
-			return true
-		}
-	}
-	return false
 }

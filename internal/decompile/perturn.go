@@ -1,0 +1,252 @@
+package decompile
+
+import (
+	"slices"
+
+	"github.com/jscls/jscls/internal/heap"
+	"github.com/jscls/jscls/internal/ir"
+	"github.com/jscls/jscls/internal/jsast"
+)
+
+// foldPerTurnBindings undoes the two loops with which V8 gives each turn of `for (let …)` its own
+// variables. The outer one copies them into a new scope, and the inner one runs the body once:
+//
+//	x = copy; if (first == 1) first = 0; else update; flag = 1; if (!test) break;
+//	for (; flag == 1; flag = 0, copy = x) body
+//	if (flag == 1) break;
+func (b *builder) foldPerTurnBindings(loop *node, start *value) bool {
+	body := loop.Kids[3]
+	list := body.Kids
+	if loop.Kids[1] != nil || loop.Kids[2] != nil || len(b.homes[body]) == 0 || len(list) < 4 {
+		return false
+	}
+	flag := flagOf(last(list))
+	inner := list[len(list)-2]
+	if flag == nil || !isExit(last(list).Kids[1]) || inner.Kind != jsast.For || flagIn(inner.Kids[1]) != flag {
+		return false
+	}
+	var copies []*node
+	for _, statement := range list {
+		a := assignment(statement)
+		if a == nil || a.Kids[0].Kind != jsast.Identifier || a.Kids[1].Kind != jsast.Identifier || !isRegister(a.Kids[1].Var) {
+			break
+		}
+		copies = append(copies, a)
+	}
+	parts := b.withoutLabels(list[len(copies) : len(list)-2])
+	list = slices.Concat(list[:len(copies)], parts, list[len(list)-2:])
+	body.Kids = list
+	var first *jsast.Variable
+	var test, update *node
+	if len(parts) > 0 && flagOf(parts[0]) != nil {
+		if !isExpressionStatement(parts[0].Kids[2], 8) {
+			return false
+		}
+		first = flagOf(parts[0])
+	}
+	rest := parts
+	if first != nil {
+		rest = parts[1:]
+	}
+	if len(copies) == 0 || len(rest) == 0 || !sets(rest[0], flag, 1) || !b.isPerTurnTest(rest[1:]) {
+		return false
+	}
+	statements, ok := withoutCopiesBack(inner, flag, len(copies))
+	if !ok {
+		return false
+	}
+	init, ok := b.takePerTurnInit(copies, first, start)
+	if !ok {
+		return false
+	}
+	if first != nil && parts[0].Kids[2] != nil {
+		update = b.expressionOf(parts[0].Kids[2].Kids)
+	}
+	if rest = rest[1:]; len(rest) > 0 {
+		test = b.perTurnTest(rest)
+	}
+	last(last(list).Kids[1].Kids).Kind = kindGone
+	b.homes[loop] = b.homes[body]
+	loop.Var, loop.Kids = inner.Var, []*node{init, test, update, b.bodyOf(statements)}
+	return true
+}
+
+// withoutLabels turns the jumps out of blocks into `if` and `else`, where that takes all of a block's.
+func (b *builder) withoutLabels(list []*node) (plain []*node) {
+	for _, n := range list {
+		if n.Kind != jsast.Labelled || !b.settleLabelled(n) {
+			plain = append(plain, n)
+		} else {
+			plain = append(plain, n.Kids[0].Kids...)
+		}
+	}
+	return plain
+}
+
+func (b *builder) settleLabelled(n *node) bool {
+	l, inner := b.labels[n.Var.Scratch], n.Kids[0]
+	inner.Kids = b.settle(inner.Kids, l, true)
+	return !l.hasOpenFrom(0)
+}
+
+func flagIn(test *node) *jsast.Variable {
+	if isOperator(test, jsast.Binary, jsast.Equal) && test.Kids[0].Kind == jsast.Identifier && isRegister(test.Kids[0].Var) && isNumber(test.Kids[1], 1) {
+		return test.Kids[0].Var
+	}
+	return nil
+}
+
+func flagOf(statement *node) *jsast.Variable {
+	if !statement.Is(jsast.If) {
+		return nil
+	}
+	return flagIn(statement.Kids[0])
+}
+
+func sets(statement *node, v *jsast.Variable, number float64) bool {
+	a := assignment(statement)
+	return a != nil && isVariable(a.Kids[0], v) && isNumber(a.Kids[1], number)
+}
+
+func isExit(block *node) bool {
+	return block != nil && len(block.Kids) == 1 && block.Kids[0].Kind == jsast.Break
+}
+
+func (b *builder) isPerTurnTest(list []*node) bool {
+	if len(list) == 0 {
+		return true
+	}
+	test := last(list)
+	return test.Kind == jsast.If && isExpressionStatement(b.block(list[:len(list)-1]), 8) &&
+		(isExit(test.Kids[1]) && test.Kids[2] == nil || len(test.Kids[1].Kids) == 0 && isExit(test.Kids[2]))
+}
+
+func (b *builder) perTurnTest(list []*node) *node {
+	test := last(list)
+	exit := test.Kids[2]
+	if exit == nil {
+		exit = test.Kids[1]
+	}
+	exit.Kids[0].Kind = kindGone
+	return b.joinExpressions(b.appendExpressions(nil, b.block(list[:len(list)-1])), b.condition(test.Kids[0], exit == test.Kids[1]))
+}
+
+// withoutCopiesBack returns the inner loop's body, less what ends its one turn.
+func withoutCopiesBack(inner *node, flag *jsast.Variable, copies int) ([]*node, bool) {
+	list, update := inner.Kids[3].Kids, inner.Kids[2]
+	if inner.Kids[3].At != jsast.NoOffset {
+		list = []*node{inner.Kids[3]}
+	}
+	moved := 0
+	if update != nil {
+		if moved = 1; update.Kind == jsast.Sequence {
+			moved, update = len(update.Kids), update.Kids[0]
+		}
+	}
+	end := len(list) - (copies + 1 - moved)
+	switch {
+	case moved == copies+1:
+		return list, update.Kind == jsast.Assign && isVariable(update.Kids[0], flag)
+	case end < 0 || moved > copies:
+		return nil, false
+	}
+	return list[:end], sets(list[end], flag, 0)
+}
+
+// takePerTurnInit takes the declarations before the loop, and the copies of them that it starts from.
+func (b *builder) takePerTurnInit(copies []*node, first *jsast.Variable, start *value) (*node, bool) {
+	k := len(b.stack)
+	previous := func() *node {
+		if k == b.base || b.stack[k-1].kind != statementItem {
+			return nil
+		}
+		return b.stack[k-1].node
+	}
+	if first != nil {
+		if !sets(previous(), first, 1) {
+			return nil, false
+		}
+		k--
+	}
+	sources := make([]*node, len(copies))
+	for c := len(copies) - 1; c >= 0; c-- {
+		// Where V8's optimizer has the value at hand, a declaration may stand between two copies.
+		a := assignment(previous())
+		if a == nil || !sameLeaf(a.Kids[0], copies[c].Kids[1]) {
+			return nil, false
+		}
+		sources[c] = a.Kids[1]
+		k--
+	}
+	init, declared := b.takeDeclarations(&k, sources)
+	for c, source := range sources {
+		target := copies[c].Kids[0]
+		put(&b.sameAs, copies[c].Kids[1].Var, target.Var)
+		if source.Kind == jsast.Identifier && declared[source.Var] {
+			put(&b.sameAs, source.Var, target.Var)
+			b.local(source.Var).isGone = true
+		} else {
+			init = append(init, b.statement(b.assign(target, source, target.At)))
+		}
+	}
+	for _, statement := range init {
+		b.renameIn(statement)
+	}
+	*start, b.stack = b.stack[k].start, b.stack[:k]
+	return b.block(init), true
+}
+
+// takeDeclarations takes the statements before stack[*k] that initialize only the given variables.
+func (b *builder) takeDeclarations(k *int, sources []*node) (init []*node, declared map[*jsast.Variable]bool) {
+	declared = map[*jsast.Variable]bool{}
+	for *k > b.base && b.stack[*k-1].kind == statementItem {
+		a, fits := assignment(b.stack[*k-1].node), true
+		if a == nil {
+			break
+		}
+		jsast.EachTarget(a.Kids[0], func(target *node) {
+			isOwn := target.Kind == jsast.Identifier && !declared[target.Var] && (target.Has(initializes) || b.isOnlyCopied(target.Var))
+			fits = fits && isOwn && slices.ContainsFunc(sources, func(source *node) bool { return sameLeaf(source, target) })
+		})
+		if !fits || a.Kids[0].Has(initializes) && !b.isLoopScope(a.Kids[0].Var) {
+			break
+		}
+		jsast.EachTarget(a.Kids[0], func(target *node) { declared[target.Var] = true })
+		init = append(init, b.stack[*k-1].node)
+		*k--
+	}
+	slices.Reverse(init)
+	return init, declared
+}
+
+// isOnlyCopied reports whether a register is written once, and not read after the loop begins.
+func (b *builder) isOnlyCopied(v *jsast.Variable) bool {
+	return v.Key.Kind == jsast.Register && len(b.f.Writes(ir.Register(v.Key.Index))) == 1 && b.registers[v.Key.Index].lastUse < b.loopStart
+}
+
+// isLoopScope reports whether a variable is of the block that the current region is.
+func (b *builder) isLoopScope(v *jsast.Variable) bool {
+	if b.regionFrom == 0 || b.at(b.regionFrom-1).Op != opScope {
+		return false
+	}
+	scope := b.at(b.regionFrom - 1).Scope
+	return scope.Type == heap.BlockScope && slices.Contains(b.variablesOf(scope).slots, v) && b.at(b.regionFrom-1).Target <= b.next(b.now+2)
+}
+
+// renameIn applies sameAs now, and again to the functions inside when they are done.
+func (b *builder) renameIn(statement *node) {
+	contains(statement, 1<<30, func(n *node) bool {
+		if to := b.sameAs[n.Var]; to != nil {
+			if n.Var = to; n.Kind == jsast.Identifier {
+				n.Flags &^= initializes
+			}
+		}
+		return false
+	})
+	jsast.EachTarget(assignment(statement).Kids[0], func(target *node) {
+		if !isRegister(target.Var) {
+			target.Flags |= initializes
+		}
+	})
+	b.result.renamed = append(b.result.renamed, renaming{statement, b.sameAs})
+}
