@@ -88,6 +88,9 @@ func (s *session) packages() {
 func (s *session) tryLibrary(l library) {
 	folder, baseline := s.work("packages", l.name), s.work("originals", l.name+".txt")
 	must(0, os.CopyFS(folder, os.DirFS(checkout(l.folder))))
+	if l.folder == "lodash" { // its suite reads an older lodash from there
+		must(0, os.Symlink(checkout("node_modules"), filepath.Join(folder, "node_modules")))
+	}
 	if _, err := os.Stat(baseline); err != nil {
 		save(baseline, strings.Join(s.runSuite(l, folder, baseline+".log"), "\x00"))
 	}
