@@ -47,7 +47,7 @@ func (l *linker) where(ctx context.Context, rest arguments) (any, error) {
 		if failure = cmp.Or(failure, err); isHere && ctx.Err() == nil {
 			code := where.CodeAt(program, printer, hit.Place)
 			rows = append(rows, object{
-				"position": frame.Position.String(), "function": l.Doc.Label(hit.Function), "offset": hit.Offset, "exact": hit.Exact,
+				"position": frame.String(), "function": l.Doc.Label(hit.Function), "offset": hit.Offset, "exact": hit.Exact,
 				"text":     safetext.Line(code.Text),
 				"location": l.partLocation(hit, code.Text[code.Start:code.End]),
 				"code":     l.codeLocation(ctx, hit.Function, int(hit.Offset), listing.CodeView),
