@@ -19,6 +19,9 @@ func (p *program) assemble() *Program {
 			children[f.Parent] = append(children[f.Parent], index)
 		}
 	}
+	if form := p.infos[0].Form; form != heap.Script && form != heap.ModuleForm {
+		p.infos[0].Form, p.infos[0].DefaultConstructor, p.units[0].outcome = heap.Script, false, outcome{failure: "the first function is not the top level"}
+	}
 	order, depths := []int{0}, make([]int, len(p.functions))
 	for k := 0; k < len(order); k++ {
 		index := order[k]
@@ -27,7 +30,7 @@ func (p *program) assemble() *Program {
 			u.outcome, children[index] = outcome{failure: "it is nested too deeply in other functions"}, nil
 		}
 		if u.failure != "" {
-			u.children = children[index]
+			u.children = slices.DeleteFunc(children[index], func(child int) bool { return child == 0 })
 			result.GivenUp = append(result.GivenUp, f)
 		}
 		result.Functions[index] = f
@@ -38,6 +41,10 @@ func (p *program) assemble() *Program {
 	}
 	for _, index := range slices.Backward(order) {
 		p.finishFunction(index)
+	}
+	p.mendDirectives(result, order)
+	if slices.ContainsFunc(order, func(index int) bool { return p.units[index].usesPrivateNames }) {
+		p.declarePrivateNames(result.Main.Body, nil)
 	}
 	p.fixNames(order)
 	p.chooseMain(result)
@@ -103,7 +110,7 @@ func rename(in *node, sameAs map[*jsast.Variable]*jsast.Variable) {
 func declareClass(declaration *node) {
 	target, class := declaration.Kids[0], declaration.Kids[1]
 	isGuessed := target.Kind == jsast.Identifier && isRegister(target.Var)
-	if target.Kind != jsast.Identifier || target.Var.Name != class.Func.Name || target.Var.Name == "" || declaration.Op != jsast.Let && !(isGuessed && declaration.Op == jsast.Const) {
+	if target.Kind != jsast.Identifier || target.Var.Name != class.Func.Name || target.Var.Name == "" || declaration.Op != jsast.Let && (!isGuessed || declaration.Op != jsast.Const) {
 		return
 	}
 	usesOuter := false
@@ -143,7 +150,7 @@ var wrapperParameters = []string{"exports", "require", "module", "__filename", "
 
 func (p *program) chooseMain(result *Program) {
 	top := result.Main
-	if p.heap.Module() != nil {
+	if p.heap.Module() != nil && p.infos[0].Scope != nil {
 		result.Form, top.Async, top.Generator = jsast.Module, false, false
 		p.addModuleDeclarations(top)
 		return
@@ -159,7 +166,7 @@ func (p *program) chooseMain(result *Program) {
 // findWrapper recognises the function that Node, bytenode or vm.compileFunction puts around a module.
 func (p *program) findWrapper(top *jsast.Function) *jsast.Function {
 	children := p.units[0].children
-	if len(children) != 1 {
+	if len(children) != 1 || top.Failure != "" {
 		return nil
 	}
 	wrapper, info := p.functions[children[0]], p.infos[children[0]]

@@ -18,7 +18,6 @@ type class struct {
 	name                 *jsast.Variable
 	members              []member
 	hasHeritage          bool
-	fieldKeys            map[*jsast.Variable]*member
 	privateMethods       []member
 	closure, constructed value
 	scopeStart           value // where its own context is made, if it has its name in one
@@ -313,7 +312,7 @@ func (c *classFinder) findClassWithoutTemplate(i value) {
 	class := c.newClass(i, args[1], args[0], c.at(i).Context)
 	last := i
 	operands := c.at(i).Args
-	for k := i + 1; k < c.f.Length && !(c.at(k).Op == ir.Runtime && strings.HasPrefix(c.at(k).Name, "InstallClassName")); k++ {
+	for k := i + 1; k < c.f.Length && !strings.HasPrefix(c.at(k).Name, "InstallClassName"); k++ {
 		in := c.at(k)
 		isAccessor := in.Op == ir.Runtime && strings.HasSuffix(in.Name, "etterPropertyUnchecked")
 		if in.Op != ir.Define && !isAccessor || !c.same(in.Args[0], i) && !c.same(in.Args[0], class.closure) {

@@ -53,7 +53,7 @@ func (d *declarer) declareAt(s *site) {
 	}
 	jsast.EachTarget(s.target, func(target *node) { d.local(target.Var).isDeclared = true })
 	n := d.operator(jsast.Declare, keyword, (*s.holder).At, s.target, nil)
-	if a := assignment(*s.holder); a != nil && !(a.Kids[1].Kind == jsast.Undefined && keyword == jsast.Let && s.target.Kind == jsast.Identifier) {
+	if a := assignment(*s.holder); a != nil && (a.Kids[1].Kind != jsast.Undefined || keyword != jsast.Let || s.target.Kind != jsast.Identifier) {
 		if n.Kids[1] = a.Kids[1]; a.Kids[1].Kind == jsast.Class && !s.isHead {
 			d.result.declaredClasses = append(d.result.declaredClasses, n)
 		}

@@ -46,6 +46,9 @@ type program struct {
 	units     []unit
 	doubtful  sync.Map // the decode.Value of each name that is inferred or unknown
 
+	declaredPrivate   map[*jsast.Variable]*node // by which class
+	strayPrivateNames int
+
 	mutex         sync.Mutex
 	sharedScopes  map[*heap.Scope]*scopeVariables
 	sharedGlobals map[string]*jsast.Variable
@@ -55,13 +58,14 @@ type program struct {
 type unit struct{ outcome }
 
 type outcome struct {
-	failure       string
-	unsettled     bool
-	params        []*node
-	body          *node
-	fields        []member
-	firstPosition int32
-	constants     int
+	failure          string
+	usesPrivateNames bool
+	unsettled        bool
+	params           []*node
+	body             *node
+	fields           []member
+	firstPosition    int32
+	constants        int
 
 	// What is left to do when all functions are done.
 	children        []int

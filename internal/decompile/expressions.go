@@ -1,6 +1,8 @@
 package decompile
 
 import (
+	"strings"
+
 	"github.com/jscls/jscls/internal/heap"
 	"github.com/jscls/jscls/internal/ir"
 	"github.com/jscls/jscls/internal/jsast"
@@ -125,7 +127,9 @@ func (b *builder) leaf(r ref) *node {
 		return b.make(jsast.NewTarget, at)
 	case opPrivateName:
 		n := b.make(jsast.PrivateName, at)
-		n.Var = b.slotVariable(in)
+		if n.Var, b.result.usesPrivateNames = b.slotVariable(in), true; !strings.HasPrefix(n.Var.Name, "#") {
+			b.giveUpAt(b.now, "a class's brand is used as a key")
+		}
 		return n
 	case ir.Arguments:
 		return b.identifier(b.argumentsVariable(), at)

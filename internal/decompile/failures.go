@@ -91,6 +91,50 @@ func privateNamesIn(nodes []*node) (names []*jsast.Variable) {
 	return names
 }
 
+// mendDirectives deals with "use strict" where the parameters do not allow it. That is a method whose
+// class was given up, or else no function that V8 compiled.
+func (p *program) mendDirectives(result *Program, order []int) {
+	for _, index := range order {
+		f := p.functions[index]
+		if !f.UseStrict || !slices.ContainsFunc(f.Params, func(n *node) bool { return n.Kind != jsast.Identifier }) {
+			continue
+		}
+		if f.UseStrict = false; f.Parent != nil && f.Parent.Failure == "" {
+			f.Failure = "it is strict, in a place where its parameters do not allow that"
+			f.Body.Kids = append(p.failedBody(index, f.Failure).Kids[:2:2], f.Body.Kids...)
+			result.GivenUp = append(result.GivenUp, f)
+		}
+	}
+}
+
+// declarePrivateNames adds the fields that a class lacks because its initializer was given up.
+func (p *program) declarePrivateNames(n *node, classes []*node) {
+	jsast.Walk(n, func(inner *node) bool {
+		isClass := inner.Kind == jsast.Class || inner.Kind == jsast.DeclareClass
+		switch {
+		case isClass && inner != n:
+			p.declarePrivateNames(inner, append(classes, inner))
+			return false
+		case isClass:
+			for _, m := range inner.Kids[1:] {
+				if m.Kids[0].Is(jsast.PrivateName) {
+					put(&p.declaredPrivate, m.Kids[0].Var, inner)
+				}
+			}
+		case inner.Kind != jsast.PrivateName || slices.Contains(classes, p.declaredPrivate[inner.Var]):
+		case len(classes) == 0:
+			inner.Kind, inner.Text, inner.Var = jsast.String, inner.Var.Name, nil
+			p.strayPrivateNames++
+		default:
+			class, key := last(classes), *inner
+			class.Kids = append(class.Kids, p.property(jsast.Field, &key, nil, nowhere))
+			put(&p.declaredPrivate, inner.Var, class)
+			p.strayPrivateNames++
+		}
+		return true
+	})
+}
+
 // unknownParameters keeps the length of a function that was given up.
 func (p *program) unknownParameters(index int, info heap.Function) (params []*node) {
 	// Some versions have this for the length of a function that they have not compiled.
@@ -140,6 +184,7 @@ func (p *program) header(result *Program, order []int) (comments []*node) {
 	add(program.Opcodes == decode.Inferred, "The instructions of this V8 are inferred from those of %s, which fit all functions.", program.Profile)
 	add(program.Opcodes == decode.Known && program.RuntimeNames == decode.Inferred, "The names of this V8's runtime functions are inferred from those of a similar build.")
 	add(len(result.GivenUp) > 0, "Functions that are not decompiled, and only throw: %d.", len(result.GivenUp))
+	add(p.strayPrivateNames > 0, "Private names whose declarations could not be read, and were made up for: %d.", p.strayPrivateNames)
 	lost := 0
 	for index, f := range result.Functions {
 		if f == nil && p.cache.Functions[index].Parent < 0 {

@@ -165,11 +165,10 @@ func (b *builder) dropAwaitBeforeReturn(i value) {
 
 func (b *builder) findYield(suspend value, isFirst bool) {
 	m := b.match(suspend)
-	wrapped, yielded := anything, anything
+	yielded := anything
 	if !isFirst {
 		m = b.match(max(b.previous(suspend), 0))
-		wrapped = m.op(ir.Runtime, ir.Plain)
-		yielded = m.yielded(wrapped)
+		yielded = m.yielded(m.op(ir.Runtime, ir.Plain))
 	}
 	input, mode := m.suspension(anything)
 	modes := m.resumeModes(mode)

@@ -34,7 +34,8 @@ func (b *builder) buildCall(i value, operands []*node) *node {
 			b.giveUpAt(i, "the call of eval is split")
 		}
 	case in.A == methodReceiver:
-		if !isReference && !(callee.Kind == jsast.Identifier && b.root(in.Args[0]).Op == ir.LoadLookup && callee.Var.Key.Kind != jsast.Temporary) {
+		isLookup := callee.Kind == jsast.Identifier && b.root(in.Args[0]).Op == ir.LoadLookup && callee.Var.Key.Kind != jsast.Temporary
+		if !isReference && !isLookup {
 			b.retryPlain(i)
 		}
 	case isReference || callee.Kind == jsast.Identifier && !isRegister(callee.Var) && (callee.Var.Name == "eval" && !n.Has(jsast.Optional) || b.isLookupInWith(in.Args[0])):

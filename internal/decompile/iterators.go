@@ -173,7 +173,8 @@ func (b *builder) findStep(i value) {
 
 // findCollection recognises the loop that puts all that is left in an array.
 func (b *builder) findCollection(m *matcher, iterator, element, done value) bool {
-	store, index := ir.None, ir.None
+	var store value
+	index := ir.None
 	if m.peekRuntime("AppendElement") {
 		store = m.op(ir.Runtime, ir.Plain, anything, element)
 	} else {

@@ -33,9 +33,10 @@ func (b *builder) buildClass(i value, operands []*node) *node {
 
 // withoutConversion leaves it to the brackets around a key to make it one.
 func withoutConversion(key *node) *node {
-	if key.Kind == jsast.Sequence {
+	switch key.Kind {
+	case jsast.Sequence:
 		key.Kids[len(key.Kids)-1] = withoutConversion(last(key.Kids))
-	} else if key.Kind == kindKey {
+	case kindKey:
 		return key.Kids[0]
 	}
 	return key

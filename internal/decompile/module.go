@@ -2,6 +2,7 @@ package decompile
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/jscls/jscls/internal/heap"
@@ -31,6 +32,13 @@ func (p *program) addModuleDeclarations(top *jsast.Function) {
 		b.giveUp("damaged")
 	}
 	variables := p.sharedVariables(scope)
+	if top.Failure != "" {
+		for _, cell := range slices.Sorted(maps.Keys(variables.cells)) {
+			if cell > 0 {
+				top.Body.Kids = append(top.Body.Kids, p.operator(jsast.Declare, jsast.Let, nowhere, p.identifier(variables.cells[cell], nowhere), nil))
+			}
+		}
+	}
 	var imports []*node
 	for request := range module.Requests {
 		imports = append(imports, b.declarationsOf(module, request, variables)...)

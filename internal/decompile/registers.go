@@ -150,12 +150,12 @@ func (b *builder) demand(v, i value) {
 			continue
 		}
 		f.demanded = true
-		switch {
-		case in.Op == ir.Move:
+		switch in.Op {
+		case ir.Move:
 			b.worklist = append(b.worklist, in.Args[0], v)
-		case in.Op == ir.Entry:
+		case ir.Entry:
 			b.noteVariable(in.Dest)
-		case in.Op == ir.Phi:
+		case ir.Phi:
 			b.demandInputs(v)
 		}
 	}

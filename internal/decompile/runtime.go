@@ -121,7 +121,7 @@ func (b *builder) importPhase(i value) string {
 // effects returns the operands that have to be worked out even if their values are not needed.
 func effects(operands []*node) (list []*node) {
 	for _, n := range operands {
-		if !isLiteral(n) && !(n.Kind == jsast.Identifier && isRegister(n.Var)) {
+		if !isLiteral(n) && !isOwnLeaf(n) {
 			list = append(list, n)
 		}
 	}

@@ -46,7 +46,7 @@ func substitute(before *node, e **node) bool {
 	case before.Kind != jsast.Assign:
 		return false
 	case isOwn && sameLeaf(before.Kids[0], leaf):
-	case (isOwn || leaf.Kind == jsast.This) && before.Op == jsast.NoOp && sameLeaf(before.Kids[1], leaf) && !(isOwn && isPattern(before.Kids[0]) && uses(before.Kids[0], leaf.Var)):
+	case (isOwn || leaf.Kind == jsast.This) && before.Op == jsast.NoOp && sameLeaf(before.Kids[1], leaf) && (!isOwn || !isPattern(before.Kids[0]) || !uses(before.Kids[0], leaf.Var)):
 	default:
 		return false
 	}

@@ -112,7 +112,8 @@ func isExpressionLike(n *node) bool {
 	for n.Kind == jsast.Default {
 		n = n.Kids[0]
 	}
-	return !(n.Kind == jsast.Call && n.Has(checks)) && n.Kind != kindElement && n.Kind != kindEach && n.Kind != kindField && n.Kind != kindUsing && n.Kind != kindFirstYield
+	isThrow := n.Kind == jsast.Call && n.Has(checks)
+	return !isThrow && n.Kind != kindElement && n.Kind != kindEach && n.Kind != kindField && n.Kind != kindUsing && n.Kind != kindFirstYield
 }
 
 // take returns the expressions for some operands, and the first instruction in them.

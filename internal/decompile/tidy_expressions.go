@@ -41,6 +41,8 @@ func (t *tidier) expression(n *node) *node {
 	case jsast.Identifier, jsast.This:
 		n.Flags &^= checks | explicit
 		return n
+	case jsast.PrivateName:
+		t.giveUp("a private name is used as a value at offset %d", n.At)
 	case jsast.Assign:
 		return t.assignment(n)
 	case jsast.Class:
@@ -65,9 +67,8 @@ func (t *tidier) expression(n *node) *node {
 	}
 	n.Flags &^= privateFlags
 	for k, kid := range n.Kids {
-		if kid.Is(jsast.PrivateName) && !(n.Kind == jsast.Member && k == 1 || k == 0 && (n.Kind == kindField || isOperator(n, jsast.Binary, jsast.In))) {
-			t.giveUp("a private name is used as a value at offset %d", kid.At)
-		} else if kid != nil {
+		isKey := n.Kind == jsast.Member && k == 1 && n.Kids[0].Kind != jsast.Super || k == 0 && (n.Kind == kindField || isOperator(n, jsast.Binary, jsast.In))
+		if kid != nil && (!isKey || kid.Kind != jsast.PrivateName) {
 			n.Kids[k] = t.expression(kid)
 		}
 	}

@@ -83,11 +83,11 @@ func (b *builder) keyScopes() {
 
 // containDefaults keeps the temporaries of a parameter's default out of the body, which it cannot see.
 func (b *builder) containDefaults(n *node) {
-	switch {
-	case n.Kind == jsast.Default:
+	switch n.Kind {
+	case jsast.Default:
 		n.Kids[1] = b.selfContained(nil, n.Kids[1])
 		b.containDefaults(n.Kids[0])
-	case n.Kind == jsast.Property:
+	case jsast.Property:
 		n.Kids[0] = b.selfContained(nil, n.Kids[0])
 		b.containDefaults(n.Kids[1])
 	default:

@@ -327,6 +327,9 @@ func (b *builder) create(function int) *jsast.Function {
 }
 
 func (b *builder) closure(function int, at int32) *node {
+	if function >= 0 && b.infos[function].Form > heap.Setter && b.infos[function].Form != heap.UnknownForm {
+		b.giveUp("it makes a function of a part of a class")
+	}
 	n := b.make(jsast.Closure, at)
 	n.Func = b.create(function)
 	return n

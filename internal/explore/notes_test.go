@@ -71,12 +71,11 @@ func TestNotesShowInEveryViewAndAfterReopening(t *testing.T) {
 
 func TestRenamingInTheCodeView(t *testing.T) {
 	d := openApp(t)
-	page, position := find(t, d, listing.CodeView, "function total(", "total")
 	must(0, rename(t, d, listing.CodeView, "function discount(a0)", "a0", "cost"))
 	must(0, rename(t, d, listing.CodeView, "; limit", "limit", "most"))
 	must(0, rename(t, d, listing.CodeView, "; step", "step", "stride"))
 	d = reopen(t, d.Path, 10_000)
-	page, position = find(t, d, listing.CodeView, "function total(", "total")
+	page, position := find(t, d, listing.CodeView, "function total(", "total")
 	must(d.Rename(t.Context(), page, Position{position.Row + 2, 34}, "amount"))
 	requireTexts(t, d, js, "function discount(cost)", "const most = 3", "limit: most }", "function counter(stride)", "amount = 0", "return amount;")
 }

@@ -67,6 +67,40 @@ func (n *namer) keepFunctionNames() {
 			d.makeVariable()
 		}
 	}
+	for _, statement := range n.declaredClasses {
+		if statement.Func != nil && statement.Func.Name != "" && statement.Var.Name != statement.Func.Name {
+			makeClassVariable(statement)
+		}
+	}
+}
+
+// makeClassVariable keeps a class's name where its variable cannot have it. What is inside
+// the class gets a binding of its own, since it can run before the variable is set.
+func makeClassVariable(statement *jsast.Node) {
+	class, outer := *statement, statement.Var
+	class.Kind, class.Var, class.Flags = jsast.Class, nil, 0
+	inner := &jsast.Variable{Name: class.Func.Name, Origin: jsast.FromCache, Key: jsast.Key{Kind: jsast.OwnName, Function: int32(class.Func.Index), Offset: jsast.NoOffset}}
+	var uses []*jsast.Node
+	captures := !jsast.IsIdentifier(inner.Name) || jsast.IsReserved(inner.Name)
+	jsast.Walk(&class, func(n *jsast.Node) bool {
+		if n.Var == outer {
+			uses = append(uses, n)
+		} else if n.Var != nil && n.Var.Name == inner.Name {
+			captures = true
+		}
+		return true
+	})
+	value := &class
+	if captures {
+		value = named(value)
+	} else {
+		class.Var = inner
+		for _, use := range uses {
+			use.Var = inner
+		}
+	}
+	target := &jsast.Node{Kind: jsast.Identifier, At: class.At, Var: outer}
+	*statement = jsast.Node{Kind: jsast.Declare, Op: jsast.Let, Flags: statement.Flags, At: class.At, Kids: []*jsast.Node{target, value}}
 }
 
 // named gives an expression in which an anonymous function or class gets its own name, wherever that stands.

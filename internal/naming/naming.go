@@ -43,13 +43,14 @@ type namer struct {
 	className string // of the class that `this` is an instance of
 	labels    int    // how many enclose the place of the walk
 
-	properties   map[string]*property
-	ownerships   map[ownership]int
-	accesses     []access
-	flows        []flow
-	calls        []*jsast.Node
-	places       []place
-	declarations []declaration
+	properties      map[string]*property
+	ownerships      map[ownership]int
+	accesses        []access
+	flows           []flow
+	calls           []*jsast.Node
+	places          []place
+	declarations    []declaration
+	declaredClasses []*jsast.Node
 }
 
 // spelling is what is known about one name.

@@ -215,8 +215,8 @@ func (n *namer) node(node, parent *jsast.Node) {
 		}
 		if node.Kind == jsast.DeclareFunction {
 			n.function(node.Func, nil)
-		} else {
-			n.class(node)
+		} else if n.class(node); node.Var != nil {
+			n.declaredClasses = append(n.declaredClasses, node)
 		}
 	case jsast.Class:
 		n.notePlace(node, parent)

@@ -30,7 +30,7 @@ const (
 type file struct {
 	Version int                       `json:"version"`
 	Notes   []Note                    `json:"notes"`
-	Unknown map[string]jsontext.Value `json:",embed"`
+	Unknown map[string]jsontext.Value `json:",embed"` //nolint:staticcheck // an option of go-json-experiment
 	// digest is that of its bytes; "" if there is no such file.
 	digest string
 }

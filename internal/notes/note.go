@@ -52,7 +52,7 @@ type Note struct {
 	Function FunctionKey `json:"function,omitzero"`
 	Heap     string      `json:"heap,omitzero"`
 	// Unknown has the fields of later releases, which are written back as they came.
-	Unknown jsontext.Value `json:",embed"`
+	Unknown jsontext.Value `json:",embed"` //nolint:staticcheck // an option of go-json-experiment
 }
 
 // FunctionKey finds a function in the cache that it was noted in, and in later builds.
@@ -61,7 +61,7 @@ type FunctionKey struct {
 	Object  int32          `json:"object"`
 	Place   string         `json:"place"`
 	Code    string         `json:"code"`
-	Unknown jsontext.Value `json:",embed"`
+	Unknown jsontext.Value `json:",embed"` //nolint:staticcheck // an option of go-json-experiment
 }
 
 // Target is a part of one cache.

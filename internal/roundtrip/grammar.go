@@ -36,7 +36,7 @@ var wordLists = map[byte][]string{
 	'i': {"++", "--"},
 	'd': {"let", "let", "var"},
 	'k': {"a", "a", "b", "c", "z"},
-	'n': strings.Fields(`0 1 2 3 -1 0.5 -0 1e21 70000 "" "a" "b" null undefined true false`),
+	'n': strings.Fields(`0 1 2 3 (-1) 0.5 (-0) 1e21 70000 "" "a" "b" null undefined true false`),
 	'T': {"@W", "@W", "@W", "spy.@k", "spy[@E]", "log(spy).@k"},
 	'I': {"each(@E, @E)", "[@E, @E]", "each(1, undefined, 3)", "each()", `"ab"`},
 	'O': {"spy", "spy", "{ a: @E, b: @E }", "{ c: 1 }"},
