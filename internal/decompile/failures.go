@@ -117,14 +117,17 @@ func (p *program) declarePrivateNames(n *node, classes []*node) {
 			return false
 		case isClass:
 			for _, m := range inner.Kids[1:] {
-				if m.Kids[0].Is(jsast.PrivateName) {
-					put(&p.declaredPrivate, m.Kids[0].Var, inner)
+				if key := m.Kids[0]; !key.Is(jsast.PrivateName) {
+					continue
+				} else if p.declaredPrivate[key.Var] == inner && m.Op != jsast.Get && m.Op != jsast.Set {
+					p.makeStray(key)
+				} else {
+					put(&p.declaredPrivate, key.Var, inner)
 				}
 			}
 		case inner.Kind != jsast.PrivateName || slices.Contains(classes, p.declaredPrivate[inner.Var]):
 		case len(classes) == 0:
-			inner.Kind, inner.Text, inner.Var = jsast.String, inner.Var.Name, nil
-			p.strayPrivateNames++
+			p.makeStray(inner)
 		default:
 			class, key := last(classes), *inner
 			class.Kids = append(class.Kids, p.property(jsast.Field, &key, nil, nowhere))
@@ -133,6 +136,11 @@ func (p *program) declarePrivateNames(n *node, classes []*node) {
 		}
 		return true
 	})
+}
+
+func (p *program) makeStray(name *node) {
+	name.Kind, name.Text, name.Var = jsast.String, name.Var.Name, nil
+	p.strayPrivateNames++
 }
 
 // unknownParameters keeps the length of a function that was given up.

@@ -29,7 +29,7 @@ func (b *builder) buildArrayPattern(i value, source *node, start value) value {
 			return n.Kind == kindElement
 		})
 		switch {
-		case !ok || reached != end:
+		case !ok || reached != end || last(pattern.Kids).Is(jsast.Spread):
 			b.retryPlain(i)
 			return end
 		case element.Op == jsast.Void:

@@ -158,6 +158,9 @@ func (t *tidier) statement(n *node) *node {
 	case jsast.Throw:
 		n.Kids[0] = t.expression(n.Kids[0])
 	case jsast.With:
+		if t.info.Strict {
+			t.giveUp("it is strict, and has a `with` statement")
+		}
 		n.Kids[0] = t.expression(n.Kids[0])
 		t.statements(n.Kids[1])
 	case jsast.Try:
@@ -197,6 +200,8 @@ func (t *tidier) expressionStatement(n *node) *node {
 	switch {
 	case e.Kind == jsast.Call && e.Has(checks):
 		return e.Kids[0].Func.Body.Kids[0]
+	case e.Kind == kindField && t.depth == 1:
+		return t.field(n)
 	case e.Kind == jsast.Update:
 		e.Flags &^= jsast.Prefix
 	case e.Kind == kindUsing:
@@ -213,6 +218,18 @@ func (t *tidier) expressionStatement(n *node) *node {
 	}
 	n.Kids[0] = t.expression(e)
 	return n
+}
+
+func (t *tidier) field(statement *node) *node {
+	field := statement.Kids[0]
+	if key := field.Kids[0]; key.Kind != jsast.PrivateName {
+		field.Kids[0] = t.expression(key)
+	}
+	if field.Kids[1].Kind == jsast.Class {
+		field.Kids[1].Flags |= explicit
+	}
+	field.Kids[1] = t.expression(field.Kids[1])
+	return statement
 }
 
 // asPattern makes `{a: x = 1} = o` of the loads and defaults in an assignment, as far as the source had a pattern.

@@ -60,22 +60,31 @@ func (t *tidier) expression(n *node) *node {
 		}
 	case jsast.Binary:
 		t.regroup(n)
-	case kindField:
-		if n.Kids[1].Kind == jsast.Class {
-			n.Kids[1].Flags |= explicit
+	case jsast.Call, jsast.Member:
+		if n.Kids[0].Kind == jsast.Super && !t.allowsSuper(n.Kind == jsast.Call) {
+			t.giveUp("it uses `super` outside a method or a derived constructor")
 		}
 	}
 	n.Flags &^= privateFlags
 	for k, kid := range n.Kids {
-		isKey := n.Kind == jsast.Member && k == 1 && n.Kids[0].Kind != jsast.Super || k == 0 && (n.Kind == kindField || isOperator(n, jsast.Binary, jsast.In))
+		isKey := n.Kind == jsast.Member && k == 1 && n.Kids[0].Kind != jsast.Super || k == 0 && isOperator(n, jsast.Binary, jsast.In)
 		if kid != nil && (!isKey || kid.Kind != jsast.PrivateName) {
 			n.Kids[k] = t.expression(kid)
 		}
 	}
-	if n.Kind == jsast.Default || n.Kind >= jsast.FirstPrivateKind && n.Kind != kindField {
+	if n.Kind == jsast.Default || n.Kind >= jsast.FirstPrivateKind {
 		return t.spellOut(n)
 	}
 	return t.factorNot(n)
+}
+
+func (t *tidier) allowsSuper(isCall bool) bool {
+	owner := t.index
+	for t.infos[owner].Form == heap.Arrow && t.cache.Functions[owner].Parent >= 0 {
+		owner = int(t.cache.Functions[owner].Parent)
+	}
+	info := t.infos[owner]
+	return info.Derived || !isCall && info.Form >= heap.Method && info.Form <= heap.StaticInitializer
 }
 
 // factorNot makes `!(a < b && c)` of `!(a < b) || !c`.
