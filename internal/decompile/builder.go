@@ -104,6 +104,7 @@ var passes = []struct {
 	{"parameters", (*builder).foldParameters},
 	{"tidy", (*builder).tidyFunction},
 	{"declarations", (*builder).declareVariables},
+	{"grammar", (*builder).checkGrammar},
 }
 
 // maxAttempts is far more than real code needs: each round settles all the failures that it sees.

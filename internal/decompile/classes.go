@@ -199,6 +199,13 @@ func (b *builder) method(key *node, closure value, static bool) member {
 	if static {
 		n.Flags |= jsast.Static
 	}
+	if info := b.infos[function]; n.Op == jsast.NoOp && info.Form != heap.UnknownForm || info.Derived || !info.Strict {
+		b.giveUp("a member of a class is no method")
+	}
+	// Only a computed key can give a member these names.
+	if key.Is(jsast.String) && key.Text == map[bool]string{false: "constructor", true: "prototype"}[static] {
+		n.Flags |= jsast.Computed
+	}
 	return member{node: n, function: function, position: b.cache.Functions[function].Start}
 }
 
@@ -261,6 +268,9 @@ func (c *classFinder) findClass(i value) {
 func (c *classFinder) newClass(i, constructor, heritage value, context int32) *class {
 	class := &class{closure: c.f.Root(constructor), constructed: i, scopeStart: i, instance: -1, static: -1, hasHeritage: !c.isConstant(heritage, ir.Hole)}
 	class.constructor = c.claim(constructor)
+	if info := c.infos[class.constructor]; info.Form != heap.Constructor || info.Derived != class.hasHeritage || !info.Strict {
+		c.giveUpAt(i, "the constructor does not fit the class")
+	}
 	put(&c.classes, i, class)
 	put(&c.byClosure, class.closure, class)
 	// A class within the keys of another shares its context, but is defined before it.

@@ -38,9 +38,6 @@ func (p *program) holderOf(index int) *node {
 	switch info.Form {
 	case heap.MemberInitializer, heap.StaticInitializer:
 		for _, field := range p.fields(&class{}, index, info.Form == heap.StaticInitializer) {
-			if field.key != nil {
-				field.node.Kids[0] = p.identifier(field.key, nowhere)
-			}
 			members = append(members, field.node)
 		}
 	case heap.Constructor:
@@ -145,10 +142,10 @@ func (p *program) makeStray(name *node) {
 
 // unknownParameters keeps the length of a function that was given up.
 func (p *program) unknownParameters(index int, info heap.Function) (params []*node) {
-	// Some versions have this for the length of a function that they have not compiled.
-	const notYetKnown = 1<<16 - 1
+	// Some versions have 65,535 for the length of a function that they have not compiled.
+	const mostCredible = 255
 	count := max(info.Length, 0)
-	if count >= notYetKnown {
+	if count > mostCredible {
 		count = 0
 	}
 	switch info.Form {

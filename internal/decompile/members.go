@@ -116,6 +116,8 @@ func (p *program) fields(class *class, initializer int, static bool) (fields []m
 		field := &fields[k]
 		if key, ok := keys[field.key]; ok && field.key != nil {
 			field.node.Kids[0], field.computed = key.node.Kids[0], key.computed
+		} else if field.key != nil {
+			field.node.Kids[0] = p.identifier(field.key, nowhere)
 		}
 		if static {
 			field.node.Flags |= jsast.Static
@@ -151,8 +153,10 @@ func (b *builder) splitFields() {
 		}
 		b.addStaticBlocks(pending[:own])
 		m := member{function: -1, position: int32(field.Num)}
-		if key.Kind == jsast.Identifier {
+		if key.Kind == jsast.Identifier && !isRegister(key.Var) {
 			m.key, key = key.Var, nil
+		} else if !isLiteral(key) && key.Kind != jsast.PrivateName {
+			b.giveUp("a field's key is worked out for each instance")
 		}
 		if initial = b.selfContained(pending[own:], initial); initial.Kind == jsast.Undefined {
 			initial = nil

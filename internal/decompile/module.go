@@ -32,6 +32,11 @@ func (p *program) addModuleDeclarations(top *jsast.Function) {
 		b.giveUp("damaged")
 	}
 	variables := p.sharedVariables(scope)
+	for _, entry := range slices.Concat(module.Imports, module.Exports) {
+		if variables.cells[entry.Cell] == nil {
+			b.giveUp("a cell is missing")
+		}
+	}
 	if top.Failure != "" {
 		for _, cell := range slices.Sorted(maps.Keys(variables.cells)) {
 			if cell > 0 {
@@ -88,7 +93,9 @@ func (b *builder) declarationsOf(module *heap.Module, request int, variables *sc
 	if len(passed) > 0 {
 		statement(jsast.Export, passed...)
 	}
-	if len(list) == 0 {
+	if len(list) == 0 && phaseNames[r.Phase] != "" {
+		b.giveUp("an import with a phase binds nothing")
+	} else if len(list) == 0 {
 		statement(jsast.Import)
 	}
 	return list

@@ -138,12 +138,15 @@ func (b *builder) arrow(statements []*node, at int32) *node {
 // findNamespaceImport leaves it to the import declaration to set the variable, whose value stays as a leaf.
 func (b *builder) findNamespaceImport(i value) {
 	request, _ := b.f.Integer(b.at(i).Args[0])
+	if module := b.heap.Module(); b.index != 0 || module == nil || uint(request) >= uint(len(module.Requests)) {
+		b.giveUpAt(i, "it takes the namespace of a module that is not imported")
+	}
 	v := &jsast.Variable{Key: jsast.Key{Kind: jsast.Register, Function: int32(b.index), Index: int32(b.at(i + 1).Dest), Offset: b.offset(i + 1)}}
 	if store := b.next(i + 1); store < b.f.Length && (b.at(store).Op == ir.StoreSlot || b.at(store).Op == ir.StoreCell) && b.same(b.at(store).Args[1], i) {
 		v = b.slotVariable(b.at(store))
 		b.erase(store)
 	}
-	b.local(v).isGone = true
+	b.local(v).isDeclared = true
 	b.become(i, opNamespace).A = int32(len(b.result.namespaces))
 	b.result.namespaces = append(b.result.namespaces, namespace{int(request), v})
 }

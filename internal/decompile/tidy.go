@@ -158,9 +158,6 @@ func (t *tidier) statement(n *node) *node {
 	case jsast.Throw:
 		n.Kids[0] = t.expression(n.Kids[0])
 	case jsast.With:
-		if t.info.Strict {
-			t.giveUp("it is strict, and has a `with` statement")
-		}
 		n.Kids[0] = t.expression(n.Kids[0])
 		t.statements(n.Kids[1])
 	case jsast.Try:
@@ -222,9 +219,7 @@ func (t *tidier) expressionStatement(n *node) *node {
 
 func (t *tidier) field(statement *node) *node {
 	field := statement.Kids[0]
-	if key := field.Kids[0]; key.Kind != jsast.PrivateName {
-		field.Kids[0] = t.expression(key)
-	}
+	field.Kids[0] = t.expression(field.Kids[0])
 	if field.Kids[1].Kind == jsast.Class {
 		field.Kids[1].Flags |= explicit
 	}

@@ -41,8 +41,6 @@ func (t *tidier) expression(n *node) *node {
 	case jsast.Identifier, jsast.This:
 		n.Flags &^= checks | explicit
 		return n
-	case jsast.PrivateName:
-		t.giveUp("a private name is used as a value at offset %d", n.At)
 	case jsast.Assign:
 		return t.assignment(n)
 	case jsast.Class:
@@ -60,15 +58,10 @@ func (t *tidier) expression(n *node) *node {
 		}
 	case jsast.Binary:
 		t.regroup(n)
-	case jsast.Call, jsast.Member:
-		if n.Kids[0].Kind == jsast.Super && !t.allowsSuper(n.Kind == jsast.Call) {
-			t.giveUp("it uses `super` outside a method or a derived constructor")
-		}
 	}
 	n.Flags &^= privateFlags
 	for k, kid := range n.Kids {
-		isKey := n.Kind == jsast.Member && k == 1 && n.Kids[0].Kind != jsast.Super || k == 0 && isOperator(n, jsast.Binary, jsast.In)
-		if kid != nil && (!isKey || kid.Kind != jsast.PrivateName) {
+		if kid != nil {
 			n.Kids[k] = t.expression(kid)
 		}
 	}
@@ -76,15 +69,6 @@ func (t *tidier) expression(n *node) *node {
 		return t.spellOut(n)
 	}
 	return t.factorNot(n)
-}
-
-func (t *tidier) allowsSuper(isCall bool) bool {
-	owner := t.index
-	for t.infos[owner].Form == heap.Arrow && t.cache.Functions[owner].Parent >= 0 {
-		owner = int(t.cache.Functions[owner].Parent)
-	}
-	info := t.infos[owner]
-	return info.Derived || !isCall && info.Form >= heap.Method && info.Form <= heap.StaticInitializer
 }
 
 // factorNot makes `!(a < b && c)` of `!(a < b) || !c`.

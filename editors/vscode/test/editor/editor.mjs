@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { setTimeout as pause } from 'node:timers/promises';
 
-export const patience = Number(process.env.JSCLS_PATIENCE ?? 120) * 1000;
+export const patience = Number(process.env.JSCLS_PATIENCE ?? 45) * 1000;
 
 /** Repeats an attempt until it stops throwing. */
 export async function eventually(attempt, limit = patience) {
