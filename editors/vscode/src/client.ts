@@ -47,16 +47,21 @@ function makeCallsInert(items: vscode.CallHierarchyItem[]): void {
   }
 }
 
-/** Tokens can overtake the new text of a page. VS Code asks again when that arrives, and keeps its colours till then. */
-function ifFitting(document: vscode.TextDocument, tokens: vscode.SemanticTokens | null | undefined) {
+/**
+ * Tokens can overtake the new text of a page, and VS Code would shift them by an edit that they already reflect.
+ * It asks again when the text arrives, and keeps its colours till then.
+ */
+async function ifFitting(document: vscode.TextDocument, ask: () => vscode.ProviderResult<vscode.SemanticTokens>) {
+  const { version } = document;
+  const tokens = await ask();
   const lengthOf = (line: number) => (line < document.lineCount ? document.lineAt(line).text.length : 0);
-  if (tokens && !tokensFit(tokens.data, lengthOf)) throw new vscode.CancellationError();
+  if (document.version !== version || (tokens && !tokensFit(tokens.data, lengthOf))) throw new vscode.CancellationError();
   return tokens;
 }
 
 const middleware: Middleware = {
-  provideDocumentSemanticTokens: async (document, token, next) => ifFitting(document, await next(document, token)),
-  provideDocumentRangeSemanticTokens: async (document, range, token, next) => ifFitting(document, await next(document, range, token)),
+  provideDocumentSemanticTokens: (document, token, next) => ifFitting(document, () => next(document, token)),
+  provideDocumentRangeSemanticTokens: (document, range, token, next) => ifFitting(document, () => next(document, range, token)),
   async prepareCallHierarchy(document, position, token, next) {
     const items = await next(document, position, token);
     makeCallsInert([items ?? []].flat());
