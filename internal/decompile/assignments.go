@@ -43,6 +43,12 @@ func (b *builder) dropCheck(i value) {
 	if in.Op != opStoreConstant && !b.samePlace(load, store) || b.same(in.Args[len(in.Args)-1], load) {
 		return
 	}
+	// In `old = x; x = 0` the check is that of the read, and the store needs none.
+	for k := i + 1; k < store; k++ {
+		if b.at(k).Op == ir.Move && b.same(k, load) {
+			return
+		}
+	}
 	b.facts[store].checked, b.facts[store].variable = true, b.slotVariable(b.at(load))
 	b.erase(load)
 }

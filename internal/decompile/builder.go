@@ -79,6 +79,7 @@ type memory struct {
 	worklist   []value
 	read       []bool
 	targets    []value
+	rings      rings
 }
 
 // passes is the way from instructions to a function's tree.
@@ -98,8 +99,10 @@ var passes = []struct {
 	{"chains", (*builder).findChains},
 	{"switches", (*builder).findSwitches},
 	{"registers", (*builder).classifyRegisters},
+	{"copies", (*builder).findCopies},
 	{"assignments", (*builder).fuseAssignments},
 	{"operands", (*builder).resolveOperands},
+	{"rereads", (*builder).findRereads},
 	{"statements", (*builder).buildBody},
 	{"parameters", (*builder).foldParameters},
 	{"tidy", (*builder).tidyFunction},

@@ -268,6 +268,9 @@ func (c *classFinder) findClass(i value) {
 func (c *classFinder) newClass(i, constructor, heritage value, context int32) *class {
 	class := &class{closure: c.f.Root(constructor), constructed: i, scopeStart: i, instance: -1, static: -1, hasHeritage: !c.isConstant(heritage, ir.Hole)}
 	class.constructor = c.claim(constructor)
+	if kept := c.at(class.closure + 1); kept.Op == ir.Move {
+		c.noteTemporary(kept.Dest)
+	}
 	if info := c.infos[class.constructor]; info.Form != heap.Constructor || info.Derived != class.hasHeritage || !info.Strict {
 		c.giveUpAt(i, "the constructor does not fit the class")
 	}

@@ -51,7 +51,11 @@ func (d *declarer) declareAt(s *site) {
 	if keyword == jsast.NoOp {
 		return
 	}
-	jsast.EachTarget(s.target, func(target *node) { d.local(target.Var).isDeclared = true })
+	jsast.EachTarget(s.target, func(target *node) {
+		l := d.local(target.Var)
+		l.isDeclared = true
+		s.container.sharesVariables = s.container.sharesVariables || keyword != jsast.Var && (l.home != nil || l.common != s.container)
+	})
 	n := d.operator(jsast.Declare, keyword, (*s.holder).At, s.target, nil)
 	if a := assignment(*s.holder); a != nil && (a.Kids[1].Kind != jsast.Undefined || keyword != jsast.Let || s.target.Kind != jsast.Identifier) {
 		if n.Kids[1] = a.Kids[1]; a.Kids[1].Kind == jsast.Class && !s.isHead {
@@ -110,6 +114,7 @@ func (d *declarer) headKeyword(loop *node) jsast.Op {
 func (d *declarer) declareFunctionAt(s *site) {
 	n := *s.holder
 	l := d.local(n.Var)
+	s.container.sharesVariables = true
 	isNested := s.container.parent != nil
 	isSeen := l.home != nil || l.common == s.container || l.keyword == jsast.Var
 	if isSeen && (!isNested || d.info.Strict || n.Func.Async || n.Func.Generator || n.Has(explicit)) {
@@ -185,6 +190,9 @@ func (d *declarer) finish(c *container) {
 		n.Kids = append(list, c.before[len(n.Kids)]...)
 	}
 	n.Kids = d.mergeLoads(n.Kids)
+	if c.isCase && !c.sharesVariables && slices.ContainsFunc(n.Kids, isLexical) && n.Kids[0].Kind != jsast.DeclareFunction {
+		n.Kids = []*node{d.builder.block(n.Kids)}
+	}
 	// The scope of a switch is the one between its braces.
 	if end := last(n.Kids); len(d.homes[n]) > 0 && c.parent != nil && isSwitchScope(n) {
 		first := end.Kids[1].Kids[1]
@@ -194,6 +202,8 @@ func (d *declarer) finish(c *container) {
 		d.leaveBefore(c)
 	}
 }
+
+func isLexical(n *node) bool { return n.Kind == jsast.Declare && n.Op != jsast.Var }
 
 func isSwitchScope(block *node) bool {
 	end := last(block.Kids)

@@ -121,6 +121,8 @@ func (b *builder) leaf(r ref) *node {
 		at = b.offset(v)
 	}
 	switch in.Op {
+	case opReread:
+		return b.identifier(b.slotVariable(b.at(value(in.A))), at)
 	case ir.Constant:
 		return b.buildConstant(v, at)
 	case opNewTarget:

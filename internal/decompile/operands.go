@@ -20,7 +20,7 @@ type ref struct {
 // isLeaf reports whether a value can be written wherever it is used, having no effect of its own.
 func (b *builder) isLeaf(v value) bool {
 	switch b.at(v).Op {
-	case ir.Constant, ir.Entry, ir.Exception, ir.Arguments, ir.Rest, ir.TemplateObject, opThis, opNewTarget, opPrivateName, opNamespace:
+	case ir.Constant, ir.Entry, ir.Exception, ir.Arguments, ir.Rest, ir.TemplateObject, opThis, opNewTarget, opPrivateName, opNamespace, opReread:
 		return true
 	}
 	return b.holdsVariable(v)

@@ -42,6 +42,7 @@ const (
 	opStoreConstant                            // value
 	opDiscard                                  // value
 	opNamespace                                // number A of a module's namespace imports
+	opReread                                   // the variable that instruction A has just loaded
 	opScope                                    // begins the block, or with an object the `with`, of Scope; it ends at Target
 )
 
@@ -49,7 +50,7 @@ var privateOpNames = [...]string{
 	"hidden", "this", "new.target", "private_name", "await", "yield", "first_yield", "iterator", "for_of", "for_in",
 	"each", "pattern", "element", "coercible", "object_rest", "append", "prototype", "accessors", "spread_into",
 	"apply", "new", "super_call", "super_member", "set_super", "class", "optional", "chain", "coalesce_test", "case",
-	"switch_cases", "update", "compound", "store_constant", "discard", "namespace", "scope",
+	"switch_cases", "update", "compound", "store_constant", "discard", "namespace", "reread", "scope",
 }
 
 // The ways, besides ir.Plain and ir.Spread, in which a call gets its arguments.

@@ -18,6 +18,8 @@ type fact struct {
 	first    bool // the store that initializes its variable
 	spilled  bool // it is kept in a temporary, though it has one use
 	inlined  bool
+	// claimed says that the last user of a load has been seen, and isReread that the others may load it again.
+	claimed, isReread bool
 	// begins says that a statement begins here; statements counts those up to here.
 	begins     bool
 	statements int32

@@ -45,13 +45,24 @@ func substitute(before *node, e **node) bool {
 		before.Flags |= jsast.Prefix
 	case before.Kind != jsast.Assign:
 		return false
-	case isOwn && sameLeaf(before.Kids[0], leaf):
+	case isOwn && assignsInTurn(before, leaf):
 	case (isOwn || leaf.Kind == jsast.This) && before.Op == jsast.NoOp && sameLeaf(before.Kids[1], leaf) && (!isOwn || !isPattern(before.Kids[0]) || !uses(before.Kids[0], leaf.Var)):
 	default:
 		return false
 	}
 	*first = before
 	return true
+}
+
+// assignsInTurn reports whether an assignment's value is what a variable then holds, as in `o.a = x = 1`.
+func assignsInTurn(n, variable *node) bool {
+	for n.Kind == jsast.Assign && !sameLeaf(n.Kids[0], variable) {
+		if n.Op != jsast.NoOp || isPattern(n.Kids[0]) {
+			return false
+		}
+		n = n.Kids[1]
+	}
+	return n.Kind == jsast.Assign
 }
 
 // firstEvaluated finds the operand with which an expression begins.

@@ -163,10 +163,11 @@ func (b *builder) isOperandToo(it *item, refs []ref) bool {
 	if e.Kind != jsast.Update && e.Kind != jsast.Assign || e.Kids[0].Kind != jsast.Identifier || !isRegister(e.Kids[0].Var) || !isExpressionLike(e) || e.Kid(1).Is(kindRest) {
 		return false
 	}
+	isStore := b.at(b.now).Op == ir.Set && e.Kind == jsast.Assign
 	return slices.ContainsFunc(refs, func(r ref) bool {
 		v := r.value
 		return v < b.f.Length && v >= it.start && b.facts[v].stored && b.facts[v].statements == b.facts[b.now].statements && !b.pinned[v] &&
-			b.at(v).Dest != b.f.Receiver() && b.registerVariable(v) == e.Kids[0].Var && (b.at(v).Dest > b.f.Receiver() || len(b.f.Writes(b.at(v).Dest)) > 1)
+			b.at(v).Dest != b.f.Receiver() && b.registerVariable(v) == e.Kids[0].Var && (b.at(v).Dest > b.f.Receiver() || isStore && r == refs[len(refs)-1] || len(b.f.Writes(b.at(v).Dest)) > 1)
 	})
 }
 
@@ -295,7 +296,7 @@ func (b *builder) holds(r ref, time value) bool {
 	switch {
 	case !b.holdsVariable(r.value):
 		if r.value >= b.f.Length {
-			return in.Op != ir.Phi || in.Target <= time
+			return in.Op != ir.Phi && in.Op != opReread || in.Target <= time
 		}
 		return r.value < time || b.isLeaf(r.value)
 	case in.Dest == b.f.Receiver() || b.pinned[r.value]:

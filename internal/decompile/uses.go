@@ -19,6 +19,7 @@ type container struct {
 	neverInitialized []*node
 	isCase           bool
 	switchOpened     int32
+	sharesVariables  bool // a case declares what other cases see
 }
 
 // site is a statement, or a loop's head, that assigns to variables and could declare them.

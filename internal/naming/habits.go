@@ -227,6 +227,12 @@ var alternatives = lists(`
 	j k l m n: i
 	innerError: error`)
 
+// shortForms stand in for names that a function further out has used up.
+var shortForms = map[string]string{
+	"value": "val", "object": "obj", "result": "res", "text": "str", "number": "num", "options": "opts", "list": "arr",
+	"callback": "cb", "index": "idx", "error": "err", "fn": "func",
+}
+
 var literalNames = [256]string{
 	jsast.True: "flag", jsast.False: "flag", jsast.Number: "number", jsast.BigInt: "number", jsast.String: "text",
 	jsast.Template: "text", jsast.RegExp: "pattern", jsast.Array: "list", jsast.Object: "object", jsast.Closure: "fn",

@@ -166,11 +166,14 @@ func (n *namer) hintAssignment(node *jsast.Node) {
 	}
 	switch {
 	case target.Is(jsast.Member):
+		if value.Is(jsast.Assign) && value.Op == jsast.NoOp {
+			value = value.Kids[0]
+		}
 		if key := target.Kids[1]; key.Is(jsast.PrivateName) {
 			n.nameless(value).suggest(key.Var.Name, strong, byStore)
 		} else if key.Is(jsast.String) && key.Text != "exports" && key.Text != "default" && key.Text != "prototype" {
 			n.nameless(value).suggest(n.word(key.Text, asKey), strong, byStore)
-			n.noteMethod(key.Text, value)
+			n.noteMethod(key.Text, node.Kids[1])
 		}
 	case target.Is(jsast.ObjectPattern):
 		n.nameless(value).suggest("options", shape, byUse)

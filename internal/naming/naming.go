@@ -2,6 +2,7 @@
 package naming
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -62,6 +63,8 @@ type spelling struct {
 	uses []int32
 	// suffix is the last number that was put after the name in the scopes that are open.
 	suffix int
+	// crowdedBy is the open function, if any, that has numbered it more than a few times.
+	crowdedBy *scope
 }
 
 func (n *namer) spell(name string) *spelling {
@@ -90,7 +93,7 @@ func (n *namer) eachScope(enter func(*scope), visit func(int32)) {
 				s.visible = s.visible[:len(s.visible)-1]
 			}
 			for _, old := range slices.Backward(open.suffixes) {
-				old.spelling.suffix = old.suffix
+				old.spelling.suffix, old.spelling.crowdedBy = old.suffix, old.crowdedBy
 			}
 			open.shown, open.suffixes = open.shown[:0], nil
 		}
@@ -234,7 +237,17 @@ func (n *namer) candidate(b *binding, name string) *spelling {
 }
 
 func (n *namer) numbered(b *binding, base *spelling) *spelling {
-	b.scope.suffixes = append(b.scope.suffixes, oldSuffix{base, base.suffix})
+	// A function in a bundle would otherwise begin at `object111`, and change with all around it.
+	const few, longestPrefix = 3, "___"
+	for base.crowdedBy != nil && base.crowdedBy != b.scope.function && !strings.HasPrefix(base.name, longestPrefix) {
+		if base = n.spell(cmp.Or(shortForms[base.name], "_"+base.name)); n.isFree(b, base) {
+			return base
+		}
+	}
+	b.scope.suffixes = append(b.scope.suffixes, oldSuffix{base, base.suffix, base.crowdedBy})
+	if base.suffix >= few && base.crowdedBy == nil {
+		base.crowdedBy = b.scope.function
+	}
 	stem := base.name
 	if strings.ContainsAny(stem[len(stem)-1:], "0123456789") {
 		stem += "_"

@@ -25,8 +25,9 @@ type scope struct {
 }
 
 type oldSuffix struct {
-	spelling *spelling
-	suffix   int
+	spelling  *spelling
+	suffix    int
+	crowdedBy *scope
 }
 
 type binding struct {

@@ -1,0 +1,116 @@
+package decompile
+
+import (
+	"slices"
+
+	"github.com/jscls/jscls/internal/ir"
+)
+
+// findCopies finds which variable the source reads, where several hold one value. V8 keeps them
+// in a ring until the next jump, and writes the one that follows the variable that is read.
+func (b *builder) findCopies() {
+	rings := b.rings[:0]
+	for i := range b.f.Length {
+		in := b.at(i)
+		if in.Joins {
+			rings = rings[:0]
+		}
+		if len(rings) > 0 {
+			for k, arg := range in.Args {
+				in.Args[k] = rings.before(arg)
+			}
+			rings = slices.DeleteFunc(rings, func(m ringMember) bool { return b.at(m.value).Dest == in.Dest })
+		}
+		if b.facts[i].stored && in.Dest != b.f.Receiver() && !b.isConstant(i, ir.Hole) {
+			rings = b.addCopy(rings, i)
+		}
+		if b.code.Opcode(&b.code.Instructions[i]).IsJump() || in.Op == opAwait || in.Op == opYield {
+			rings = rings[:0]
+		}
+	}
+	b.rings = rings
+}
+
+// rings has the members of each ring side by side, and in order.
+type rings []ringMember
+
+type ringMember struct{ value, ring value }
+
+// mostInRings keeps the search short. Real code has a few.
+const mostInRings = 32
+
+func (r rings) find(v value) int {
+	return slices.IndexFunc(r, func(m ringMember) bool { return m.value == v })
+}
+
+func (r rings) before(v value) value {
+	k := r.find(v)
+	if k < 0 {
+		return v
+	}
+	if k > 0 && r[k-1].ring == r[k].ring {
+		return r[k-1].value
+	}
+	for k+1 < len(r) && r[k+1].ring == r[k].ring {
+		k++
+	}
+	return r[k].value
+}
+
+func (b *builder) addCopy(r rings, store value) rings {
+	source := b.at(store).Args[0]
+	for b.at(source).Op == ir.Move && !b.facts[source].stored && !b.isRestCopy(source) {
+		source = b.at(source).Args[0]
+	}
+	if before := store - 1; before >= 0 && b.facts[before].stored && b.at(before).Args[0] == b.at(store).Args[0] && r.find(source) < 0 && !b.holdsVariable(source) &&
+		b.at(before).Dest != b.f.Receiver() && b.at(before).Dest != b.at(store).Dest && !b.at(store).Joins && len(r) < mostInRings && r.find(before) < 0 {
+		return append(r, ringMember{before, store}, ringMember{store, store})
+	}
+	if k := r.find(source); k >= 0 && len(r) < mostInRings {
+		return slices.Insert(r, k+1, ringMember{store, r[k].ring})
+	}
+	held := b.at(source)
+	isVariable := b.holdsVariable(source) || b.isRestCopy(source) || held.Op == opThis && source >= b.f.Length && !b.info.Derived
+	if !isVariable || len(r) >= mostInRings || held.Dest == b.at(store).Dest || held.Dest == ir.NoRegister || !b.stillHolds(source, store) {
+		return r
+	}
+	return append(r, ringMember{source, store}, ringMember{store, store})
+}
+
+// isRestCopy recognises the variable of V8's own in which the rest parameter arrives.
+func (b *builder) isRestCopy(v value) bool {
+	return v > 0 && v < b.f.Length && b.at(v).Op == ir.Move && b.at(v-1).Op == ir.Rest
+}
+
+// stillHolds reports whether the variable that a store copies has not changed since it was read.
+func (b *builder) stillHolds(source, store value) bool {
+	read := store
+	for b.at(read).Args[0] != source {
+		read = b.at(read).Args[0]
+	}
+	return read <= store && !b.f.IsWritten(b.at(source).Dest, read, store)
+}
+
+// findRereads gives a second read of a captured variable a node of its own. V8 leaves out that
+// load if the accumulator still has the value, as in `f(x, x.length)`.
+func (b *builder) findRereads() {
+	for i := b.f.Length - 1; i >= 0; i-- {
+		f, op := b.facts[i], b.at(i).Op
+		for k := f.refs; k < f.refsEnd; k++ {
+			load := b.refs[k].value
+			if b.at(load).Op != ir.LoadSlot || b.facts[load].uses < 2 {
+				continue
+			}
+			switch {
+			case !b.facts[load].claimed:
+				// The last to use it stands first in the text. A pattern's loads do share their object.
+				b.facts[load].claimed = true
+				b.facts[load].isReread = op == opApply || op == opNew || op == opSuperCall || op == ir.Binary || op == ir.Set
+			case b.facts[load].isReread && b.follows(i, load):
+				b.facts[load].uses--
+				b.refs[k].value = b.f.Add(ir.Instruction{Op: opReread, A: int32(load), Dest: ir.NoRegister, Target: i, Acc: ir.None})
+				b.facts = append(b.facts, fact{uses: 1})
+			}
+		}
+	}
+}
