@@ -11,6 +11,8 @@ export default defineConfig(
   { files: ['**/*.js'], languageOptions: { sourceType: 'commonjs' } },
   // Some of these scripts also run on Node 8, which needs a name in every catch.
   { files: ['tools/**/*.js'], rules: { 'no-unused-vars': ['error', { caughtErrors: 'none' }] } },
+  // A Go test runs this as the body of a function, under `node -e`, which has the modules as globals.
+  { files: ['internal/diff/testdata/edits.js'], languageOptions: { globals: { input: 'readonly', fs: 'readonly', v8: 'readonly', vm: 'readonly' } } },
   { files: ['tools/**/in-deno.mjs'], languageOptions: { globals: { Deno: 'readonly' } } },
   {
     files: ['**/*.ts'],

@@ -11,9 +11,9 @@ func TestDriveLettersAndLetterCase(t *testing.T) {
 	rest := strings.ReplaceAll(path[2:], `\`, "/")
 	var pages []string
 	for _, spelling := range []string{path[:1] + ":" + rest, strings.ToLower(path[:1]) + "%3A" + rest, strings.ToUpper(path[:2] + rest)} {
-		code := s.goTo("view", "file:///"+spelling, "code").URI
-		s.find(code, "parsePrice")
-		pages = append(pages, code)
+		page := s.goTo("view", "file:///"+spelling, "stream").URI
+		s.find(page, "parsePrice")
+		pages = append(pages, page)
 	}
 	must(0, os.WriteFile(path, node18Cache, 0o600))
 	s.follow(pages[0], node18V8)

@@ -109,6 +109,9 @@ func (b *builder) findRuntimeOperation(i value) {
 		b.become(i, opPrototype, args...)
 	case "CopyDataProperties":
 		b.become(i, opSpreadInto, args...)
+		for literal := args[0]; b.at(literal).Op == ir.Move; literal = b.at(literal).Args[0] {
+			b.noteTemporary(b.at(literal).Dest)
+		}
 	case "AppendElement":
 		b.become(i, opAppend, args...)
 	case "DefineAccessorPropertyUnchecked":
@@ -195,6 +198,9 @@ func (b *builder) findCoercibleCheck(throw value) {
 	m.label(passed)
 	if m.collapse() {
 		b.become(test, opCoercible, tested)
+		if kept := test - 1; kept >= 0 && b.at(kept).Op == ir.Move && b.same(kept, tested) {
+			b.noteTemporary(b.at(kept).Dest)
+		}
 	}
 }
 

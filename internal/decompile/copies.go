@@ -17,7 +17,10 @@ func (b *builder) findCopies() {
 		}
 		if len(rings) > 0 {
 			for k, arg := range in.Args {
-				in.Args[k] = rings.before(arg)
+				// Straight after a copy, V8 writes that for either. Only a binding reads a parameter that is not simple.
+				if read := rings.before(arg); arg != i-1 && !b.isUnbound(read) {
+					in.Args[k] = read
+				}
 			}
 			rings = slices.DeleteFunc(rings, func(m ringMember) bool { return b.at(m.value).Dest == in.Dest })
 		}
@@ -75,6 +78,10 @@ func (b *builder) addCopy(r rings, store value) rings {
 		return r
 	}
 	return append(r, ringMember{source, store}, ringMember{store, store})
+}
+
+func (b *builder) isUnbound(v value) bool {
+	return !b.info.SimpleParameters && (b.at(v).Op == ir.Entry && b.at(v).Dest > b.f.Receiver() || b.isRestCopy(v))
 }
 
 // isRestCopy recognises the variable of V8's own in which the rest parameter arrives.

@@ -183,7 +183,7 @@ func (b *builder) noteAlias(i value, args []value) {
 	k, in := len(args)-1, b.at(i)
 	switch in.Op {
 	case ir.Move:
-		if !b.holdsVariable(args[0]) {
+		if !b.holdsVariable(args[0]) && (b.at(args[0]).Op != opThis || args[0] < b.f.Length) {
 			b.standFor(args[0], i)
 		}
 	case ir.StoreSlot, ir.StoreCell, ir.StoreGlobal, ir.StoreLookup, ir.Set, opSetSuper, opPattern:

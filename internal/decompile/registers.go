@@ -126,12 +126,14 @@ func (b *builder) findParameterSlots() {
 		}
 		variable, _ := ir.VariableOf(in)
 		switch stored := b.root(in.Args[1]); {
+		case !b.isOwnScope(in.Scope):
+			return
 		case stored.Op == ir.Arguments && variable.Name.Text == "arguments":
 			b.arguments = b.slotVariable(in)
 			b.erase(i)
 		case stored.Op == ir.Entry && stored.Dest == b.f.Closure() && variable.Mode == heap.FunctionName:
 			b.erase(i)
-		case stored.Op == ir.Entry && b.info.SimpleParameters && variable.Parameter >= 0 && stored.Dest > b.f.Receiver() && stored.Dest < b.f.Closure():
+		case stored.Op == ir.Entry && b.info.SimpleParameters && variable.Parameter >= 0 && stored.Dest == b.f.Receiver()+1+ir.Register(variable.Parameter) && stored.Dest < b.f.Closure():
 			b.registers[stored.Dest].variable = b.slotVariable(in)
 			b.erase(i)
 		}

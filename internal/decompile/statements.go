@@ -345,6 +345,14 @@ func (b *builder) buildSwitch(i, limit value, operands []*node, start value) val
 	return end
 }
 
+// beginsScope reports whether a switch is all that a scope holds, but for the functions that it declares.
+func (b *builder) beginsScope(i value) bool {
+	isOther := func(it item) bool { return it.kind != statementItem || it.node.Kind != jsast.DeclareFunction }
+	discriminant := b.refs[b.facts[i].refs].value
+	return b.regionFrom > 0 && b.at(b.regionFrom-1).Op == opScope && !slices.ContainsFunc(b.stack[b.base:], isOther) &&
+		(discriminant < b.regionFrom || discriminant >= b.f.Length)
+}
+
 func isUsing(statement *node) bool {
 	a := assignment(statement)
 	return a != nil && a.Kids[1].Kind == kindUsing || statement.Is(jsast.Expression) && statement.Kids[0].Kind == kindUsing
@@ -362,6 +370,8 @@ func (b *builder) endOfSwitch(i value, cases []switchCase, limit value) value {
 	switch {
 	case end <= limit:
 		return end
+	case b.beginsScope(i) && b.at(b.regionFrom-1).Target == limit:
+		return limit
 	case final.operand < 0 && (len(cases) < 2 || cases[len(cases)-2].body != final.body):
 		return min(final.body, limit)
 	}

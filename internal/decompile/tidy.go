@@ -61,7 +61,7 @@ func (t *tidier) statements(block *node) {
 			}
 		case n.Kind == jsast.Expression && n.Kids[0].Has(checks) && k+1 < len(list) && beginsWith(list[k+1], n.Kids[0]):
 			continue
-		case k+1 < len(list) && t.inlineDiscriminant(n, list[k+1]):
+		case k+1 < len(list) && (t.inlineDiscriminant(n, list[k+1]) || t.foldCoercible(n, list[k+1])):
 			continue
 		}
 		block.Kids = append(block.Kids, t.statement(n))
@@ -122,6 +122,21 @@ func beginsWith(statement, leaf *node) bool {
 	return false
 }
 
+// foldCoercible makes a pattern of the load after a pattern's check, which then makes that itself.
+func (t *tidier) foldCoercible(n, next *node) bool {
+	a := assignment(next)
+	if !n.Is(jsast.Expression) || n.Kids[0].Kind != kindCoercible || !isOwnLeaf(n.Kids[0].Kids[0]) || a == nil {
+		return false
+	}
+	source := n.Kids[0].Kids[0]
+	target, ok := t.targetOf(next, func(n *node) bool { return sameLeaf(n, source) })
+	if !ok || target.Kind != jsast.ObjectPattern {
+		return false
+	}
+	a.Kids[0], a.Kids[1] = target, source
+	return true
+}
+
 // inlineDiscriminant takes out the variable in which V8 keeps it outside a switch's scope.
 func (t *tidier) inlineDiscriminant(n, next *node) bool {
 	a := assignment(n)
@@ -135,6 +150,9 @@ func (t *tidier) inlineDiscriminant(n, next *node) bool {
 	}
 	if a == nil || next.Kind != jsast.Switch || a.Kids[0].Kind != jsast.Identifier || !isRegister(a.Kids[0].Var) || a.Kids[0].Has(initializes) {
 		return false
+	}
+	if v := a.Kids[0].Var; t.local(v).uses == 0 && v.Key.Kind == jsast.Register && isOwnLeaf(a.Kids[1]) && sameLeaf(a.Kids[1], next.Kids[0]) {
+		return true
 	}
 	if v := a.Kids[0].Var; !isVariable(next.Kids[0], v) || t.local(v).uses != 1 || v.Key.Kind == jsast.Parameter {
 		return false
@@ -268,6 +286,9 @@ func (t *tidier) ifStatement(n *node) *node {
 			chain.Kids[0], chain.Kids[1], chain.Kids[2] = test, then, nil
 			return t.builder.statement(t.expression(t.appendExpressions(nil, chain)[0]))
 		}
+		if len(t.homes[then]) == 0 && len(then.Kids) == 1 && then.Kids[0].Kind == jsast.Block {
+			then = then.Kids[0]
+		}
 		chain.Kids[0], chain.Kids[1], chain.Kids[2] = t.expression(test), then, otherwise
 		t.statements(then)
 		if otherwise == nil {
@@ -294,6 +315,9 @@ func (t *tidier) breakableStatement(n *node) *node {
 		case kid.Kind == jsast.Case:
 			if kid.Kids[0] != nil {
 				kid.Kids[0] = t.expression(kid.Kids[0])
+			}
+			if list := kid.Kids[1].Kids; len(list) == 2 && list[0].Kind == jsast.Block && list[1].Kind == jsast.Break && !isSwitchScope(list[0]) {
+				list[0].Kids, kid.Kids[1].Kids = append(list[0].Kids, list[1]), list[:1]
 			}
 			t.statements(kid.Kids[1])
 		case k == 0 && (n.Kind == jsast.ForIn || n.Kind == jsast.ForOf):

@@ -154,6 +154,10 @@ func (b *builder) ownsLexical(store *ir.Instruction) bool {
 	if variable.Mode == heap.Var || variable.Mode == heap.Temporary || variable.Mode == heap.FunctionName {
 		return false
 	}
+	return b.isOwnScope(store.Scope)
+}
+
+func (b *builder) isOwnScope(scope *heap.Scope) bool {
 	if b.ownScopes == nil {
 		b.ownScopes = map[*heap.Scope]int32{b.info.Scope: jsast.NoOffset}
 		for _, context := range b.f.Contexts[1:] {
@@ -162,7 +166,7 @@ func (b *builder) ownsLexical(store *ir.Instruction) bool {
 			}
 		}
 	}
-	_, isOwn := b.ownScopes[store.Scope]
+	_, isOwn := b.ownScopes[scope]
 	return isOwn
 }
 

@@ -77,7 +77,9 @@ func (s *patternScanner) scan() bool {
 		}
 		isValid := true
 		switch {
-		case s.take("(?="), s.take("(?!"), s.take("(?<="), s.take("(?<!"):
+		case s.take("(?="), s.take("(?!"):
+			open, canRepeat = append(open, !s.isUnicode), false
+		case s.take("(?<="), s.take("(?<!"):
 			open, canRepeat = append(open, false), false
 		case s.take("("):
 			open, canRepeat, isValid = append(open, true), false, s.groupStart()

@@ -23,10 +23,7 @@ type Mismatch struct {
 // numbering of registers, context slots, constants and feedback slots, and the widths of operands.
 func CompareCode(original, recompiled *heap.Heap) (functions int, mismatches []Mismatch) {
 	a, b := newNormalizer(original), newNormalizer(recompiled)
-	counterparts := map[string]int{}
-	for i, identity := range b.identities {
-		counterparts[identity] = i
-	}
+	counterparts := b.counterparts()
 	for i, identity := range a.identities {
 		want := a.normalize(i)
 		other, exists := counterparts[identity]
@@ -62,6 +59,9 @@ func newNormalizer(h *heap.Heap) *normalizer {
 	identify = func(i int32) string {
 		if i >= 0 && n.identities[i] == "" {
 			f := h.Function(int(i))
+			if f.Form == heap.MemberInitializer || f.Form == heap.StaticInitializer {
+				f.Name.Text = "" // which is the class's only if that is declared
+			}
 			path := fmt.Sprint(identify(h.Cache.Functions[i].Parent), "/", f.Name.Text, ":", f.Form)
 			counts[path]++
 			n.identities[i] = fmt.Sprint(path, "#", counts[path])
@@ -76,12 +76,24 @@ func newNormalizer(h *heap.Heap) *normalizer {
 	return n
 }
 
+func (n *normalizer) counterparts() map[string]int {
+	byIdentity := map[string]int{}
+	for i, identity := range n.identities {
+		byIdentity[identity] = i
+	}
+	return byIdentity
+}
+
+func (n *normalizer) disassemble(function int) {
+	n.heap.Cache.Disassemble(function, &n.code)
+	n.variables, n.registers = n.code.Variables(n.variables[:0]), map[int32]int{}
+}
+
 var shortStar = regexp.MustCompile(`^Star(\d+)$`)
 
 func (n *normalizer) normalize(function int) []string {
 	f, code := n.heap.Function(function), &n.code
-	n.heap.Cache.Disassemble(function, code)
-	n.variables, n.registers = code.Variables(n.variables[:0]), map[int32]int{}
+	n.disassemble(function)
 	lines := []string{fmt.Sprint("header ", f.Async, f.Generator, f.Strict, f.Length, code.Parameters)}
 	for i := range code.Instructions {
 		lines = append(lines, n.instruction(i))

@@ -27,7 +27,7 @@ export class Opener implements vscode.CustomReadonlyEditorProvider {
     const view = defaultView() === 'stream' || isDecoded(await this.server.call('info', file)) ? defaultView() : 'stream';
     const { uri } = await this.server.call('view', file, view);
     await vscode.window.showTextDocument(vscode.Uri.parse(uri), { viewColumn, preview: false });
-    if (isPage(file)) return;
+    if (file.scheme !== 'file') return;
     const raw = allTabs().filter((tab) => !tab.isDirty && rawFileOf(tab)?.toString() === file.toString());
     await vscode.window.tabGroups.close(raw, true);
   }
