@@ -6,6 +6,8 @@ type Habits struct {
 	HasBigIntType bool
 	// HasNamelessHelpers says that V8 does not name the operand of CallJSRuntime.
 	HasNamelessHelpers bool
+	// HasLogicalAssignment says that `||=` parses.
+	HasLogicalAssignment bool
 	// EvaluationPhase is the least that a plain import() passes for its phase; 0 if it passes none.
 	EvaluationPhase int32
 }
@@ -13,7 +15,7 @@ type Habits struct {
 // HabitsOf returns the habits of v.
 func HabitsOf(v Version) Habits {
 	is := func(versions string) bool { return parseSpan(versions).distance(v) == 0 }
-	habits := Habits{HasBigIntType: is("@6.5-"), HasNamelessHelpers: is("@-6.5")}
+	habits := Habits{HasBigIntType: is("@6.5-"), HasNamelessHelpers: is("@-6.5"), HasLogicalAssignment: is("@8.5-")}
 	switch {
 	case is("@14.6-"):
 		habits.EvaluationPhase = 2

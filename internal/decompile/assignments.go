@@ -122,7 +122,11 @@ func (b *builder) fuseRegisterUpdate(store value) {
 		return
 	}
 	update, operand := b.stepped(step)
-	if held := b.direct(operand); !b.holdsVariable(held) || b.at(held).Dest != r {
+	held := b.direct(operand)
+	if copied := b.at(held); b.facts[held].stored && copied.Op == ir.Move && copied.Dest != r && b.follows(update, held) {
+		held = b.direct(copied.Args[0])
+	}
+	if !b.holdsVariable(held) || b.at(held).Dest != r {
 		// V8 does not load a variable whose value is still at hand.
 		writes := b.f.Writes(r)
 		k, _ := slices.BinarySearch(writes, update)
@@ -172,7 +176,7 @@ func (b *builder) isStoredBefore(v, end value) bool {
 func (b *builder) fuseLogicalAssignment(i value) {
 	in := b.at(i)
 	load, op := b.direct(in.Args[0]), logicalOperator(in.Mode, in.Not)
-	if op == jsast.NoOp || load >= b.f.Length || b.at(load).Op != ir.Get && b.at(load).Op != opSuperMember || !b.follows(i, load) {
+	if op == jsast.NoOp || !b.HasLogicalAssignment || load >= b.f.Length || b.at(load).Op != ir.Get && b.at(load).Op != opSuperMember || !b.follows(i, load) {
 		return
 	}
 	store := b.previous(in.Target)

@@ -18,15 +18,16 @@ type (
 type builder struct {
 	*program
 	arena
-	code     decode.Code
-	f        ir.Function
-	index    int
-	info     heap.Function
-	result   *unit
-	globals  map[decode.Value]*jsast.Variable
-	scopes   map[*heap.Scope]*scopeVariables
-	strings  map[decode.Value]string // those in the cache itself
-	keyTexts map[decode.Value]string
+	code      decode.Code
+	positions []decode.SourcePosition
+	f         ir.Function
+	index     int
+	info      heap.Function
+	result    *unit
+	globals   map[decode.Value]*jsast.Variable
+	scopes    map[*heap.Scope]*scopeVariables
+	strings   map[decode.Value]string // those in the cache itself
+	keyTexts  map[decode.Value]string
 
 	// A pass may fuse instructions in the hope that they make one expression. Where they do
 	// not, it notes so here, and the function is decompiled again with plainer results.
@@ -140,6 +141,7 @@ func (b *builder) decompile(index int) {
 		return
 	}
 	b.cache.Disassemble(index, &b.code)
+	b.positions = b.code.SourcePositions()
 	var failure string
 	for range maxAttempts {
 		b.again = false

@@ -38,6 +38,14 @@ func (b *builder) dropCompletionValue() {
 			*in = ir.Instruction{Op: opDiscard, Mode: ir.Again, Args: in.Args, Dest: ir.NoRegister, Target: ir.None, Context: in.Context, Joins: in.Joins}
 		}
 	}
+	// V8 may read the register in place of another that has the same value.
+	for i := range b.f.Length {
+		for k, arg := range b.at(i).Args {
+			if b.is(arg, opDiscard, ir.Again) {
+				b.at(i).Args[k] = b.at(arg).Args[0]
+			}
+		}
+	}
 }
 
 func (b *builder) completionRegister(exit value) ir.Register {

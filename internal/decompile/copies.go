@@ -27,7 +27,9 @@ func (b *builder) findCopies() {
 		if b.facts[i].stored && in.Dest != b.f.Receiver() && !b.isConstant(i, ir.Hole) {
 			rings = b.addCopy(rings, i)
 		}
-		if b.code.Opcode(&b.code.Instructions[i]).IsJump() || in.Op == opAwait || in.Op == opYield {
+		// A switch stands after its tests, but its discriminant is read before the first.
+		isCase := in.Op == ir.Nop && b.is(b.previous(i), opCase, ir.Plain)
+		if b.code.Opcode(&b.code.Instructions[i]).IsJump() && !isCase || in.Op == opAwait || in.Op == opYield {
 			rings = rings[:0]
 		}
 	}
@@ -113,11 +115,21 @@ func (b *builder) findRereads() {
 				// The last to use it stands first in the text. A pattern's loads do share their object.
 				b.facts[load].claimed = true
 				b.facts[load].isReread = op == opApply || op == opNew || op == opSuperCall || op == ir.Binary || op == ir.Set
-			case b.facts[load].isReread && b.follows(i, load):
+			case b.facts[load].isReread:
 				b.facts[load].uses--
-				b.refs[k].value = b.f.Add(ir.Instruction{Op: opReread, A: int32(load), Dest: ir.NoRegister, Target: i, Acc: ir.None})
+				b.refs[k].value = b.f.Add(ir.Instruction{Op: opReread, A: int32(load), Dest: ir.NoRegister, Target: b.afterSilence(load), Acc: ir.None})
 				b.facts = append(b.facts, fact{uses: 1})
 			}
 		}
 	}
+}
+
+// afterSilence is the first instruction after one that could change a variable.
+func (b *builder) afterSilence(i value) value {
+	for ; i+1 < b.f.Length && !b.at(i+1).Joins; i++ {
+		if !isSilent(b.at(i+1).Op) || b.facts[i+1].stored {
+			return i + 1
+		}
+	}
+	return i
 }

@@ -201,6 +201,9 @@ func (b *builder) buildForEach(i value, operands []*node, start value) value {
 	}
 	target, ok := b.targetOf(list[0], func(n *node) bool { return n.Kind == kindEach })
 	if !ok || target.Kind == jsast.Default {
+		if each := b.next(i + 1); b.at(each).Op == opEach {
+			b.retryPinned(each)
+		}
 		b.giveUpAt(i, "the loop does not begin by storing its value")
 	}
 	n.Kids[2] = b.bodyOf(list[1:])

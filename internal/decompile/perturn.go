@@ -17,7 +17,7 @@ import (
 func (b *builder) foldPerTurnBindings(loop *node, start *value) bool {
 	body := loop.Kids[3]
 	list := body.Kids
-	if loop.Kids[1] != nil || loop.Kids[2] != nil || len(b.homes[body]) == 0 || len(list) < 4 {
+	if loop.Kids[1] != nil || loop.Kids[2] != nil || len(list) < 4 {
 		return false
 	}
 	flag := flagOf(last(list))
@@ -51,6 +51,11 @@ func (b *builder) foldPerTurnBindings(loop *node, start *value) bool {
 	if len(copies) == 0 || len(rest) == 0 || !sets(rest[0], flag, 1) || !b.isPerTurnTest(rest[1:]) {
 		return false
 	}
+	// Where no variable is captured there is no scope to show that these are V8's own.
+	if len(b.homes[body]) == 0 && (!b.isUsedAs(flag, 2, 2) || first != nil && !b.isUsedAs(first, 1, 2) ||
+		slices.ContainsFunc(copies, func(a *node) bool { return !b.isUsedAs(a.Kids[1].Var, 1, 2) }) || !copiesBack(inner, copies)) {
+		return false
+	}
 	statements, ok := withoutCopiesBack(inner, flag, len(copies))
 	if !ok {
 		return false
@@ -66,9 +71,30 @@ func (b *builder) foldPerTurnBindings(loop *node, start *value) bool {
 		test = b.perTurnTest(rest)
 	}
 	last(last(list).Kids[1].Kids).Kind = kindGone
-	b.homes[loop] = b.homes[body]
+	put(&b.homes, loop, b.homes[body])
 	loop.Var, loop.Kids = inner.Var, []*node{init, test, update, b.bodyOf(statements)}
 	return true
+}
+
+// isUsedAs reports whether a register has no more than these reads and writes.
+func (b *builder) isUsedAs(v *jsast.Variable, reads int32, writes int) bool {
+	return v.Key.Kind == jsast.Register && b.local(v).uses <= reads && len(b.f.Writes(ir.Register(v.Key.Index))) <= writes
+}
+
+// copiesBack reports whether the inner loop's turn ends by undoing each of the copies.
+func copiesBack(inner *node, copies []*node) bool {
+	var ending []*node
+	for _, statement := range inner.Kids[3].Kids[max(len(inner.Kids[3].Kids)-len(copies), 0):] {
+		ending = append(ending, assignment(statement))
+	}
+	if update := inner.Kids[2]; update.Is(jsast.Sequence) {
+		ending = append(ending, update.Kids...)
+	} else if update != nil {
+		ending = append(ending, update)
+	}
+	return len(ending) >= len(copies) && slices.EqualFunc(ending[len(ending)-len(copies):], copies, func(back, a *node) bool {
+		return isOperator(back, jsast.Assign, jsast.NoOp) && sameLeaf(back.Kids[0], a.Kids[1]) && sameLeaf(back.Kids[1], a.Kids[0])
+	})
 }
 
 // withoutLabels turns the jumps out of blocks into `if` and `else`, where that takes all of a block's.

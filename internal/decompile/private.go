@@ -42,7 +42,7 @@ const (
 	opStoreConstant                            // value
 	opDiscard                                  // value
 	opNamespace                                // number A of a module's namespace imports
-	opReread                                   // the variable that instruction A has just loaded
+	opReread                                   // the variable that instruction A loads, which is the same up to Target
 	opScope                                    // begins the block, or with an object the `with`, of Scope; it ends at Target
 )
 

@@ -21,9 +21,10 @@ type fact struct {
 	// claimed says that the last user of a load has been seen, and isReread that the others may load it again.
 	claimed, isReread bool
 	// begins says that a statement begins here; statements counts those up to here.
-	begins     bool
-	statements int32
-	position   int32 // in the source, of the nearest instruction before that has one
+	begins         bool
+	statements     int32
+	statementStart int32 // in the source
+	position       int32 // in the source, of the nearest instruction before that has one
 
 	uses           int32
 	alias, until   value // what stands for it in later instructions, up to one that may not follow that
@@ -86,24 +87,24 @@ func (b *builder) classifyRegisters() {
 }
 
 func (b *builder) readPositions() {
-	positions := b.code.SourcePositions()
+	positions := b.positions
 	b.hasPositions, b.result.firstPosition = len(positions) > 0, -1
 	if b.hasPositions {
 		b.result.firstPosition = positions[0].Position
 	}
-	statements, position := int32(0), int32(-1)
+	statements, position, start := int32(0), int32(-1), int32(-1)
 	for i := range b.f.Length {
 		f := &b.facts[i]
 		for ; len(positions) > 0 && positions[0].Offset <= b.code.Instructions[i].Offset; positions = positions[1:] {
 			if position = positions[0].Position; positions[0].IsStatement {
-				f.begins = true
+				f.begins, start = true, position
 				statements++
 			}
 		}
 		if function := b.closureAt(i); !b.hasPositions && function >= 0 && b.infos[function].Syntax != heap.DeclarationSyntax {
 			position = b.cache.Functions[function].Start
 		}
-		f.statements, f.position = statements, position
+		f.statements, f.position, f.statementStart = statements, position, start
 	}
 }
 
@@ -147,7 +148,7 @@ func (b *builder) demand(v, i value) {
 		end := len(b.worklist) - 2
 		v, i, b.worklist = b.worklist[end], b.worklist[end+1], b.worklist[:end]
 		f, in := &b.facts[v], b.at(v)
-		if v < b.f.Length && i < b.f.Length && b.facts[i].statements > f.statements && b.facts[i].position > f.position {
+		if v < b.f.Length && i < b.f.Length && b.facts[i].statements > f.statements && b.facts[i].position > f.position && !b.endsCompound(i) {
 			f.outlives = true
 		}
 		if f.demanded {
@@ -163,6 +164,14 @@ func (b *builder) demand(v, i value) {
 			b.demandInputs(v)
 		}
 	}
+}
+
+// endsCompound recognises the operator of `o.x += (0, f)()`, where the comma begins a statement
+// but the store's position is before that.
+func (b *builder) endsCompound(i value) bool {
+	store := b.next(i + 1)
+	return b.at(i).Op == ir.Binary && store < b.f.Length && b.at(store).Op == ir.Set &&
+		b.facts[store].statements == b.facts[i].statements && b.facts[store].position < b.facts[i].statementStart
 }
 
 func (b *builder) demandInputs(phi value) {
@@ -211,7 +220,8 @@ func (b *builder) weighStores() {
 			source := b.at(in.Args[0])
 			switch f := &b.facts[i]; {
 			case !f.demanded && !b.read[i] && b.isDeadVariable(i),
-				source.Op == opElement && source.Mode != ir.Hole, source.Op == opObjectRest, b.isConstant(i, ir.Hole), b.isDeclaration(i):
+				source.Op == opElement && source.Mode != ir.Hole, source.Op == opObjectRest, b.isConstant(i, ir.Hole), b.isDeclaration(i), b.stepsItself(i),
+				b.root(i).Op == opEach && in.Args[0] == i-1 && source.Op == ir.Move && b.isOwnCopy(i-1):
 				b.noteVariable(r)
 			case f.outlives:
 				counts.outliving++
@@ -237,6 +247,18 @@ func (b *builder) isDeadVariable(i value) bool {
 	return source.Dest == b.f.Accumulator() && source.Op != ir.Move || b.root(i).Op == opClass && b.f.Root(i) < i
 }
 
+// stepsItself recognises the store of `x++`.
+func (b *builder) stepsItself(store value) bool {
+	step := b.at(store).Args[0]
+	if !b.isStep(step) {
+		return false
+	}
+	_, operand := b.stepped(step)
+	writes := b.f.Writes(b.at(store).Dest)
+	k, _ := slices.BinarySearch(writes, store)
+	return k > 0 && b.same(writes[k-1], operand)
+}
+
 func (b *builder) isDeclaration(v value) bool {
 	function := b.closureOf(v)
 	return function >= 0 && b.infos[function].Syntax == heap.DeclarationSyntax
@@ -250,6 +272,11 @@ func (b *builder) isOwnCopy(i value) bool {
 		return true
 	case ir.Entry:
 		return in.Dest == b.f.Closure()
+	case opClass:
+		// Older versions keep a register for the name inside a class, and then store the one outside.
+		after := b.next(i + 1)
+		return i > v && b.at(i).Dest != b.f.Accumulator() && (b.is(after, ir.StoreSlot, ir.Plain) || b.is(after, ir.StoreCell, ir.Plain)) &&
+			b.same(b.at(after).Args[1], v)
 	case ir.Rest, opNamespace:
 		return i == v+1
 	case opEach:

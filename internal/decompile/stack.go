@@ -295,8 +295,10 @@ func (b *builder) holds(r ref, time value) bool {
 	in := b.at(r.value)
 	switch {
 	case !b.holdsVariable(r.value):
-		if r.value >= b.f.Length {
-			return in.Op != ir.Phi && in.Op != opReread || in.Target <= time
+		if in.Op == opReread {
+			return value(in.A) < time && time <= in.Target
+		} else if r.value >= b.f.Length {
+			return in.Op != ir.Phi || in.Target <= time
 		}
 		return r.value < time || b.isLeaf(r.value)
 	case in.Dest == b.f.Receiver() || b.pinned[r.value]:

@@ -234,7 +234,7 @@ func (b *builder) buildCatch(r region, limit value) (*node, value) {
 			parameter = b.variablesOf(in.Scope).only()
 			b.local(parameter)
 			if k, _ := slices.BinarySearchFunc(b.f.Contexts, i, func(c ir.Context, i value) int { return int(c.Created - i) }); end == ir.None {
-				end = b.contextEnd[k]
+				end = b.withReturn(i, b.contextEnd[k])
 			}
 			break
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/jscls/jscls/decode"
 	"github.com/jscls/jscls/internal/ir"
 )
 
@@ -138,5 +139,15 @@ func (b *builder) isPlainCondition(compares []value, jump value) bool {
 			return false
 		}
 	}
+	if len(compares) > 1 && b.lacksPosition(jump) {
+		return false
+	}
 	return len(compares) == 1 || b.at(b.at(test).Args[0]).Dest < b.firstTemporary || b.at(b.at(test).Args[0]).Dest > b.f.Locals
+}
+
+// lacksPosition reports whether a jump is certainly no `break` or `continue` of the source's.
+func (b *builder) lacksPosition(jump value) bool {
+	positions := b.positions
+	_, found := slices.BinarySearchFunc(positions, b.offset(jump), func(p decode.SourcePosition, offset int32) int { return cmp.Compare(p.Offset, offset) })
+	return len(positions) > 0 && !found
 }

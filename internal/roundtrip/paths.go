@@ -24,7 +24,11 @@ func ComparePaths(original, recompiled *heap.Heap) (counts PathCounts, mismatche
 			continue
 		}
 		for seed := range uint64(pathsPerFunction) {
-			if want, got := a.walk(seed), b.walk(seed); !slices.EqualFunc(want, got, func(x, y effect) bool { return x.hash == y.hash }) {
+			want, got := a.walk(seed), b.walk(seed)
+			if shorter := min(len(want), len(got)); a.isCut || b.isCut {
+				want, got = want[:shorter], got[:shorter]
+			}
+			if !slices.EqualFunc(want, got, func(x, y effect) bool { return x.hash == y.hash }) {
 				k := 0
 				for k < min(len(want), len(got))-1 && want[k].hash == got[k].hash {
 					k++

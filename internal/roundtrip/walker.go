@@ -63,6 +63,7 @@ type walker struct {
 	*normalizer
 	f         ir.Function
 	incoming  ir.Register
+	isModule  bool
 	reached   []bool
 	constants map[ir.Value]symbol
 	slots     map[slot]symbol
@@ -71,6 +72,7 @@ type walker struct {
 	registers []symbol
 	effects   []effect
 	history   symbol
+	isCut     bool // the path goes on after its last effect
 	// stored has the captured variables that were set since the last effect, in any order.
 	stored map[symbol]symbol
 }
@@ -89,6 +91,7 @@ func (w *walker) open(function int) bool {
 	if w.incoming = ir.NoRegister; w.heap.Function(function).Incoming != 0 {
 		w.incoming = ir.Register(w.code.Register(w.heap.Function(function).Incoming).Index)
 	}
+	w.isModule = w.heap.Function(function).Form == heap.ModuleForm
 	w.reached, w.constants = make([]bool, len(w.code.Instructions)), map[ir.Value]symbol{}
 	return w.f.Build(w.heap, &w.code) == nil
 }
@@ -106,7 +109,7 @@ func (w *walker) toss(s symbol) symbol { return boolean(mix(s, w.seed)>>16%4 <= 
 
 func (w *walker) walk(seed uint64) []effect {
 	f := &w.f
-	w.seed, w.history, w.effects = symbol(seed), 0, w.effects[:0]
+	w.seed, w.history, w.effects, w.isCut = symbol(seed), 0, w.effects[:0], false
 	w.registers = append(w.registers[:0], make([]symbol, f.Accumulator()+1)...)
 	for r := f.Receiver(); r <= f.Closure(); r++ {
 		w.registers[r] = w.unknown(symbol(r - f.Receiver()))
@@ -133,6 +136,7 @@ func (w *walker) walk(seed uint64) []effect {
 			return append(w.effects, effect{name: "endless loop", at: i})
 		}
 		if i = next; i != ir.None && len(w.effects) >= mostEffects && f.Values[i].Op == ir.JumpBack {
+			w.isCut = true
 			break
 		}
 	}
@@ -186,6 +190,9 @@ func (w *walker) step(i ir.Value) ir.Value {
 			}
 		}
 	case ir.Return, ir.Abort:
+		if w.isModule {
+			args = nil // nothing sees the value of its last statement
+		}
 		w.effect(i, in.Op.String(), args...)
 		return ir.None
 	case ir.Throw:
@@ -250,12 +257,15 @@ func (w *walker) result(i ir.Value, args []symbol) symbol {
 	case ir.Constant, ir.Closure, ir.RegExp, ir.Array, ir.Object, ir.TemplateObject, ir.Arguments, ir.Rest:
 		return mix(w.constantAt(i), args...)
 	case ir.LoadSlot, ir.LoadCell:
+		if v, _ := ir.VariableOf(in); v.Name.Text == "this" {
+			return w.unknown(0)
+		}
 		if value, isStored := w.stored[w.variable(in.Scope, in.Op == ir.LoadCell, in.A)]; isStored {
 			return value
 		}
 		return w.unknown(mix(w.history, w.variable(in.Scope, in.Op == ir.LoadCell, in.A)))
 	case ir.StoreSlot, ir.StoreCell:
-		if args[1] != hole {
+		if v, _ := ir.VariableOf(in); args[1] != hole && v.Name.Text != "this" {
 			w.stored[w.variable(in.Scope, in.Op == ir.StoreCell, in.A)] = args[1]
 		}
 		return args[1]
