@@ -106,22 +106,30 @@ func (b *builder) findRereads() {
 	for i := b.f.Length - 1; i >= 0; i-- {
 		f, op := b.facts[i], b.at(i).Op
 		for k := f.refs; k < f.refsEnd; k++ {
-			load := b.refs[k].value
-			if b.at(load).Op != ir.LoadSlot || b.facts[load].uses < 2 {
-				continue
-			}
-			switch {
-			case !b.facts[load].claimed:
+			switch v := b.refs[k].value; {
+			case b.at(v).Op == ir.StoreSlot && !b.facts[v].done && (b.facts[v].first || b.facts[v].statements < f.statements):
+				// As in `let a = x, b = x`.
+				load := b.refs[b.facts[v].refs].value
+				if b.at(load).Op == ir.LoadSlot && b.follows(v, load) && !b.samePlace(load, v) && b.follows(i, v) {
+					b.reread(k, load, i)
+				}
+			case b.at(v).Op != ir.LoadSlot || b.facts[v].uses < 2:
+			case !b.facts[v].claimed:
 				// The last to use it stands first in the text. A pattern's loads do share their object.
-				b.facts[load].claimed = true
-				b.facts[load].isReread = op == opApply || op == opNew || op == opSuperCall || op == ir.Binary || op == ir.Set
-			case b.facts[load].isReread:
-				b.facts[load].uses--
-				b.refs[k].value = b.f.Add(ir.Instruction{Op: opReread, A: int32(load), Dest: ir.NoRegister, Target: b.afterSilence(load), Acc: ir.None})
-				b.facts = append(b.facts, fact{uses: 1})
+				b.facts[v].claimed = true
+				b.facts[v].isReread = op == opApply || op == opNew || op == opSuperCall || op == ir.Binary || op == ir.Set || b.isIndexing(i)
+			case b.facts[v].isReread:
+				b.reread(k, v, b.afterSilence(v))
 			}
 		}
 	}
+}
+
+func (b *builder) reread(ref int32, load, until value) {
+	r := &b.refs[ref]
+	b.facts[r.value].uses--
+	r.value = b.f.Add(ir.Instruction{Op: opReread, A: int32(load), Dest: ir.NoRegister, Target: until, Acc: ir.None})
+	b.facts = append(b.facts, fact{uses: 1})
 }
 
 // afterSilence is the first instruction after one that could change a variable.

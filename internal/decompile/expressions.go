@@ -183,10 +183,10 @@ func (b *builder) optional(link *node) *node {
 }
 
 func (b *builder) buildGet(i value, operands []*node) *node {
-	mayBePattern := isLiteral(operands[1]) || operands[1].Kind == kindKey
+	key := operands[1]
 	n := b.member(operands[0], operands[1], b.offset(i))
-	// In a pattern, the key comes before the object in the source.
-	if object := b.refs[b.facts[i].refs].value; mayBePattern && object < b.f.Length && !b.isLeaf(object) && b.facts[i].position < b.facts[object].position {
+	// A pattern converts a computed key by itself, and has any other before the object in the source.
+	if object := b.refs[b.facts[i].refs].value; key.Kind == kindKey || isLiteral(key) && object < b.f.Length && !b.isLeaf(object) && b.facts[i].position < b.facts[object].position {
 		n.Flags |= explicit
 	}
 	return n

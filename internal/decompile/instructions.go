@@ -59,8 +59,7 @@ func (b *builder) isEmptyStore(i value) bool {
 func (b *builder) keepOwnValues(i value) {
 	f, in := &b.facts[i], b.at(i)
 	for k, r := range b.refs[f.refs:f.refsEnd] {
-		isStored := k == int(f.refsEnd-f.refs)-1 && (in.Op == ir.Move || in.Op == ir.StoreSlot || in.Op == ir.StoreCell || in.Op == ir.StoreGlobal ||
-			in.Op == ir.StoreLookup || in.Op == opPattern || in.Op == opStoreConstant || in.Op == ir.Set || in.Op == opSetSuper)
+		isStored := k == int(f.refsEnd-f.refs)-1 && (in.Op == ir.Move || isStore(in.Op) || in.Op == opPattern || in.Op == opStoreConstant)
 		switch made := b.at(r.value); {
 		case isStored:
 		case made.Op == opEach, made.Op == opElement && !b.carriesTested(i), made.Op == opObjectRest,

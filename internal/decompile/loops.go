@@ -152,6 +152,9 @@ func (b *builder) takeInit(loop *node, start *value) {
 
 func (b *builder) isLoopVariable(loop, a *node, later []*node) bool {
 	v := a.Kids[0].Var
+	if slices.ContainsFunc(later, func(n *node) bool { return isVariable(assignment(n).Kids[0], v) }) {
+		return false
+	}
 	if uses(loop.Kids[2], v) && (len(later) == 0 || isRegister(v)) {
 		return len(later) == 0 || !b.hasPositions || b.isInHead(a, later[len(later)-1])
 	}

@@ -148,7 +148,7 @@ func (b *builder) demand(v, i value) {
 		end := len(b.worklist) - 2
 		v, i, b.worklist = b.worklist[end], b.worklist[end+1], b.worklist[:end]
 		f, in := &b.facts[v], b.at(v)
-		if v < b.f.Length && i < b.f.Length && b.facts[i].statements > f.statements && b.facts[i].position > f.position && !b.endsCompound(i) {
+		if v < b.f.Length && i < b.f.Length && b.facts[i].statements > f.statements && b.facts[i].position > f.position && !b.enclosesComma(i) {
 			f.outlives = true
 		}
 		if f.demanded {
@@ -166,12 +166,31 @@ func (b *builder) demand(v, i value) {
 	}
 }
 
-// endsCompound recognises the operator of `o.x += (0, f)()`, where the comma begins a statement
-// but the store's position is before that.
-func (b *builder) endsCompound(i value) bool {
-	store := b.next(i + 1)
-	return b.at(i).Op == ir.Binary && store < b.f.Length && b.at(store).Op == ir.Set &&
-		b.facts[store].statements == b.facts[i].statements && b.facts[store].position < b.facts[i].statementStart
+// enclosesComma recognises the outer call of `f((0, g)())`. The comma begins a statement, but what
+// it is an operand of has a position before that.
+func (b *builder) enclosesComma(i value) bool {
+	in, next := b.at(i), b.next(i+1)
+	switch {
+	case in.Op == ir.Move && next < b.f.Length && b.facts[next].statements == b.facts[i].statements && b.at(next).Op != ir.Binary:
+		return slices.Contains(b.at(next).Args, i) && b.enclosesComma(next)
+	case in.Op == ir.Binary && b.is(b.f.Root(in.Args[1]), ir.Convert, ir.String):
+		return true
+	case in.Op == ir.Binary && next < b.f.Length && isStore(b.at(next).Op) && b.facts[next].statements == b.facts[i].statements:
+		// The operator of `+=` has no position of its own.
+		return min(b.facts[i].position, b.facts[next].position) < b.facts[i].statementStart
+	case in.Op == opApply, in.Op == opNew, in.Op == opSuperCall, in.Op == ir.Binary, in.Op == ir.Set, b.isIndexing(i):
+		return b.facts[i].position < b.facts[i].statementStart
+	}
+	return false
+}
+
+func isStore(op ir.Op) bool {
+	return op == ir.Set || op == opSetSuper || op == ir.StoreSlot || op == ir.StoreCell || op == ir.StoreGlobal || op == ir.StoreLookup
+}
+
+// isIndexing recognises `a[i]`, which no pattern loads like.
+func (b *builder) isIndexing(i value) bool {
+	return b.at(i).Op == ir.Get && b.root(b.at(i).Args[1]).Op != ir.Constant && !b.is(b.f.Root(b.at(i).Args[1]), ir.Convert, ir.Name)
 }
 
 func (b *builder) demandInputs(phi value) {
@@ -183,6 +202,9 @@ func (b *builder) demandInputs(phi value) {
 	}
 	for input, from := range b.f.Inputs(phi) {
 		if in.Dest == b.f.Accumulator() && !b.isEdge(from, in.Target) {
+			if b.at(from).Op == opSwitch {
+				b.retryPlain(from) // it was an expression
+			}
 			continue
 		}
 		b.worklist = append(b.worklist, input, phi)

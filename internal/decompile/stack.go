@@ -163,12 +163,23 @@ func (b *builder) isOperandToo(it *item, refs []ref) bool {
 	if e.Kind != jsast.Update && e.Kind != jsast.Assign || e.Kids[0].Kind != jsast.Identifier || !isRegister(e.Kids[0].Var) || !isExpressionLike(e) || e.Kid(1).Is(kindRest) {
 		return false
 	}
-	isStore := b.at(b.now).Op == ir.Set && e.Kind == jsast.Assign
+	isSet := b.at(b.now).Op == ir.Set && e.Kind == jsast.Assign
 	return slices.ContainsFunc(refs, func(r ref) bool {
 		v := r.value
-		return v < b.f.Length && v >= it.start && b.facts[v].stored && b.facts[v].statements == b.facts[b.now].statements && !b.pinned[v] &&
-			b.at(v).Dest != b.f.Receiver() && b.registerVariable(v) == e.Kids[0].Var && (b.at(v).Dest > b.f.Receiver() || isStore && r == refs[len(refs)-1] || len(b.f.Writes(b.at(v).Dest)) > 1)
+		return v < b.f.Length && v >= it.start && !b.isEarlierOperand(v) && b.facts[v].stored && b.facts[v].statements == b.facts[b.now].statements && !b.pinned[v] &&
+			b.at(v).Dest != b.f.Receiver() && b.registerVariable(v) == e.Kids[0].Var && (b.at(v).Dest > b.f.Receiver() || isSet && r == refs[len(refs)-1] || len(b.f.Writes(b.at(v).Dest)) > 1)
 	})
+}
+
+// isEarlierOperand reports whether the next instruction takes a value and then this one's: `f(x -= 1, x + 2)`.
+func (b *builder) isEarlierOperand(v value) bool {
+	next := b.next(b.now + 1)
+	if next == b.f.Length {
+		return false
+	}
+	refs := b.refs[b.facts[next].refs:b.facts[next].refsEnd]
+	own := slices.IndexFunc(refs, func(r ref) bool { return r.value == b.now })
+	return own > 0 && slices.ContainsFunc(refs[:own], func(r ref) bool { return r.value == v })
 }
 
 // absorbSince puts the expressions after an instruction before an operand, in whose scope they belong.

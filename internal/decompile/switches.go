@@ -72,7 +72,7 @@ func (b *builder) findTable(i value) (tag value, ok bool) {
 // findSwitch makes a switch of the tests up to last, if a jump follows it.
 func (b *builder) findSwitch(tag value, compares []value, last value, tables map[value]value) {
 	jump := last + 1
-	for jump < b.f.Length && b.at(jump).Op == ir.Move && b.at(jump).Dest >= b.firstTemporary {
+	for jump < b.f.Length && b.at(jump).Op == ir.Move && b.at(jump).Dest >= b.firstTemporary && b.at(jump).Dest < b.f.Locals {
 		jump++
 	}
 	if !b.is(jump, ir.Jump, ir.Plain) || b.plain[jump] {

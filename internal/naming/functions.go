@@ -82,10 +82,14 @@ func makeClassVariable(statement *jsast.Node) {
 	inner := &jsast.Variable{Name: class.Func.Name, Origin: jsast.FromCache, Key: jsast.Key{Kind: jsast.OwnName, Function: int32(class.Func.Index), Offset: jsast.NoOffset}}
 	var uses []*jsast.Node
 	captures := !jsast.IsIdentifier(inner.Name) || jsast.IsReserved(inner.Name)
+	isInside := map[int32]bool{}
 	jsast.Walk(&class, func(n *jsast.Node) bool {
+		if n.Func != nil {
+			isInside[int32(n.Func.Index)] = true
+		}
 		if n.Var == outer {
 			uses = append(uses, n)
-		} else if n.Var != nil && n.Var.Name == inner.Name {
+		} else if n.Var != nil && n.Var.Name == inner.Name && (n.Var.Origin == jsast.MadeUp || n.Var.Key.Kind == jsast.Global || !isInside[n.Var.Key.Function]) {
 			captures = true
 		}
 		return true

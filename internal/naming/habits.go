@@ -18,6 +18,11 @@ const (
 )
 
 // table reads lines of `value: key key …`.
+// builtIns would mislead a reader as names of variables, even where they hide nothing.
+var builtIns = table(`
+	builtIn: Array Boolean Date Error EvalError Function JSON Map Math Number Object Promise Proxy RangeError ReferenceError
+	builtIn: Reflect Set String Symbol SyntaxError TypeError URIError WeakMap WeakSet`)
+
 func table(text string) map[string]string {
 	entries := map[string]string{}
 	for line := range strings.Lines(text) {

@@ -47,7 +47,7 @@ func identifier(text string) string {
 		return "value"
 	case standIns[text] != "":
 		return standIns[text]
-	case jsast.IsReserved(text), !jsast.IsIdentifier(text):
+	case jsast.IsReserved(text), !jsast.IsIdentifier(text), builtIns[text] != "":
 		return "_" + text
 	}
 	return text
