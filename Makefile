@@ -47,7 +47,7 @@ test-arm64: build
 	tools/platforms/compare bin/jscls qemu-aarch64 bin/jscls-arm64
 
 conformance:
-	go run ./tools/conformance -suites "$(SUITES)" -node $(NODES) test262 typescript packages recompile caches random
+	go run ./tools/conformance -suites "$(SUITES)" -node $(NODES) test262 typescript packages recompile paths caches random
 
 screenshots: build
 	cd $(EXT) && npm run --silent screenshots

@@ -15,6 +15,7 @@ import (
 
 	"github.com/jscls/jscls/internal/jsast"
 	"github.com/jscls/jscls/internal/load"
+	"github.com/jscls/jscls/internal/nodetest"
 	"github.com/jscls/jscls/internal/oracle"
 	"github.com/jscls/jscls/internal/roundtrip"
 )
@@ -135,4 +136,25 @@ func TestTrickyProgramsBehaveTheSame(t *testing.T) {
 			t.Errorf("%v\n%s", err, result.Text)
 		}
 	})
+}
+
+func TestNodesOwnModulesKeepTheirEffects(t *testing.T) {
+	names := strings.Fields(`fs net events readline child_process _http_client internal/util/inspect internal/webstreams/readablestream
+		internal/modules/cjs/loader internal/modules/esm/resolve internal/fs/promises internal/test_runner/test internal/deps/acorn/acorn/dist/acorn`)
+	var sources []string
+	nodetest.Run(t, `return input.map((name) => process.binding("natives")[name])`, names, &sources)
+	node := startNode(t)
+	for k, source := range sources {
+		result, again, err := node.ThereAndBack(source, roundtrip.CommonJS)
+		if err != nil {
+			t.Fatalf("%s: %v", names[k], err)
+		}
+		counts, mismatches := roundtrip.ComparePaths(result.Heap, again)
+		if 2*counts.Reached <= counts.Instructions || counts.Functions < 10 {
+			t.Errorf("%s: too little was compared: %+v", names[k], counts)
+		}
+		for _, m := range mismatches {
+			t.Errorf("%s: %s in\n%s", names[k], m.Kind, result.Program.Functions[m.Function])
+		}
+	}
 }

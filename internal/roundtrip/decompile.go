@@ -66,6 +66,32 @@ func (n *Node) Through(source string, form Form) (*Result, error) {
 	return n.Decompile(cache)
 }
 
+// Recompile compiles a decompiled text, for comparing with the cache that it came from.
+func (n *Node) Recompile(result *Result) (*heap.Heap, error) {
+	cache, err := n.Compile(result.Text, result.Form())
+	if err != nil {
+		return nil, fmt.Errorf("does not parse: %w", err)
+	}
+	again, err := n.Load(cache)
+	if err != nil {
+		return nil, err
+	}
+	return heap.Of(again.Cache), nil
+}
+
+// ThereAndBack is Through and then Recompile. A function that is given up is an error.
+func (n *Node) ThereAndBack(source string, form Form) (*Result, *heap.Heap, error) {
+	result, err := n.Through(source, form)
+	if err == nil {
+		err = result.GivenUp()
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	again, err := n.Recompile(result)
+	return result, again, err
+}
+
 // Load reads a cache that this Node made. Built-in names that the tables lack are read from the executable.
 func (n *Node) Load(cache []byte) (*load.Cache, error) {
 	loaded, err := load.FromBytes(context.Background(), cache, load.Request{})

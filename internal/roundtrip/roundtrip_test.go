@@ -50,9 +50,9 @@ func TestShrinkingKeepsTheFailure(t *testing.T) {
 	t.Fatal("no program to shrink")
 }
 
-func TestCompareCodeSeesAllButNumbering(t *testing.T) {
+func functionCompiler(t *testing.T) func(body string) *heap.Heap {
 	node := startNode(t)
-	heapOf := func(body string) *heap.Heap {
+	return func(body string) *heap.Heap {
 		data, err := node.Compile("function f(p, q) {"+body+"}", Script)
 		if err != nil {
 			t.Fatal(err)
@@ -63,6 +63,24 @@ func TestCompareCodeSeesAllButNumbering(t *testing.T) {
 		}
 		return heap.Of(cache.Cache)
 	}
+}
+
+func TestComparePathsSeesEffectsAndNotTheirSpelling(t *testing.T) {
+	heapOf := functionCompiler(t)
+	const original = "const old = p.x; let n = 0; p.y !== 1 && g(old, q); try { h() } catch (e) { n = e } return () => n;"
+	const respelt = "var a = p.x; let n = 0; if (!(p.y === 1)) { g(a, q) } try { h() } catch (e) { n = e } return () => n;"
+	if _, mismatches := ComparePaths(heapOf(original), heapOf(respelt)); mismatches != nil {
+		t.Errorf("another spelling differs: %v", mismatches)
+	}
+	for old, changed := range map[string]string{"old, q": "q, old", "!==": "===", "g(old": "g(p.x", "n = e": "", "n = 0": "n = 1", "try { h() }": "h(); try { k() }"} {
+		if _, mismatches := ComparePaths(heapOf(original), heapOf(strings.Replace(original, old, changed, 1))); len(mismatches) != 1 {
+			t.Errorf("%q for %q gives %v", changed, old, mismatches)
+		}
+	}
+}
+
+func TestCompareCodeSeesAllButNumbering(t *testing.T) {
+	heapOf := functionCompiler(t)
 	const original = "var a, b, c, d; a = p.x + 1; b = [1, 2.5]; if (a) g(a, b); return () => c + d;"
 	if _, mismatches := CompareCode(heapOf(original), heapOf(strings.Replace(original, "a, b, c, d", "d, c, b, a", 1))); mismatches != nil {
 		t.Errorf("other numbering differs: %v", mismatches)

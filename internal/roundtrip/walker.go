@@ -1,7 +1,6 @@
 package roundtrip
 
 import (
-	"hash/fnv"
 	"math"
 	"slices"
 	"strings"
@@ -10,46 +9,6 @@ import (
 	"github.com/jscls/jscls/internal/heap"
 	"github.com/jscls/jscls/internal/ir"
 )
-
-// symbol stands for a value: a hash of how it came about, or one of the few that steer control.
-type symbol uint64
-
-const (
-	undefined symbol = iota
-	null
-	isFalse
-	isTrue
-	hole
-	zero symbol = 1 << 32 // integers lie around it
-)
-
-func (s symbol) isInteger() bool { return s > hole && s < 2*zero }
-func (s symbol) isTruthy() bool  { return s > isFalse && s != zero && s != emptyString }
-
-var emptyString = named(`""`)
-
-func boolean(is bool) symbol {
-	if is {
-		return isTrue
-	}
-	return isFalse
-}
-
-func named(text string) symbol {
-	h := fnv.New64a()
-	h.Write([]byte(text))
-	return symbol(h.Sum64())
-}
-
-func number(n float64) symbol { return named(spell(heap.Value{Kind: heap.Number, Number: n})) }
-
-func mix(s symbol, parts ...symbol) symbol {
-	for _, part := range parts {
-		s = (s ^ s>>29 + part + 1) * 0x9e3779b97f4a7c15
-		s ^= s >> 32
-	}
-	return s
-}
 
 // effect is something that the program around a function could observe.
 type effect struct {
@@ -67,6 +26,7 @@ type walker struct {
 	reached   []bool
 	constants map[ir.Value]symbol
 	slots     map[slot]symbol
+	texts     map[symbol]text // the values that are certainly strings
 
 	seed      symbol
 	registers []symbol
@@ -93,6 +53,7 @@ func (w *walker) open(function int) bool {
 	}
 	w.isModule = w.heap.Function(function).Form == heap.ModuleForm
 	w.reached, w.constants = make([]bool, len(w.code.Instructions)), map[ir.Value]symbol{}
+	w.texts = map[symbol]text{}
 	return w.f.Build(w.heap, &w.code) == nil
 }
 
@@ -274,13 +235,21 @@ func (w *walker) result(i ir.Value, args []symbol) symbol {
 			return undefined
 		}
 	case ir.LoadGlobal:
-		if n, isNumber := map[symbol]float64{named(`"NaN"`): math.NaN(), named(`"Infinity"`): math.Inf(1)}[args[0]]; isNumber {
+		if n, isNumber := map[symbol]float64{textOf("NaN").symbol(): math.NaN(), textOf("Infinity").symbol(): math.Inf(1)}[args[0]]; isNumber {
 			return number(n)
 		}
 	case ir.Test:
 		return w.test(in, args)
 	case ir.Unary, ir.Convert, ir.Binary:
-		switch {
+		left, isText := w.texts[args[0]]
+		switch right, isRightText := w.texts[args[len(args)-1]]; {
+		case in.Mode == ir.String && isText:
+			return args[0]
+		case in.Mode == ir.String:
+			w.effect(i, "to string", args...)
+			return w.newText(text{w.history, textBase})
+		case in.Mode == ir.Plus && isText && isRightText:
+			return w.newText(left.plus(right))
 		case in.Mode == ir.LogicalNot, in.Mode == ir.Boolean, in.Mode == ir.StrictEqual, in.Mode == ir.Same:
 			return w.test(in, args)
 		case in.Mode == ir.Equal && args[0].isInteger() && args[1].isInteger():
@@ -298,9 +267,16 @@ func (w *walker) result(i ir.Value, args []symbol) symbol {
 		// Most of a generator comes after it is resumed in the ordinary way.
 		if in.Name == "GeneratorGetResumeMode" && w.seed%4 != 2 {
 			return zero
+		} else if strings.HasPrefix(in.Name, "CreatePrivate") && strings.HasSuffix(in.Name, "Symbol") {
+			return undefined // the slot that it goes to has its name
 		}
 	}
 	return w.effect(i, strings.TrimSpace(in.Op.String()+in.Mode.String()+in.Name), args...)
+}
+
+func (w *walker) newText(t text) symbol {
+	w.texts[t.symbol()] = t
+	return t.symbol()
 }
 
 func (w *walker) constantAt(v ir.Value) symbol {
@@ -316,6 +292,8 @@ func (w *walker) constantAt(v ir.Value) symbol {
 			if in.Op == ir.RegExp {
 				s = mix(s, named(w.constant("", w.code.Constant(in.A))))
 			}
+		case in.Op == ir.Constant && w.heap.Constant(w.code.Constant(in.A)).Kind == heap.String:
+			s = w.newText(textOf(w.heap.Constant(w.code.Constant(in.A)).Text))
 		default:
 			s = named(w.constant(map[ir.Op]string{ir.Array: "ArrayLiteral", ir.Object: "ObjectLiteral"}[in.Op], w.code.Constant(in.A)))
 		}

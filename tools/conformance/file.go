@@ -22,7 +22,7 @@ func (s *session) tryFile(path string) {
 		s.target(false, "%v", err)
 		return
 	}
-	functions, mismatches := must2(s.recompile(result, request.Form))
+	functions, mismatches := must2(s.recompile(result))
 	for _, mismatch := range mismatches[:min(len(mismatches), *top)] {
 		fmt.Print(difference(result, mismatch))
 	}

@@ -23,7 +23,7 @@ var (
 	nodes        = flag.String("node", "node", "the Nodes to use, with commas: paths, or versions for tools/get-build")
 	runOn        = flag.String("run-on", "", "the `Node` that runs programs, if those that compile are older than 16")
 	only         = flag.String("only", "", "take only the tests or packages whose path matches this `pattern`")
-	sample       = flag.Int("sample", 1, "take one in `N` of test262's tests")
+	sample       = flag.Int("sample", 1, "take one in `N` of test262's tests, or of the files for paths")
 	lastFailures = flag.Bool("failed", false, "take only test262's tests that failed last time")
 	strict       = flag.Bool("strict", false, "run test262's tests as strict code where they allow it")
 	top          = flag.Int("top", 20, "how many kinds of failure to list")
@@ -45,7 +45,7 @@ var suites = map[string]func(*session){}
 const usage = `usage: conformance [flags] SUITE...
        conformance [flags] FILE.js|FILE.cjs|FILE.mjs...
 
-A suite is test262, typescript, packages, recompile, caches or random.
+A suite is test262, typescript, packages, recompile, paths, caches or random.
 A file is compiled as a script, in the CommonJS wrapper or as a module, decompiled and printed.
 Then both are run, and their calls of log() and their instructions are compared.
 `

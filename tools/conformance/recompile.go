@@ -7,22 +7,17 @@ import (
 	"strings"
 	"unicode/utf16"
 
-	"github.com/jscls/jscls/internal/heap"
 	"github.com/jscls/jscls/internal/roundtrip"
 )
 
 func init() { suites["recompile"] = (*session).recompileLibraries }
 
-func (s *session) recompile(result *roundtrip.Result, form roundtrip.Form) (functions int, mismatches []roundtrip.Mismatch, err error) {
-	cache, err := s.Compile(result.Text, form)
+func (s *session) recompile(result *roundtrip.Result) (functions int, mismatches []roundtrip.Mismatch, err error) {
+	again, err := s.Recompile(result)
 	if err != nil {
 		return 0, nil, err
 	}
-	again, err := s.Load(cache)
-	if err != nil {
-		return 0, nil, err
-	}
-	functions, mismatches = roundtrip.CompareCode(result.Heap, heap.Of(again.Cache))
+	functions, mismatches = roundtrip.CompareCode(result.Heap, again)
 	return functions, mismatches, nil
 }
 
@@ -71,17 +66,26 @@ func (s *session) likenessOf(source, saved string, form roundtrip.Form, kinds fa
 	var mismatches []roundtrip.Mismatch
 	if err == nil {
 		save(saved, result.Text)
-		l.functions, mismatches, err = s.recompile(result, form)
+		l.functions, mismatches, err = s.recompile(result)
 	}
 	if err != nil {
 		s.target(false, "%s: %v", saved, err)
 		return l
 	}
 	l.same = l.functions - len(mismatches)
+	s.saveMismatches(result, mismatches, read(source), form, saved, kinds)
+	sourceType := map[bool]string{false: "script", true: "module"}[form == roundtrip.Module]
+	var sourceLabels, labels int
+	must(fmt.Sscan(outputOf(s.Path, "-e", measure, checkout("node_modules"), sourceType, source, saved), &l.sourceTokens, &sourceLabels, &l.tokens, &labels))
+	l.newLabels = max(0, labels-sourceLabels)
+	return l
+}
+
+func (s *session) saveMismatches(result *roundtrip.Result, mismatches []roundtrip.Mismatch, source string, form roundtrip.Form, saved string, kinds failures) {
 	for _, mismatch := range mismatches {
 		path, text := fmt.Sprint(saved, ".", mismatch.Function, ".txt"), difference(result, mismatch)
 		if function := result.Heap.Cache.Functions[mismatch.Function]; function.Start >= 0 && function.Parent > 0 {
-			text += "// ---- source ----\n" + excerpt(read(source), form, function.Start, function.End) + "\n"
+			text += "// ---- source ----\n" + excerpt(source, form, function.Start, function.End) + "\n"
 		}
 		if f := result.Program.Functions[mismatch.Function]; f != nil {
 			text += "// ---- decompiled ----\n" + f.String() + "\n"
@@ -89,11 +93,6 @@ func (s *session) likenessOf(source, saved string, form roundtrip.Form, kinds fa
 		save(path, text)
 		kinds.add(mismatch.Kind, strings.TrimPrefix(path, s.work()+string(os.PathSeparator)), len(text))
 	}
-	sourceType := map[bool]string{false: "script", true: "module"}[form == roundtrip.Module]
-	var sourceLabels, labels int
-	must(fmt.Sscan(outputOf(s.Path, "-e", measure, checkout("node_modules"), sourceType, source, saved), &l.sourceTokens, &sourceLabels, &l.tokens, &labels))
-	l.newLabels = max(0, labels-sourceLabels)
-	return l
 }
 
 func excerpt(source string, form roundtrip.Form, start, end int32) string {
