@@ -15,6 +15,12 @@ func (b *builder) findCalls() {
 		case ir.Construct:
 			b.findConstruct(i, in.Mode, in.Args[0], in.Args[1], in.Args[2:])
 		}
+		// No variable has a literal before it is whole.
+		if in := b.at(i); in.Op == opSpreadInto || in.Op == opAccessors || in.Op == opPrototype {
+			for literal := in.Args[0]; b.at(literal).Op == ir.Move; literal = b.at(literal).Args[0] {
+				b.noteTemporary(b.at(literal).Dest)
+			}
+		}
 	}
 }
 
@@ -109,9 +115,6 @@ func (b *builder) findRuntimeOperation(i value) {
 		b.become(i, opPrototype, args...)
 	case "CopyDataProperties":
 		b.become(i, opSpreadInto, args...)
-		for literal := args[0]; b.at(literal).Op == ir.Move; literal = b.at(literal).Args[0] {
-			b.noteTemporary(b.at(literal).Dest)
-		}
 	case "AppendElement":
 		b.become(i, opAppend, args...)
 	case "DefineAccessorPropertyUnchecked":

@@ -271,6 +271,8 @@ func (c *classFinder) newClass(i, constructor, heritage value, context int32) *c
 	if kept := c.at(class.closure + 1); kept.Op == ir.Move {
 		c.noteTemporary(kept.Dest)
 	}
+	// In `class A extends A {}` the heritage is a variable that has no value yet.
+	class.hasHeritage = class.hasHeritage || c.infos[class.constructor].Derived
 	if info := c.infos[class.constructor]; info.Form != heap.Constructor || info.Derived != class.hasHeritage || !info.Strict {
 		c.giveUpAt(i, "the constructor does not fit the class")
 	}

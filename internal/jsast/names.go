@@ -138,6 +138,10 @@ func (w *writer) variable(v *Variable, n *Node, role Role) {
 		class = PropertyToken
 		w.text("#")
 		if name := strings.TrimPrefix(v.Name, "#"); isPlainName(name) {
+			// Older versions cannot read such a first character unless it is escaped.
+			if first, size := utf8.DecodeRuneInString(name); first > 0xffff {
+				w.flat, name = fmt.Appendf(w.flat, `\u{%X}`, first), name[size:]
+			}
 			w.text(name)
 		} else {
 			w.flat = appendVariable(w.flat, &Variable{Name: name, Key: v.Key})
