@@ -64,13 +64,11 @@ func (l *linker) pageText(ctx context.Context, page explore.Page, start string, 
 	}
 	sheet := l.sheet(page)
 	defer sheet.Close()
-	if l.Missing == nil {
-		return sheet.AppendLines(ctx, start, add)
-	}
-	// At the end of a line, the notice moves nothing.
-	notice := "   ; " + l.missingMessage()
-	return sheet.AppendLines(ctx, start, func(text, line []byte) []byte {
-		line, notice = append(bytes.Clone(line), notice...), ""
+	return sheet.AppendLines(ctx, start, func(text, line []byte, row int) []byte {
+		// At the end of a line, the notice moves nothing.
+		if row == 0 && l.Missing != nil {
+			line = append(bytes.Clone(line), "   ; "+l.missingMessage()...)
+		}
 		return add(text, line)
 	})
 }

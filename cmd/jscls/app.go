@@ -58,7 +58,6 @@ type app struct {
 
 // findApp fails if there is no cache. If entry is not empty, only the caches of that name count.
 func findApp(command *cobra.Command, paths []string, entry string) (*app, error) {
-	collectLess()
 	bar := startProgress(command, "looking for caches", -1)
 	found, err := workspace.Find(command.Context(), paths)
 	if bar.stop(); err != nil {

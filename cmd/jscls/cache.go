@@ -38,7 +38,8 @@ func cacheCommand(command *cobra.Command, flags *cacheFlags, show func(io.Writer
 	command.Args = cobra.ExactArgs(1)
 	flags.addTo(command)
 	command.RunE = func(command *cobra.Command, args []string) error {
-		collectLess()
+		// A small cache is then done before the first collection, which would add a tenth to its time.
+		debug.SetGCPercent(200)
 		c, err := workspace.Load(command.Context(), workspace.Ref{Path: args[0], Entry: flags.entry}, flags.options())
 		if err != nil {
 			return err
@@ -47,9 +48,6 @@ func cacheCommand(command *cobra.Command, flags *cacheFlags, show func(io.Writer
 	}
 	return command
 }
-
-// collectLess lets a small cache be done before the first collection, which would add a tenth to its time.
-func collectLess() { debug.SetGCPercent(200) }
 
 func showOne(command *cobra.Command, c *load.Cache, show func(io.Writer, *load.Cache) error) error {
 	if c.RuntimeError != nil {

@@ -5,7 +5,6 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -26,8 +25,7 @@ func serveCommand() *cobra.Command {
 			if term.IsTerminal(int(os.Stdin.Fd())) {
 				command.PrintErrln("jscls: waiting for a language client on standard input; see jscls --help for the other commands")
 			}
-			// The heap is mostly large slices without pointers, so collecting early costs little.
-			debug.SetGCPercent(10)
+			paceCollections()
 			config := zap.NewProductionConfig()
 			config.OutputPaths, config.Encoding = []string{logPath}, "console"
 			logger, err := config.Build()

@@ -46,6 +46,13 @@ func (q codeView) instructionSubject(s listing.Subject) listing.Subject {
 }
 
 func (q codeView) definitions(at spot) []target {
+	// A short Star is its own definition, which a long function's data flow is not needed for.
+	if at.Kind == listing.AboutInstruction {
+		code := q.r.Code(int(at.A))
+		if op := code.Opcode(&code.Instructions[at.B]); keepsResult(op) && len(op.Operands) == 0 {
+			return []target{q.instructionTarget(q.id, xref.Site{Function: at.A, Instruction: at.B}, listing.Subject{})}
+		}
+	}
 	if use, ok := q.registerAt(at); ok && use.isParameter() {
 		return q.registerTargets(use, nil, true)
 	} else if ok {

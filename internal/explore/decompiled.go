@@ -59,7 +59,7 @@ func (d *Document) indexProgram(ctx context.Context, program *jsast.Program) (*d
 	}
 	parallel.Both(
 		inTurn(func() { x.Script = listing.NewScript(program) }, x.findOutlined, func() { x.calls = newCallIndex(x.Script) }),
-		inTurn(func() { x.tree = notes.NewTree(program) }, func() { x.labels = naming.Labels(program) }, d.store.Prepare))
+		inTurn(func() { x.tree = notes.NewTree(program) }, func() { x.labels = naming.Labels(program) }, d.store.Prepare, d.listing.KeepLongFunctions))
 	return x, ctx.Err()
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/jscls/jscls/internal/container"
 	"github.com/jscls/jscls/internal/listing"
+	"github.com/jscls/jscls/internal/parallel"
 	"github.com/jscls/jscls/internal/safetext"
 )
 
@@ -22,18 +23,23 @@ type Sheet struct {
 	linkRows int
 	// Close, which is optional, lets the next sheet reuse this one's memory.
 	Close func()
+	// twin, which is optional, gives the same sheet for another goroutine.
+	twin func() Sheet
 }
 
 // Sheet returns a page's sheet.
 func (d *Document) Sheet(page Page) Sheet {
-	q := d.begin()
+	return d.begin().sheet(page)
+}
+
+func (q *query) sheet(page Page) Sheet {
 	pages := q.pages(page.View)
 	if !pages.Has(page.Number) {
 		defer q.end()
 		return MessageSheet(fmt.Sprintf("the %v view now ends at page %d", page.View, pages.Count()))
 	}
 	row := func(n int) *listing.Line { return q.r.Row(pages, page.Number, n) }
-	return Sheet{pages.Rows(page.Number), row, 1 + pages.HeadLines(), q.end}
+	return Sheet{pages.Rows(page.Number), row, 1 + pages.HeadLines(), q.end, func() Sheet { return q.fork().sheet(page) }}
 }
 
 // Write writes a whole view without its links to other pages. The JavaScript can then be run.
@@ -83,7 +89,7 @@ func (d *Document) linkedPage(link listing.Subject) Page {
 func MessageSheet(message string) Sheet {
 	var line listing.Line
 	line.Put(listing.Doubtful, listing.Subject{}, "; "+safetext.Line(message))
-	return Sheet{1, func(int) *listing.Line { return &line }, 0, func() {}}
+	return Sheet{1, func(int) *listing.Line { return &line }, 0, func() {}, nil}
 }
 
 // IndexSheet lists a container's entries as links.
@@ -108,7 +114,7 @@ func IndexSheet(file *container.File) Sheet {
 		line.Plain("   ")
 		line.Put(listing.Comment, listing.Subject{}, fmt.Sprintf("; %d bytes", entry.Size))
 		return &line
-	}, math.MaxInt, func() {}}
+	}, math.MaxInt, func() {}, nil}
 }
 
 // each visits the rows from first to end that exist, until ctx ends.
@@ -124,15 +130,31 @@ func (s Sheet) each(ctx context.Context, first, end int, visit func(row int, lin
 
 // Text returns the whole sheet.
 func (s Sheet) Text(ctx context.Context) ([]byte, error) {
-	return s.AppendLines(ctx, "", func(text, line []byte) []byte { return append(append(text, line...), '\n') })
+	return s.AppendLines(ctx, "", func(text, line []byte, _ int) []byte { return append(append(text, line...), '\n') })
 }
 
 // AppendLines builds a text from a start and the sheet's lines, in the form that add gives them.
-func (s Sheet) AppendLines(ctx context.Context, start string, add func(text, line []byte) []byte) ([]byte, error) {
-	const longUsualLine = 128
-	text := append(make([]byte, 0, min(s.Rows, 1<<20)*longUsualLine), start...)
-	err := s.each(ctx, 0, s.Rows, func(_ int, line *listing.Line) { text = add(text, line.Text) })
-	return text, err
+// The halves of a long sheet are added at once.
+func (s Sheet) AppendLines(ctx context.Context, start string, add func(text, line []byte, row int) []byte) ([]byte, error) {
+	const longUsualLine, fewestToShare = 112, 2000
+	fill := func(s Sheet, text []byte, first, end int) []byte {
+		_ = s.each(ctx, first, end, func(row int, line *listing.Line) { text = add(text, line.Text, row) })
+		return text
+	}
+	room := make([]byte, len(start)+min(s.Rows, 1<<20)*longUsualLine)
+	if s.twin == nil || s.Rows < fewestToShare {
+		return fill(s, append(room[:0], start...), 0, s.Rows), ctx.Err()
+	}
+	twin, middle := s.twin(), len(room)/2
+	defer twin.Close()
+	var first, second []byte
+	parallel.Both(
+		func() { first = fill(s, append(room[:0:middle], start...), 0, s.Rows/2) },
+		func() { second = fill(twin, room[middle:middle], s.Rows/2, s.Rows) })
+	if cap(first) == middle {
+		first = room[:len(first)] // it is still there, and the second half can move up to it
+	}
+	return append(first, second...), ctx.Err()
 }
 
 // Links visits the spans of the rows that can link to a page or an entry.

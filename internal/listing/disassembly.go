@@ -43,6 +43,15 @@ func (l *Listing) keptCode(function int) *keptCode {
 	return get.(func() *keptCode)()
 }
 
+// KeepLongFunctions disassembles them now, so that no hover has to wait for it.
+func (l *Listing) KeepLongFunctions() {
+	for function := range l.Cache.Functions {
+		if l.Cache.CodeSize(function).Instructions >= keptInstructions {
+			l.keptCode(function)
+		}
+	}
+}
+
 // Code returns a function's disassembly. It is valid until another function is rendered.
 func (r *Renderer) Code(function int) *decode.Code {
 	if function == r.function {

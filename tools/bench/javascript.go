@@ -38,14 +38,19 @@ func javaScript(in inputs) {
 
 	var first, at location
 	var info struct{ Pages int }
+	command := wholeProcess(jscls, "decompile", in.cache)()
+	began := time.Now()
 	s.run(&first, "view", s.uri, "js")
 	s.run(&info, "info", first.URI)
+	s.read(first.URI)
+	opening := milliseconds(time.Since(began))
+	report("first JavaScript page / decompile", opening/command, "×", "≤", 3, "%.0f ms", opening)
 	var pages []page
 	for number := range info.Pages {
 		s.run(&at, "page", first.URI, number+1)
 		pages = append(pages, s.read(at.URI))
 	}
-	s.timed("workspace/symbol", object{"query": "x"}, nil) // waits for the indexes
+	s.rest() // until the indexes are built
 	random := rand.New(rand.NewPCG(1, 1))
 	pick := func(pattern *regexp.Regexp) (p page, row, column int) {
 		for {
