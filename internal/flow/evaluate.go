@@ -71,6 +71,9 @@ func (a *Analysis) evaluate(n *jsast.Node, frame *Frame) Values {
 		return Values{{Kind: Object, Node: n, frame: frame}}
 	case jsast.Member:
 		if object := a.evaluate(n.Kids[0], frame); len(object) != 1 || object[0].Kind != Unknown {
+			if values, ok := a.memberOfVariable(n, object); ok {
+				return values
+			}
 			return a.members(object, n.Kids[1], frame)
 		}
 	case jsast.Call, jsast.New:

@@ -29,6 +29,7 @@ type variable struct {
 	uses    int
 	calls   []Site
 	values  Values
+	members map[string]Values
 }
 
 // A source is one way in which a variable gets a value.

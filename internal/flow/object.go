@@ -47,6 +47,31 @@ func (a *Analysis) members(objects Values, keyNode *jsast.Node, frame *Frame) Va
 	})
 }
 
+// memberOfVariable remembers the properties of a variable with many values, such as a namespace
+// that each part of a bundle adds to. They are the same in every frame.
+func (a *Analysis) memberOfVariable(n *jsast.Node, objects Values) (Values, bool) {
+	const several = 4
+	key, isPlain := plainKey(n.Kids[1])
+	if !isPlain || n.Kids[0].Kind != jsast.Identifier || len(objects) < several {
+		return nil, false
+	}
+	info := a.variable(n.Kids[0].Var)
+	if len(info.values) == 0 || &info.values[0] != &objects[0] {
+		return nil, false
+	}
+	if info.members == nil {
+		info.members = map[string]Values{}
+	}
+	if info.members[key] == nil {
+		defer func(fuel int) { a.fuel = fuel }(a.fuel)
+		info.members[key], a.fuel = unknown, fuelPerFrame
+		if values := a.members(objects, n.Kids[1], nil); len(values) > 0 {
+			info.members[key] = slices.Clip(values)
+		}
+	}
+	return info.members[key], true
+}
+
 // Member works out a property of any of the objects.
 func (a *Analysis) Member(objects Values, key string) Values {
 	a.fuel = fuelPerFrame
