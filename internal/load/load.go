@@ -86,6 +86,7 @@ func (c *Cache) nameReadOnly(ctx context.Context) {
 	query := readonly.QueryFor(c.Cache)
 	query.CachePath, query.Runtime = c.Path, c.Runtime
 	query.Strings = func() []string { return internalizedStrings(c.Cache) }
+	query.Keys = func() []readonly.Ref { return loadedKeys(c.Cache) }
 	if c.Pool != nil {
 		query.Siblings = func() []readonly.Query { return c.Pool.siblings(ctx, c.Data) }
 	}
@@ -131,4 +132,23 @@ func internalizedStrings(c *decode.Cache) (found []string) {
 		}
 	}
 	return found
+}
+
+// loadedKeys lists the read-only references that name a property which the program reads.
+func loadedKeys(c *decode.Cache) (keys []readonly.Ref) {
+	var code decode.Code
+	seen := map[int32]bool{}
+	for function := range c.Functions {
+		c.Disassemble(function, &code)
+		for i := range code.Instructions {
+			in := &code.Instructions[i]
+			if op := code.Opcode(in); op.Does != "get" || op.Roles[1] != decode.ConstantOperand {
+				continue
+			}
+			if key := code.Constant(in.Operands[1]); key.Kind == decode.ReadOnlyHeap && !seen[key.N] {
+				seen[key.N], keys = true, append(keys, readonly.Ref(c.ReadOnlyRefs[key.N]))
+			}
+		}
+	}
+	return keys
 }

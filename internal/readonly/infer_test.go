@@ -155,6 +155,16 @@ func TestSiblingsChooseBetweenBuildsWithOneHeader(t *testing.T) {
 	}
 }
 
+func TestAKeyChoosesBetweenBuildsWithOneHeader(t *testing.T) {
+	q := QueryFor(decodeFile(t, "../../testdata/caches/node-20.20.2/module.jsc"))
+	q.Keys = func() []Ref { return q.Refs }
+	_, layout := findBuild(t, "11.3", "Node 20.20.2 (conda-forge)")
+	names := resolve(t, q)
+	if o, _ := names.Lookup(q.Refs[0]); rightNames(t, "Node 20", names, layout) != len(q.Refs) || !o.Inferred {
+		t.Errorf("got %+v for %v", names.objects, q.Refs)
+	}
+}
+
 func TestSiblingsAreNotReadWhenATableSettlesAll(t *testing.T) {
 	q := largeQuery(t)
 	q.Siblings = func() []Query { t.Error("the siblings were read"); return nil }

@@ -28,6 +28,9 @@ type Query struct {
 	// Strings gives internalized strings that the cache holds itself, and which
 	// therefore are not in the read-only heap. It may be nil.
 	Strings func() []string
+	// Keys gives the references that follow a dot in the program. It is called only if
+	// several builds fit, and may be nil.
+	Keys func() []Ref
 	// Siblings describes the other caches of the same app. It is called only if
 	// the cache's own references leave names open; those of the siblings that
 	// share its heap then count as evidence too. It may be nil.

@@ -124,8 +124,24 @@ func (r *resolver) fromTables() bool {
 			r.inferFrom(candidates)
 		}
 	}
+	if r.open() > 0 && len(candidates) > 1 && r.Keys != nil {
+		if fewer := withNamesAt(r.Keys(), candidates); len(fewer) > 0 {
+			candidates = fewer
+			r.inferFrom(candidates)
+		}
+	}
 	r.names.Source = "built-in table of " + Summary(labels(candidates))
 	return true
+}
+
+// withNamesAt drops the candidates in which a key would be one of V8's own texts, such as "Array.prototype.map".
+func withNamesAt(keys []Ref, candidates []candidate) []candidate {
+	return slices.DeleteFunc(slices.Clone(candidates), func(c candidate) bool {
+		return slices.ContainsFunc(keys, func(key Ref) bool {
+			e, _ := c.layout.Find(key.address())
+			return len(e.Text) > 1 && strings.ContainsAny(e.Text, ". ")
+		})
+	})
 }
 
 func labels(candidates []candidate) []string {
