@@ -9,7 +9,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"runtime"
 )
 
 // Build is the runtime that made a cache.
@@ -61,9 +60,19 @@ func (f Fixture) String() string { return f.Build.Name + "/" + f.Name }
 
 // Fixtures lists the caches of testdata/caches.
 func Fixtures() ([]Fixture, error) {
-	_, thisFile, _, _ := runtime.Caller(0)
-	return FixturesIn(filepath.Join(filepath.Dir(thisFile), "..", "..", "testdata", "caches"))
+	return FixturesIn(filepath.Join(testdata, "caches"))
 }
+
+// testdata is beside go.mod, which is above the folder that a test starts in.
+var testdata = func() string {
+	folder, _ := os.Getwd()
+	for ; folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+		if _, err := os.Stat(filepath.Join(folder, "go.mod")); err == nil {
+			break
+		}
+	}
+	return filepath.Join(folder, "testdata")
+}()
 
 // FixturesIn lists the caches in a folder that tools/fixtures wrote. Finding
 // none is an error, so that a test cannot pass by checking nothing.

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
-	"runtime"
 )
 
 // Evaluated is what Node gave when it ran values.js and classic.js.
@@ -18,8 +17,7 @@ type Evaluated struct {
 
 // ValuesPath returns the path of a file in testdata/values. The name may be a pattern.
 func ValuesPath(name string) string {
-	_, thisFile, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(thisFile), "..", "..", "testdata", "values", name)
+	return filepath.Join(testdata, "values", name)
 }
 
 // Evaluate returns the recorded values.

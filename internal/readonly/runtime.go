@@ -107,7 +107,11 @@ func (r *resolver) fromRuntime(blobs []snapshot.Blob) bool {
 func (r *resolver) nameFrom(runtime []candidate) {
 	all := runtime
 	if !r.HasChecksum && len(r.Refs) > 0 {
-		all = slices.Concat(runtime, r.knownBuilds())
+		rivals := r.knownBuilds()
+		if len(rivals) > 1 && r.Keys != nil {
+			rivals = withNamesAt(r.Keys(), rivals)
+		}
+		all = slices.Concat(runtime, rivals)
 	}
 	doubts := 0
 	for _, ref := range r.Refs {

@@ -155,10 +155,11 @@ export class Editor {
     await this.doubleClick(container);
     await until(this.activeTab, new RegExp(`^${container.replace(/\.\w+$/, '')}\\.stream\\.jscls$`));
     const opened = new RegExp(`^${entry.replace(/^.*\/|\.jsc$/g, '')}\\.id-`);
-    // A link is drawn anew when its colours arrive, which may be in the middle of the click.
+    await this.group.locator('[class*="detected-link"]').first().waitFor();
+    // A link is drawn anew when its colours arrive, which may be in the middle of the click, and in pieces under the mouse.
     await eventually(async () => {
-      const link = this.group.locator('[class*="detected-link"]', { hasText: entry });
-      if (!opened.test(await this.activeTab())) await link.click({ modifiers: ['Control'], ...briefly });
+      const line = this.group.locator('.view-line', { hasText: entry });
+      if (!opened.test(await this.activeTab())) await line.click({ modifiers: ['Control'], position: { x: 10, y: 8 }, ...briefly });
       await until(this.activeTab, opened, briefly.timeout);
     });
     await until(this.status, /V8 \d/);
