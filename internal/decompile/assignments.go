@@ -151,7 +151,12 @@ func (b *builder) fuseStore(store value) {
 		update, operand := b.stepped(result)
 		if load := b.direct(operand); b.samePlace(load, store) {
 			b.makeUpdate(update, result, load).B = int32(store)
-			b.erase(store)
+			// A store by name gives the value back itself.
+			if b.at(store).Op == ir.StoreLookup && update == result {
+				b.forward(store, update)
+			} else {
+				b.erase(store)
+			}
 		}
 	case in.Op == ir.Binary && op < jsast.And && (b.at(store).Op == ir.Set || b.at(store).Op == opSetSuper):
 		if load := b.direct(in.Args[0]); b.samePlace(load, store) && !b.isStoredBefore(load, result) {

@@ -151,6 +151,7 @@ func (b *builder) splitFields() {
 		for own > 0 && (b.info.Form != heap.StaticInitializer || b.feedsTemporary(pending[own-1])) {
 			own--
 		}
+		own = firstFeeding(pending, own, initial)
 		b.addStaticBlocks(pending[:own])
 		m := member{function: -1, position: int32(field.Num)}
 		if key.Kind == jsast.Identifier && !isRegister(key.Var) {
@@ -179,6 +180,26 @@ func (b *builder) splitFields() {
 func (b *builder) feedsTemporary(statement *node) bool {
 	a := assignment(statement)
 	return a != nil && a.Kids[0].Kind == jsast.Identifier && a.Kids[0].Var.Key.Kind == jsast.Temporary
+}
+
+// firstFeeding goes back from list[own] to the first statement with a register that a field's value needs.
+func firstFeeding(list []*node, own int, initial *node) int {
+	needed := map[*jsast.Variable]bool{}
+	need := func(n *node) bool {
+		if n.Kind == jsast.Identifier && isRegister(n.Var) {
+			needed[n.Var] = true
+		}
+		return false
+	}
+	contains(initial, 1<<30, need)
+	for k, noted := len(list)-1, len(list); k >= 0; k-- {
+		if k >= own || contains(list[k], 1<<30, func(n *node) bool { return needed[n.Var] }) {
+			for own = min(own, k); noted > k; noted-- {
+				contains(list[noted-1], 1<<30, need)
+			}
+		}
+	}
+	return own
 }
 
 // addStaticBlocks gives each block with a scope of its own a member, since its `var`s are its own too.
