@@ -110,8 +110,8 @@ func (b *builder) findRereads() {
 			case b.at(v).Op == ir.StoreSlot && !b.facts[v].done && (b.facts[v].first || b.facts[v].statements < f.statements):
 				// As in `let a = x, b = x`.
 				load := b.refs[b.facts[v].refs].value
-				if b.at(load).Op == ir.LoadSlot && b.follows(v, load) && !b.samePlace(load, v) && b.follows(i, v) {
-					b.reread(k, load, i)
+				if b.at(load).Op == ir.LoadSlot && b.follows(v, load) && !b.samePlace(load, v) {
+					b.reread(k, load, b.afterSilence(v))
 				}
 			case b.at(v).Op != ir.LoadSlot || b.facts[v].uses < 2:
 			case !b.facts[v].claimed:

@@ -56,7 +56,7 @@ func (n *namer) describe(value *jsast.Node, depth int) hint {
 	switch value.Kind {
 	case jsast.Identifier:
 		if name := value.Var.Name; name != "" {
-			if len(name) < shortest || name == "undefined" || value.Var.Origin == jsast.Placeholder || value.Var.Key.Kind == jsast.Global {
+			if len(name) < n.shortest || name == "undefined" || value.Var.Origin == jsast.Placeholder || value.Var.Key.Kind == jsast.Global {
 				return hint{}
 			}
 			return hint{name, likely, byVariable}
@@ -74,7 +74,7 @@ func (n *namer) describe(value *jsast.Node, depth int) hint {
 	case jsast.Call, jsast.ImportCall:
 		return n.describeCall(value, depth)
 	case jsast.New:
-		if name := keyOf(value.Kids[0]); len(name) >= shortest {
+		if name := keyOf(value.Kids[0]); len(name) >= n.shortest {
 			return hint{n.word(name, asInstance), habit, "the class that it is an instance of"}
 		}
 		return hint{"instance", shape, byValue}
@@ -97,7 +97,7 @@ func (n *namer) describe(value *jsast.Node, depth int) hint {
 	case jsast.This:
 		return hint{"self", exact, byValue}
 	case jsast.Closure, jsast.Class:
-		if value.Func != nil && len(value.Func.Name) >= shortest {
+		if value.Func != nil && len(value.Func.Name) >= n.shortest {
 			return hint{value.Func.Name, strong, "the function that it holds"}
 		}
 	}
@@ -139,7 +139,7 @@ func (n *namer) describeCall(call *jsast.Node, depth int) hint {
 	case usual != "" && usual[0] != '<':
 		return hint{usual, likely, byCall}
 	}
-	if name := n.word(method, asResult); name != "" {
+	if name := n.word(method, asResult); name != "" && (len(method) >= n.shortest || !callee.Is(jsast.Identifier)) {
 		return hint{name, likely, byCall}
 	}
 	return hint{"result", weak, byCall}

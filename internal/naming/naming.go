@@ -25,6 +25,9 @@ func Assign(program *jsast.Program) {
 		}
 	}
 	n := &namer{spellings: map[string]*spelling{}, words: map[wordKey]string{}, properties: map[string]*property{}, ownerships: map[ownership]int{}}
+	if n.shortest = shortest; isMinified(program) {
+		n.shortest++
+	}
 	n.function(program.Main, nil)
 	n.dropMisreadNames()
 	n.followHints()
@@ -32,7 +35,20 @@ func Assign(program *jsast.Program) {
 	n.keepFunctionNames()
 }
 
+// isMinified recognises a bundle so large that a minifier gives out names of three letters.
+func isMinified(program *jsast.Program) bool {
+	const many = 100
+	short := 0
+	for _, f := range program.Functions {
+		if f != nil && len(f.Name) == shortest && strings.ToLower(f.Name[1:]) != f.Name[1:] {
+			short++
+		}
+	}
+	return short > many
+}
+
 type namer struct {
+	shortest  int        // of the names of variables, functions and classes that mean something
 	bindings  []*binding // by Variable.Scratch
 	spare     []binding
 	scopes    []*scope   // outer first

@@ -46,7 +46,7 @@ func (n *namer) noteProperty(object *jsast.Node, nameless *binding, key string) 
 	case object.Is(jsast.Identifier) && object.Var.Key.Kind != jsast.Global && object.Var.Origin != jsast.Placeholder:
 		owner = object.Var.Name
 	}
-	if len(owner) < shortest || owner == "exports" || owner == "_this" || owner == "self" || owners[key] != "" {
+	if len(owner) < n.shortest || owner == "exports" || owner == "_this" || owner == "self" || owners[key] != "" {
 		return
 	}
 	p := n.property(key)

@@ -280,7 +280,7 @@ func (n *namer) class(node *jsast.Node) {
 		n.declareNamed(node.Var, node.Func)
 	}
 	outer := n.className
-	if n.className = ""; node.Func != nil && len(node.Func.Name) >= shortest {
+	if n.className = ""; node.Func != nil && len(node.Func.Name) >= n.shortest {
 		n.className = n.word(node.Func.Name, asInstance)
 	}
 	n.kids(node)
