@@ -63,23 +63,32 @@ func (r rings) before(v value) value {
 }
 
 func (b *builder) addCopy(r rings, store value) rings {
-	source := b.at(store).Args[0]
+	source, dest := b.at(store).Args[0], b.at(store).Dest
 	for b.at(source).Op == ir.Move && !b.facts[source].stored && !b.isRestCopy(source) {
 		source = b.at(source).Args[0]
 	}
-	if before := store - 1; before >= 0 && b.facts[before].stored && b.at(before).Args[0] == b.at(store).Args[0] && r.find(source) < 0 && !b.holdsVariable(source) &&
-		b.at(before).Dest != b.f.Receiver() && b.at(before).Dest != b.at(store).Dest && !b.at(store).Joins && len(r) < mostInRings && r.find(before) < 0 {
-		return append(r, ringMember{before, store}, ringMember{store, store})
-	}
-	if k := r.find(source); k >= 0 && len(r) < mostInRings {
-		return slices.Insert(r, k+1, ringMember{store, r[k].ring})
-	}
 	held := b.at(source)
-	isVariable := b.holdsVariable(source) || b.isRestCopy(source) || held.Op == opThis && source >= b.f.Length && !b.info.Derived
-	if !isVariable || len(r) >= mostInRings || held.Dest == b.at(store).Dest || held.Dest == ir.NoRegister || !b.stillHolds(source, store) {
-		return r
+	switch k := r.find(source); {
+	case len(r) >= mostInRings:
+	case k >= 0:
+		return slices.Insert(r, k+1, ringMember{store, r[k].ring})
+	case b.holdsVariable(source) || b.isRestCopy(source) || held.Op == opThis && source >= b.f.Length && !b.info.Derived:
+		if held.Dest != dest && held.Dest != ir.NoRegister && b.stillHolds(source, store) {
+			return append(r, ringMember{source, store}, ringMember{store, store})
+		}
+	case b.storesAgain(store) && r.find(store-1) < 0:
+		return append(r, ringMember{store - 1, store}, ringMember{store, store})
 	}
-	return append(r, ringMember{source, store}, ringMember{store, store})
+	return r
+}
+
+// storesAgain recognises the second store of `a = b = f()`.
+func (b *builder) storesAgain(store value) bool {
+	if store == 0 || b.at(store).Joins || !b.facts[store-1].stored {
+		return false
+	}
+	first, second := b.at(store-1), b.at(store)
+	return first.Args[0] == second.Args[0] && first.Dest != second.Dest && first.Dest != b.f.Receiver()
 }
 
 func (b *builder) isUnbound(v value) bool {

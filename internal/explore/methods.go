@@ -5,6 +5,7 @@ import (
 
 	"github.com/jscls/jscls/decode"
 	"github.com/jscls/jscls/internal/listing"
+	"github.com/jscls/jscls/internal/xref"
 )
 
 // methodIndex ties property names to the functions that are defined under them, from the bytecode alone.
@@ -38,7 +39,7 @@ func (d *Document) indexMethods() methodIndex {
 		d.Disassemble(parent, &code)
 		created := -1
 		for i := range code.Instructions {
-			constant := firstConstant(&code, i)
+			constant := xref.FirstConstant(&code, i)
 			if op := code.Opcode(&code.Instructions[i]); created >= 0 && op.Reads {
 				add(constant, int32(created))
 			}
@@ -46,17 +47,6 @@ func (d *Document) indexMethods() methodIndex {
 		}
 	}
 	return x
-}
-
-func firstConstant(code *decode.Code, instruction int) decode.Value {
-	in := &code.Instructions[instruction]
-	op := code.Opcode(in)
-	for j := range op.Operands {
-		if op.Roles[j] == decode.ConstantOperand {
-			return code.Constant(in.Operands[j])
-		}
-	}
-	return decode.Value{}
 }
 
 func (q *query) operation(function, instruction int) (operation, variant string) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/jscls/jscls/decode"
 	"github.com/jscls/jscls/internal/heap"
+	"github.com/jscls/jscls/internal/xref"
 )
 
 // A function is followed into another build by two digests. Its place is of the names of the
@@ -200,7 +201,7 @@ func (x *identities) sites(parent int32, code *decode.Code) map[int32]sum {
 	x.c.Disassemble(int(parent), code)
 	sites, class, lastString := map[int32]sum{}, sum{}, decode.Value{}
 	for i := range code.Instructions {
-		constant := firstConstant(code, i)
+		constant := xref.FirstConstant(code, i)
 		if x.isText(constant) {
 			lastString = constant
 		}
@@ -208,7 +209,7 @@ func (x *identities) sites(parent int32, code *decode.Code) map[int32]sum {
 		if child < 0 {
 			continue
 		}
-		kind, storedBy := x.c.FunctionKind(&x.c.Functions[child]), firstConstant(code, i+1)
+		kind, storedBy := x.c.FunctionKind(&x.c.Functions[child]), xref.FirstConstant(code, i+1)
 		isMember := strings.Contains(kind, "Method") || strings.Contains(kind, "etter") || strings.Contains(kind, "Initializer")
 		switch {
 		case strings.Contains(kind, "Constructor"):
@@ -226,19 +227,6 @@ func (x *identities) sites(parent int32, code *decode.Code) map[int32]sum {
 
 func (x *identities) isText(v decode.Value) bool {
 	return v.Kind == decode.ReadOnlyHeap || x.c.IsString(v)
-}
-
-func firstConstant(code *decode.Code, instruction int) decode.Value {
-	if instruction < len(code.Instructions) {
-		in := &code.Instructions[instruction]
-		op := code.Opcode(in)
-		for j := range op.Operands {
-			if op.Roles[j] == decode.ConstantOperand {
-				return code.Constant(in.Operands[j])
-			}
-		}
-	}
-	return decode.Value{}
 }
 
 // ownCode has a captured variable by its name, since its slot moves when a neighbour is added. It has

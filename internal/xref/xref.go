@@ -251,3 +251,17 @@ func (x *Index) Home(v decode.Value) int {
 	}
 	return -1
 }
+
+// FirstConstant returns the first constant among an instruction's operands; no value if it has none, or there is no such instruction.
+func FirstConstant(code *decode.Code, instruction int) decode.Value {
+	if instruction < len(code.Instructions) {
+		in := &code.Instructions[instruction]
+		op := code.Opcode(in)
+		for j := range op.Operands {
+			if op.Roles[j] == decode.ConstantOperand {
+				return code.Constant(in.Operands[j])
+			}
+		}
+	}
+	return decode.Value{}
+}
