@@ -46,9 +46,9 @@ func text(c *load.Cache, v decode.Value) string { return string(c.Text(nil, v, m
 
 func TestCodeEqualsPrintBytecode(t *testing.T) {
 	eachFixture(t, func(t *testing.T, fixture oracle.Fixture, c *load.Cache) {
-		// Without a checksum in the header, a single reference can fit two builds.
+		// Without a checksum in the header, a single reference can fit two builds, so its name is inferred.
 		_, hasChecksum := c.Header.Field("read_only_checksum")
-		if c.ReadOnly.Named != c.ReadOnly.Total && (hasChecksum || c.ReadOnly.Total > 1) || c.ReadOnly.Inferred > 0 {
+		if c.ReadOnly.Named != c.ReadOnly.Total || c.ReadOnly.Inferred > 0 && (hasChecksum || c.ReadOnly.Total > 1) {
 			t.Errorf("read-only references: %+v", c.ReadOnly)
 		}
 		byBytes := map[string][]oracle.Function{}
