@@ -150,16 +150,25 @@ export class Editor {
     await until(this.status, /V8 \d/);
   }
 
+  /**
+   * Ctrl+clicks the start of a line. Ctrl redraws the link under the mouse, and a locator's own click takes that for
+   * a miss: it tries again until it times out, which may leave the key down.
+   */
+  async followLink(text) {
+    const { x, y } = await this.group.locator('.view-line', { hasText: text }).boundingBox(briefly);
+    await this.keys.down('Control');
+    await this.page.mouse.click(x + 10, y + 8);
+    await this.keys.up('Control');
+  }
+
   /** Double-clicks a container, and follows its index to an entry. */
   async openEntry(container, entry) {
     await this.doubleClick(container);
     await until(this.activeTab, new RegExp(`^${container.replace(/\.\w+$/, '')}\\.stream\\.jscls$`));
     const opened = new RegExp(`^${entry.replace(/^.*\/|\.jsc$/g, '')}\\.id-`);
     await this.group.locator('[class*="detected-link"]').first().waitFor();
-    // A link is drawn anew when its colours arrive, which may be in the middle of the click, and in pieces under the mouse.
     await eventually(async () => {
-      const line = this.group.locator('.view-line', { hasText: entry });
-      if (!opened.test(await this.activeTab())) await line.click({ modifiers: ['Control'], position: { x: 10, y: 8 }, ...briefly });
+      if (!opened.test(await this.activeTab())) await this.followLink(entry);
       await until(this.activeTab, opened, briefly.timeout);
     });
     await until(this.status, /V8 \d/);
