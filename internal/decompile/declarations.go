@@ -17,7 +17,7 @@ func (d *declarer) keywordAt(l *local, s *site) jsast.Op {
 	case l.keyword == jsast.Var:
 		return jsast.Var
 	case l.home != nil:
-		if s.container == l.home || s.container.isCase && s.container.parent == l.home && isSwitchScope(l.home.node) {
+		if s.container.isTopOf(l.home) {
 			return l.keyword
 		}
 	case l.hasDeadZone && (s.container == l.common || s.container.isCase && s.container.parent == l.common && l.firstUse >= s.container.switchOpened),
@@ -32,6 +32,11 @@ func (d *declarer) keywordAt(l *local, s *site) jsast.Op {
 		return jsast.Var
 	}
 	return jsast.NoOp
+}
+
+// isTopOf reports whether what is declared here belongs to the scope of a block.
+func (c *container) isTopOf(home *container) bool {
+	return c == home || c.isCase && c.parent == home && isSwitchScope(home.node)
 }
 
 // mayUseVar reports whether a register is likely a `var`: no one store comes before all its uses.
@@ -114,6 +119,9 @@ func (d *declarer) headKeyword(loop *node) jsast.Op {
 func (d *declarer) declareFunctionAt(s *site) {
 	n := *s.holder
 	l := d.local(n.Var)
+	if l.home != nil && !s.container.isTopOf(l.home) {
+		d.giveUp("a function's declaration is not in the block that it belongs to")
+	}
 	s.container.sharesVariables = true
 	isNested := s.container.parent != nil
 	isSeen := l.home != nil || l.common == s.container || l.keyword == jsast.Var
@@ -204,12 +212,6 @@ func (d *declarer) finish(c *container) {
 }
 
 func isLexical(n *node) bool { return n.Kind == jsast.Declare && n.Op != jsast.Var }
-
-func isSwitchScope(block *node) bool {
-	end := last(block.Kids)
-	return block.Kind == jsast.Block && end.Is(jsast.Switch) && len(end.Kids) > 1 &&
-		!slices.ContainsFunc(block.Kids[:len(block.Kids)-1], func(n *node) bool { return n.Kind != jsast.DeclareFunction })
-}
 
 // leaveBefore declares variables where execution never gets, since V8 never initializes them either.
 func (d *declarer) leaveBefore(c *container) {

@@ -329,22 +329,31 @@ func (b *builder) operation(it *item, right *node) *node {
 // forced, it keeps those that the source spelt out.
 func (b *builder) settle(list []*node, l *label, force bool) []*node {
 	list = b.settleEnd(list, l, force)
+	var hoisted []*node
 	for k := len(list) - 2; k >= 0 && l.hasOpenFrom(0); k-- {
 		n := list[k]
 		if n.Kind != jsast.If || n.Kids[2] != nil {
 			continue
 		}
 		then := n.Kids[1]
-		if jump := last(then.Kids); jump == nil || !l.isOpen(jump) || jump.Has(explicit) && !force {
+		jump := last(then.Kids)
+		if jump == nil || !l.isOpen(jump) || jump.Has(explicit) && !force {
 			continue
 		}
 		rest := list[k+1:]
+		if slices.ContainsFunc(rest, needsItsScope) {
+			break
+		}
+		rest, hoisted = takeHoisted(rest, hoisted, jump.At)
 		list, then.Kids = list[:k+1:k+1], b.settle(then.Kids, l, force)
 		if len(then.Kids) == 0 && then.At == jsast.NoOffset {
 			n.Kids[0], n.Kids[1] = b.condition(n.Kids[0], true), b.bodyOf(rest)
 		} else {
 			n.Kids[2] = b.bodyOf(rest)
 		}
+	}
+	if len(hoisted) > 0 {
+		list = slices.Insert(list, len(list)-1, hoisted...)
 	}
 	return list
 }

@@ -43,8 +43,8 @@ func (t *tidier) statements(block *node) {
 	if t.depth++; t.depth > maxDepth {
 		t.giveUp("its statements are nested more than %d deep", maxDepth)
 	}
-	if !t.info.Strict && len(t.homes[block]) > 0 && t.depth > 1 {
-		t.restoreBlockFunctions(block)
+	if len(t.homes[block]) > 0 && t.depth > 1 {
+		t.placeDeclarations(block)
 	}
 	list := block.Kids
 	if block.Kids = list[:0]; slices.ContainsFunc(list, func(n *node) bool { return n.Kind == jsast.Labelled }) {
@@ -67,46 +67,6 @@ func (t *tidier) statements(block *node) {
 		block.Kids = append(block.Kids, t.statement(n))
 	}
 	t.depth--
-}
-
-// restoreBlockFunctions lets the declaration of a function in a sloppy block stand for V8's copy of
-// it to the `var` of the same name, which JavaScript makes when it gets there.
-func (t *tidier) restoreBlockFunctions(block *node) {
-	lists := [][]*node{block.Kids}
-	if end := last(block.Kids); end.Is(jsast.Switch) {
-		for _, c := range end.Kids[1:] {
-			lists = append(lists, c.Kids[1].Kids)
-		}
-	}
-	declarations := map[*jsast.Variable]*node{}
-	for _, n := range block.Kids {
-		if n.Kind == jsast.DeclareFunction && !isRegister(n.Var) {
-			declarations[n.Var] = n
-		}
-	}
-	for _, list := range lists {
-		for _, n := range list {
-			a := assignment(n)
-			if a == nil || a.Kids[0].Kind != jsast.Identifier || a.Kids[1].Kind != jsast.Identifier {
-				continue
-			}
-			outer, declaration := a.Kids[0].Var, declarations[a.Kids[1].Var]
-			if declaration == nil || outer == declaration.Var || !isRegister(outer) && outer.Name != declaration.Var.Name {
-				continue
-			}
-			if isRegister(outer) {
-				if outer.Name != "" || outer.Key.Kind != jsast.Register || t.local(outer).uses > 0 {
-					continue
-				}
-			} else {
-				t.result.fixed = append(t.result.fixed, outer, declaration.Var)
-			}
-			delete(declarations, declaration.Var)
-			*n, declaration.Kind = *declaration, kindGone
-			n.Flags |= explicit
-		}
-	}
-	block.Kids = slices.DeleteFunc(block.Kids, func(n *node) bool { return n.Kind == kindGone })
 }
 
 // beginsWith reports whether a statement reads a variable, or `this`, before it does anything else.
