@@ -20,7 +20,7 @@ func (d *declarer) keywordAt(l *local, s *site) jsast.Op {
 		if s.container.isTopOf(l.home) {
 			return l.keyword
 		}
-	case l.hasDeadZone && (s.container == l.common || s.container.isCase && s.container.parent == l.common && l.firstUse >= s.container.switchOpened),
+	case l.hasDeadZone && (s.container == l.common || s.container.isCaseAround(l)),
 		s.container == l.common && l.isFirstUse:
 		if l.keyword != jsast.NoOp {
 			return l.keyword
@@ -37,6 +37,11 @@ func (d *declarer) keywordAt(l *local, s *site) jsast.Op {
 // isTopOf reports whether what is declared here belongs to the scope of a block.
 func (c *container) isTopOf(home *container) bool {
 	return c == home || c.isCase && c.parent == home && isSwitchScope(home.node)
+}
+
+// isCaseAround reports whether this is a case of a switch that has all the uses of a variable.
+func (c *container) isCaseAround(l *local) bool {
+	return c.isCase && c.parent == l.common && l.firstUse >= c.switchTime.from && l.lastUse <= c.switchTime.to
 }
 
 // mayUseVar reports whether a register is likely a `var`: no one store comes before all its uses.
@@ -133,10 +138,13 @@ func (d *declarer) declareFunctionAt(s *site) {
 	closure := d.make(jsast.Closure, n.At)
 	closure.Func = n.Func
 	declaration := d.operator(jsast.Declare, jsast.Let, n.At, d.identifier(n.Var, n.At), closure)
-	if l.stores == 1 {
+	// Only a register is safe from the stores of closures.
+	if l.stores == 1 && isRegister(n.Var) {
 		declaration.Op = jsast.Const
 	}
-	if l.isDeclared = isSeen; !isSeen {
+	if isSeen && !l.isDeclared {
+		l.isDeclared = true
+	} else {
 		declaration = d.builder.statement(d.assign(declaration.Kids[0], closure, n.At))
 	}
 	*s.holder = d.make(kindGone, n.At)

@@ -102,10 +102,10 @@ func (t *tidier) restoreBlockFunctions(block *node) {
 			lists = append(lists, c.Kids[1].Kids)
 		}
 	}
-	declarations := map[*jsast.Variable]*node{}
+	declarations := map[*jsast.Variable][]*node{} // sloppy code may declare a name twice
 	for _, n := range block.Kids {
 		if isFunctionDeclaration(n) && !isRegister(n.Var) {
-			declarations[n.Var] = n
+			declarations[n.Var] = append(declarations[n.Var], n)
 		}
 	}
 	for _, list := range lists {
@@ -114,8 +114,8 @@ func (t *tidier) restoreBlockFunctions(block *node) {
 			if a == nil || a.Kids[0].Kind != jsast.Identifier || a.Kids[1].Kind != jsast.Identifier {
 				continue
 			}
-			outer, declaration := a.Kids[0].Var, declarations[a.Kids[1].Var]
-			if declaration == nil || outer == declaration.Var || !isRegister(outer) && outer.Name != declaration.Var.Name {
+			outer, inner := a.Kids[0].Var, a.Kids[1].Var
+			if len(declarations[inner]) == 0 || outer == inner || !isRegister(outer) && outer.Name != inner.Name {
 				continue
 			}
 			if isRegister(outer) {
@@ -123,9 +123,10 @@ func (t *tidier) restoreBlockFunctions(block *node) {
 					continue
 				}
 			} else {
-				t.result.fixed = append(t.result.fixed, outer, declaration.Var)
+				t.result.fixed = append(t.result.fixed, outer, inner)
 			}
-			delete(declarations, declaration.Var)
+			declaration := declarations[inner][0]
+			declarations[inner] = declarations[inner][1:]
 			*n, declaration.Kind = *declaration, kindGone
 			n.Flags |= explicit
 		}

@@ -211,6 +211,11 @@ func (b *builder) takePerTurnInit(copies []*node, first *jsast.Variable, start *
 		if source.Kind == jsast.Identifier && declared[source.Var] {
 			put(&b.sameAs, source.Var, target.Var)
 			b.local(source.Var).isGone = true
+			if !isRegister(source.Var) && isRegister(target.Var) {
+				// A closure in the head sees it, and may assign to it.
+				target.Var.Name, target.Var.Origin, target.Var.ReadOnly = source.Var.Name, source.Var.Origin, source.Var.ReadOnly
+				b.local(target.Var).keyword = jsast.Let
+			}
 		} else {
 			init = append(init, b.statement(b.assign(target, source, target.At)))
 		}

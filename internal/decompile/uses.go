@@ -18,9 +18,11 @@ type container struct {
 	before           map[int][]*node
 	neverInitialized []*node
 	isCase           bool
-	switchOpened     int32
-	sharesVariables  bool // a case declares what other cases see
+	switchTime       *span // of a case: when its switch is gone through
+	sharesVariables  bool  // a case declares what other cases see
 }
+
+type span struct{ from, to int32 }
 
 // site is a statement, or a loop's head, that assigns to variables and could declare them.
 type site struct {
@@ -33,12 +35,12 @@ type site struct {
 // placement is where a variable is used.
 type placement struct {
 	// common is the innermost container around all its uses, and home that of its scope.
-	common, home *container
-	firstUse     int32
-	stores       int32
-	site         *site // the first that assigns to it, or the one that initializes it
-	isFirstUse   bool  // nothing uses it before that
-	isDeclared   bool
+	common, home      *container
+	firstUse, lastUse int32
+	stores            int32
+	site              *site // the first that assigns to it, or the one that initializes it
+	isFirstUse        bool  // nothing uses it before that
+	isDeclared        bool
 }
 
 // declarer finds the uses of a function's variables, and then declares each where the source is likely to have.
@@ -164,7 +166,7 @@ func (d *declarer) adopt(v *jsast.Variable, from heap.Variable) {
 }
 
 func (d *declarer) use(l *local) {
-	if l.common == nil {
+	if l.lastUse = d.time; l.common == nil {
 		if l.common, l.firstUse = d.current, d.time; d.current == nil {
 			l.common = d.all[0]
 		}
@@ -222,10 +224,11 @@ func (d *declarer) statement(holder **node, isHead bool) {
 	case jsast.DeclareFunction:
 		if l := d.own(n.Var); l != nil {
 			d.use(l)
+			s := &site{holder: holder, container: d.current}
 			if l.stores++; l.site == nil || l.site.target != nil {
-				l.site = &site{holder: holder, container: d.current}
-				d.sites = append(d.sites, l.site)
+				l.site = s
 			}
+			d.sites = append(d.sites, s)
 		}
 	case jsast.Block:
 		d.block(n, false)
@@ -243,13 +246,15 @@ func (d *declarer) statement(holder **node, isHead bool) {
 	case jsast.Switch:
 		d.expression(n.Kids[0])
 		d.time++
-		opened := d.time
+		during := &span{from: d.time}
 		for _, c := range n.Kids[1:] {
 			d.expression(c.Kids[0])
 			first := len(d.all)
 			d.block(c.Kids[1], true)
-			d.all[first].switchOpened = opened
+			d.all[first].switchTime = during
 		}
+		during.to = d.time
+		d.time++
 	default:
 		for k, kid := range n.Kids {
 			if kid != nil && kid.Kind.IsStatement() {
