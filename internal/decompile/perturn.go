@@ -230,6 +230,7 @@ func (b *builder) takePerTurnInit(copies []*node, first *jsast.Variable, start *
 // takeDeclarations takes the statements before stack[*k] that initialize only the given variables.
 func (b *builder) takeDeclarations(k *int, sources []*node) (init []*node, declared map[*jsast.Variable]bool) {
 	declared = map[*jsast.Variable]bool{}
+	end, isCaptured := *k, false
 	for *k > b.base && b.stack[*k-1].kind == statementItem {
 		a, fits := assignment(b.stack[*k-1].node), true
 		if a == nil {
@@ -242,9 +243,16 @@ func (b *builder) takeDeclarations(k *int, sources []*node) (init []*node, decla
 		if !fits || a.Kids[0].Has(initializes) && !b.isLoopScope(a.Kids[0].Var) {
 			break
 		}
-		jsast.EachTarget(a.Kids[0], func(target *node) { declared[target.Var] = true })
+		jsast.EachTarget(a.Kids[0], func(target *node) {
+			declared[target.Var], isCaptured = true, isCaptured || !isRegister(target.Var)
+		})
 		init = append(init, b.stack[*k-1].node)
 		*k--
+	}
+	// What stays behind in their scope may have a closure that sees them.
+	if isCaptured && *k > b.base {
+		*k = end
+		return nil, nil
 	}
 	slices.Reverse(init)
 	return init, declared
