@@ -138,6 +138,19 @@ func TestTrickyProgramsBehaveTheSame(t *testing.T) {
 	})
 }
 
+func TestVariableHiddenFromItsUseGivesTheFunctionUp(t *testing.T) {
+	// The comma keeps the head's `a` apart from each turn's, and eval keeps both from being renamed.
+	const source = `function f() { for (let a = (log(), 1); more(); eval("a")) log(a); }`
+	node := startNode(t)
+	result := must(node.Through(source, roundtrip.Script))
+	if len(result.Program.GivenUp) != 1 || result.Program.GivenUp[0].Name != "f" {
+		t.Errorf("only f should be given up:\n%s", result.Text)
+	}
+	if _, err := node.Compile(result.Text, roundtrip.Script); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestNodesOwnModulesKeepTheirEffects(t *testing.T) {
 	names := strings.Fields(`fs net events readline child_process _http_client internal/util/inspect internal/webstreams/readablestream
 		internal/modules/cjs/loader internal/modules/esm/resolve internal/fs/promises internal/test_runner/test internal/deps/acorn/acorn/dist/acorn`)

@@ -94,10 +94,23 @@ func Cache(ctx context.Context, h *heap.Heap) (*Program, error) { return CacheWi
 
 // CacheWith is Cache with options.
 func CacheWith(ctx context.Context, h *heap.Heap, options Options) (*Program, error) {
-	total := len(h.Cache.Functions)
-	if total == 0 {
+	if len(h.Cache.Functions) == 0 {
 		return nil, errors.New("no function can be read from this cache")
 	}
+	result, misread := decompileAllBut(ctx, h, options, nil)
+	if len(misread) > 0 {
+		// This shows only once the tree is whole, and is too rare to mend the tree for.
+		result, _ = decompileAllBut(ctx, h, Options{}, misread)
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	return result, nil
+}
+
+// decompileAllBut gives up the functions with misread names that an earlier try has returned.
+func decompileAllBut(ctx context.Context, h *heap.Heap, options Options, misread []int) (*Program, []int) {
+	total := len(h.Cache.Functions)
 	p := &program{
 		heap: h, cache: h.Cache, options: options, Habits: versions.HabitsOf(h.Cache.Build.Version),
 		infos: make([]heap.Function, total), functions: make([]*jsast.Function, total), units: make([]unit, total),
@@ -105,12 +118,14 @@ func CacheWith(ctx context.Context, h *heap.Heap, options Options) (*Program, er
 	}
 	p.inParallel(ctx, func() func(int) { return p.describe }, nil)
 	p.inParallel(ctx, func() func(int) { return p.newBuilder().decompile }, options.Progress)
-	if err := ctx.Err(); err != nil {
-		return nil, err
+	if ctx.Err() != nil {
+		return nil, nil
+	}
+	for _, index := range misread {
+		p.units[index].outcome = outcome{failure: "one of its variables would hide another, and both have to keep their name"}
 	}
 	result := p.assemble()
-	naming.Assign(result.Program)
-	return result, ctx.Err()
+	return result, naming.Assign(result.Program)
 }
 
 func (p *program) newBuilder() *builder {

@@ -15,7 +15,9 @@ var wrapperParameters = [...]string{"exports", "require", "module", "__filename"
 // Assign names every variable and label that has no name, and changes any other that is not
 // Fixed and would be read as something else. It then wraps each anonymous function or class
 // that would take the wrong name from its place. It uses Variable.Scratch.
-func Assign(program *jsast.Program) {
+//
+// It returns the indexes of the functions in which one Fixed name hides another from its use.
+func Assign(program *jsast.Program) (misread []int) {
 	if program.Form == jsast.CommonJS {
 		for i, parameter := range program.Main.Params[:min(len(program.Main.Params), len(wrapperParameters))] {
 			if parameter.Is(jsast.Identifier) && parameter.Var.Name == "" {
@@ -33,6 +35,7 @@ func Assign(program *jsast.Program) {
 	n.followHints()
 	n.makeUpNames()
 	n.keepFunctionNames()
+	return n.misread
 }
 
 // isMinified recognises a bundle so large that a minifier gives out names of three letters.
@@ -68,6 +71,7 @@ type namer struct {
 	places          []place
 	declarations    []declaration
 	declaredClasses []*jsast.Node
+	misread         []int
 }
 
 // spelling is what is known about one name.
@@ -156,10 +160,16 @@ func (n *namer) dropMisreadNames() {
 		b := n.uses[index]
 		for b.spelling != nil {
 			other := b.spelling.innermost()
-			if other == nil || other == b || b.scope != nil && other.scope.depth <= b.scope.depth || !giveWay(other, b) {
-				b.spelling.uses = append(b.spelling.uses, index)
-				break
+			isHidden := other != nil && other != b && (b.scope == nil || other.scope.depth > b.scope.depth)
+			if isHidden && giveWay(other, b) {
+				continue
 			}
+			// A name that is looked up as the program runs may mean either, and a `var` starts as its parameter.
+			if isHidden && b.scope != nil && (!other.scope.sharesWithParent || other.scope.parent != b.scope) {
+				n.misread = append(n.misread, other.scope.function.index)
+			}
+			b.spelling.uses = append(b.spelling.uses, index)
+			break
 		}
 	})
 }

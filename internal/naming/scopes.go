@@ -10,6 +10,7 @@ type scope struct {
 	parent   *scope
 	function *scope // the one with the parameters
 	hoisted  *scope // the one that a `var` belongs to
+	index    int    // of a function, in the cache
 	bindings []*binding
 	// start and end are its stretch of namer.uses.
 	start, end, depth int32
@@ -126,7 +127,7 @@ func (n *namer) function(f *jsast.Function, self *jsast.Variable) {
 	labels, known := n.labels, len(n.bindings)
 	n.labels = 0
 	parameters := n.open()
-	parameters.function, parameters.hoisted, parameters.isStrict = parameters, parameters, f.Strict
+	parameters.function, parameters.hoisted, parameters.isStrict, parameters.index = parameters, parameters, f.Strict, f.Index
 	for _, parameter := range f.Params {
 		n.declareTargets(parameter, parameters)
 	}
