@@ -139,8 +139,8 @@ func TestTrickyProgramsBehaveTheSame(t *testing.T) {
 }
 
 func TestVariableHiddenFromItsUseGivesTheFunctionUp(t *testing.T) {
-	// The comma keeps the head's `a` apart from each turn's, and eval keeps both from being renamed.
-	const source = `function f() { for (let a = (log(), 1); more(); eval("a")) log(a); }`
+	// The pattern keeps the head's `a` apart from each turn's, and eval keeps both from being renamed.
+	const source = `function f() { for (let a = 0, b = ({ a: spy.a, b: spy.b } = spy); more(); ) eval("a"); }`
 	node := startNode(t)
 	result := must(node.Through(source, roundtrip.Script))
 	if len(result.Program.GivenUp) != 1 || result.Program.GivenUp[0].Name != "f" {

@@ -230,32 +230,40 @@ func (b *builder) takePerTurnInit(copies []*node, first *jsast.Variable, start *
 // takeDeclarations takes the statements before stack[*k] that initialize only the given variables.
 func (b *builder) takeDeclarations(k *int, sources []*node) (init []*node, declared map[*jsast.Variable]bool) {
 	declared = map[*jsast.Variable]bool{}
-	end, isCaptured := *k, false
-	for *k > b.base && b.stack[*k-1].kind == statementItem {
-		a, fits := assignment(b.stack[*k-1].node), true
-		if a == nil {
+	isCaptured := false
+	for ; *k > b.base && b.stack[*k-1].kind == statementItem; *k-- {
+		statement := b.stack[*k-1].node
+		a := assignment(statement)
+		fits := a != nil && (!a.Kids[0].Has(initializes) || b.isLoopScope(a.Kids[0].Var))
+		if fits {
+			jsast.EachTarget(a.Kids[0], func(target *node) {
+				isOwn := target.Kind == jsast.Identifier && !declared[target.Var] && (target.Has(initializes) || b.isOnlyCopied(target.Var))
+				fits = fits && isOwn && slices.ContainsFunc(sources, func(source *node) bool { return sameLeaf(source, target) })
+			})
+		}
+		if fits {
+			jsast.EachTarget(a.Kids[0], func(target *node) {
+				declared[target.Var], isCaptured = true, isCaptured || !isRegister(target.Var)
+			})
+			init = append(init, statement)
+		} else if isCaptured {
+			b.putBeforeValue(statement, assignment(last(init)))
+		} else {
 			break
 		}
-		jsast.EachTarget(a.Kids[0], func(target *node) {
-			isOwn := target.Kind == jsast.Identifier && !declared[target.Var] && (target.Has(initializes) || b.isOnlyCopied(target.Var))
-			fits = fits && isOwn && slices.ContainsFunc(sources, func(source *node) bool { return sameLeaf(source, target) })
-		})
-		if !fits || a.Kids[0].Has(initializes) && !b.isLoopScope(a.Kids[0].Var) {
-			break
-		}
-		jsast.EachTarget(a.Kids[0], func(target *node) {
-			declared[target.Var], isCaptured = true, isCaptured || !isRegister(target.Var)
-		})
-		init = append(init, b.stack[*k-1].node)
-		*k--
-	}
-	// What stays behind in their scope may have a closure that sees them.
-	if isCaptured && *k > b.base {
-		*k = end
-		return nil, nil
 	}
 	slices.Reverse(init)
 	return init, declared
+}
+
+// putBeforeValue makes `a = (statement, value)`. All that is in the scope of a loop's head has to stay
+// in the head, as a closure or an eval there sees the variables.
+func (b *builder) putBeforeValue(statement, declaration *node) {
+	value := declaration.Kids[1]
+	if !isExpressionStatement(statement, 8) || value.Kind == jsast.Default || value.Kind == kindRest {
+		b.giveUp("the head of a loop has more than its declarations")
+	}
+	declaration.Kids[1] = b.joinExpressions(b.appendExpressions(nil, statement), value)
 }
 
 // isOnlyCopied reports whether a register is written once, and not read after the loop begins.
