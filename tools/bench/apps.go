@@ -28,6 +28,7 @@ func appOf(cache string, copies int) string {
 }
 
 // peakOf runs jscls, and returns the last peak of its memory that /proc showed, in megabytes.
+// The peak that wait reports would be at least this process's own, from before the exec.
 func peakOf(args ...string) (peak float64) {
 	c := command(jscls, args...)
 	must(0, c.Start())

@@ -1,10 +1,6 @@
 package main
 
-import (
-	"strconv"
-	"syscall"
-	"time"
-)
+import "strconv"
 
 func init() { group("decompile", decompiling) }
 
@@ -20,18 +16,12 @@ func decompiling(in inputs) {
 	compiling := func() float64 {
 		return must(strconv.ParseFloat(outputOf(command(in.node, "-e", compileEagerly, in.source)), 64))
 	}
-	var peak float64
-	decompile := func(cache string) float64 {
-		c, start := command(jscls, "decompile", cache), time.Now()
-		must(0, c.Run())
-		peak = max(peak, float64(c.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)*1024/1e6)
-		return milliseconds(time.Since(start))
-	}
-	t := medians(3, compiling, func() float64 { return decompile(in.cache) })
+	t := medians(3, compiling, wholeProcess(jscls, "decompile", in.cache))
+	peak := peakOf("decompile", in.cache)
 	report("decompile / eager compile", t[1]/t[0], "×", "≤", 2, "%.0f ms; V8 %.0f ms", t[1], t[0])
 	report("decompile: peak memory", peak, "MB", "≤", 400, "%.1f × the file", peak/megabytes(in.cache))
 
 	large := input(in.node, largeCopies) + ".jsc"
-	elapsed := decompile(large)
-	report("ten times the input: decompile", elapsed/t[1]*10*megabytes(in.cache)/megabytes(large), "×", "≤", 13, "%.0f ms, %.0f MB", elapsed, peak)
+	elapsed := wholeProcess(jscls, "decompile", large)()
+	report("ten times the input: decompile", elapsed/t[1]*10*megabytes(in.cache)/megabytes(large), "×", "≤", 13, "%.0f ms", elapsed)
 }
