@@ -17,9 +17,14 @@ const (
 	// maxValuesPerByte bounds the operands, and the values at joins, against the bytecode's size.
 	maxValuesPerByte = 24
 	freeValues       = 1 << 16
+	// freeRegisters covers those that take no room in the source or the bytecode, such as a wrapper's parameters.
+	freeRegisters = 1 << 10
 )
 
-var errTooLarge = errors.New("it has too many registers for its number of jumps")
+var (
+	errTooLarge      = errors.New("it has too many registers for its number of jumps")
+	errRegisterCount = errors.New("it claims more parameters and registers than its source has room for")
+)
 
 // Build fills f from a function's bytecode, which must stay as it is while f is in use.
 func (f *Function) Build(h *heap.Heap, code *decode.Code) error {
@@ -36,6 +41,8 @@ func (f *Function) Build(h *heap.Heap, code *decode.Code) error {
 		return errors.New(code.Problem)
 	case f.Length == 0:
 		return errors.New("it has no instructions")
+	case int(f.Accumulator()) > freeRegisters+len(code.Bytes)+max(int(code.Function.End)-int(code.Function.Start), 0):
+		return errRegisterCount
 	case int64(f.Accumulator())*int64(len(code.Labels)+len(code.Cases)) > maxFlowWork || int(f.Accumulator()) > f.valueLimit():
 		return errTooLarge
 	}

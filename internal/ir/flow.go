@@ -31,6 +31,7 @@ func (w *flow) run(f *Function) error {
 	w.waiting, w.firstFrom = filled(w.waiting, int(f.Length), nil), filled(w.firstFrom, int(f.Length), None)
 	w.loops, w.tries = w.loops[:0], w.tries[:0]
 	w.state = w.newState()
+	f.Values = slices.Grow(f.Values, len(w.state))
 	for r := range f.Accumulator() + 1 {
 		w.state[r] = f.Add(Instruction{Op: Entry, Dest: r, Target: None, Acc: None})
 	}

@@ -2,6 +2,7 @@ package ir
 
 import (
 	"context"
+	"errors"
 	"os"
 	"testing"
 
@@ -104,5 +105,33 @@ func TestDataFlowOfEveryFixture(t *testing.T) {
 	}
 	if checks < 500 {
 		t.Errorf("only %d checks were compared", checks)
+	}
+}
+
+func TestARegisterCountThatTheSourceCannotHaveHadIsRefused(t *testing.T) {
+	data, err := os.ReadFile("../../testdata/caches/node-24.12.0/sample.jsc")
+	if err != nil {
+		t.Fatal(err)
+	}
+	c, err := decode.Decode(t.Context(), data)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, count := range []func(*decode.Code) *int{
+		func(code *decode.Code) *int { return &code.Parameters },
+		func(code *decode.Code) *int { return &code.Registers },
+	} {
+		var f Function
+		var code decode.Code
+		c.Disassemble(0, &code)
+		*count(&code) = 60_000
+		if err := f.Build(heap.Of(c), &code); !errors.Is(err, errRegisterCount) {
+			t.Errorf("%d parameters and %d registers gave %v", code.Parameters, code.Registers, err)
+		}
+		code.Function.End += 120_000
+		if err := f.Build(heap.Of(c), &code); err != nil {
+			t.Errorf("with a source that has room for them: %v", err)
+		}
+		code.Function.End -= 120_000
 	}
 }
