@@ -206,7 +206,7 @@ func (d *declarer) finish(c *container) {
 		n.Kids = append(list, c.before[len(n.Kids)]...)
 	}
 	n.Kids = d.mergeLoads(n.Kids)
-	if c.isCase && !c.sharesVariables && slices.ContainsFunc(n.Kids, isLexical) && n.Kids[0].Kind != jsast.DeclareFunction {
+	if c.isCase && !c.sharesVariables && slices.ContainsFunc(n.Kids, isLexical) && !isFunctionDeclaration(n.Kids[0]) {
 		n.Kids = []*node{d.builder.block(n.Kids)}
 	}
 	// The scope of a switch is the one between its braces.

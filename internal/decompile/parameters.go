@@ -72,7 +72,7 @@ func (b *builder) dropFirstYield(list []*node) []*node {
 	}
 	for _, statement := range list[:k] {
 		a := assignment(statement)
-		if statement.Kind != jsast.DeclareFunction && (a == nil || a.Kids[0].Kind != jsast.Identifier || a.Kids[1].Kind != jsast.Identifier && !isLiteral(a.Kids[1])) {
+		if !isFunctionDeclaration(statement) && (a == nil || a.Kids[0].Kind != jsast.Identifier || a.Kids[1].Kind != jsast.Identifier && !isLiteral(a.Kids[1])) {
 			b.giveUp("what it does before it is first suspended does not fit its parameters")
 		}
 	}

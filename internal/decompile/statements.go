@@ -109,7 +109,7 @@ func (b *builder) close(first int) []*node {
 
 // orderDeclarations moves the functions that V8 makes first back to where the source has them.
 func (b *builder) orderDeclarations(items []item, isWhole bool) {
-	isDeclaration := func(it item) bool { return it.kind == statementItem && it.node.Kind == jsast.DeclareFunction }
+	isDeclaration := func(it item) bool { return it.kind == statementItem && isFunctionDeclaration(it.node) }
 	first := slices.IndexFunc(items, isDeclaration)
 	if first < 0 || !isWhole {
 		return
@@ -347,7 +347,7 @@ func (b *builder) buildSwitch(i, limit value, operands []*node, start value) val
 
 // beginsScope reports whether a switch is all that a scope holds, but for the functions that it declares.
 func (b *builder) beginsScope(i value) bool {
-	isOther := func(it item) bool { return it.kind != statementItem || it.node.Kind != jsast.DeclareFunction }
+	isOther := func(it item) bool { return it.kind != statementItem || !isFunctionDeclaration(it.node) }
 	discriminant := b.refs[b.facts[i].refs].value
 	return b.regionFrom > 0 && b.at(b.regionFrom-1).Op == opScope && !slices.ContainsFunc(b.stack[b.base:], isOther) &&
 		(discriminant < b.regionFrom || discriminant >= b.f.Length)
