@@ -30,6 +30,9 @@ const quiet = {
   'files.autoSave': 'off',
   'extensions.ignoreRecommendations': true,
   'explorer.compactFolders': false,
+  // The explorer would rebuild its rows a moment after a test or the server writes a file: a click then lands on a
+  // neighbour, and a rename never gets its box. The server has a watcher of its own.
+  'files.watcherExclude': { '**': true },
   'security.workspace.trust.startupPrompt': 'never',
   // A JavaScript file would start tsserver, which the tests do not need and a slow machine feels.
   'js/ts.tsserver.useSyntaxServer': 'always',

@@ -164,7 +164,7 @@ test('Save As exports a page under a usable name, and is left alone elsewhere', 
   await until(editor.notifications, /Exported to/);
   assert.match(fs.readFileSync(join(editor.folder, 'saved.stream.txt'), 'utf8'), /NewObject #0/);
 
-  await editor.doubleClick('saved.stream.txt');
+  await editor.page.locator('.notification-list-item .monaco-button', { hasText: /^Open$/ }).click();
   await until(editor.activeTab, /^saved\.stream\.txt$/);
   await editor.run('File: Save As...');
   await until(() => editor.textOf('.quick-input-title'), /^Save As$/);
