@@ -49,9 +49,10 @@ export function put(folder, files) {
 
 export const json = (value) => Buffer.from(JSON.stringify(value));
 
-function readLogs(home, ending) {
+/** The extension's log, in no order. VS Code moves a long one aside under a number, and begins anew. */
+function readLog(home) {
   const logs = join(home, 'user/logs');
-  const names = fs.readdirSync(logs, { recursive: true }).filter((name) => name.endsWith(ending));
+  const names = fs.readdirSync(logs, { recursive: true }).filter((name) => /V8 Code Cache(\.\d+)?\.log$/.test(name));
   return names.map((name) => fs.readFileSync(join(logs, name), 'utf8')).join('');
 }
 
@@ -120,7 +121,7 @@ export async function launch({ prepare, name = 'my café', trust = false, viewpo
       folder,
       configure,
       close,
-      log: () => readLogs(home, 'V8 Code Cache.log'),
+      log: () => readLog(home),
       windowLog: () => windowLog,
       serverIds: () => serverIds(home),
     });
