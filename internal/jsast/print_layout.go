@@ -169,6 +169,18 @@ func (w *writer) lastLine(space, comma bool) {
 	w.breakable(m)
 }
 
+// inBrackets writes round brackets around something that gets lines of its own if it does not fit.
+func (w *writer) inBrackets(write func()) {
+	w.text("(")
+	g := w.open()
+	w.indent()
+	w.softLine()
+	write()
+	w.lastLine(false, false)
+	w.close(g)
+	w.text(")")
+}
+
 func (w *writer) breakable(m mark) {
 	if !w.inTemplate {
 		w.mark(m)

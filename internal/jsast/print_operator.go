@@ -31,14 +31,7 @@ func leadingSign(n *Node) Op {
 }
 
 func (w *writer) bracketedOperands(n *Node) {
-	w.text("(")
-	g := w.open()
-	w.indent()
-	w.softLine()
-	w.operands(n, false)
-	w.lastLine(false, false)
-	w.close(g)
-	w.text(")")
+	w.inBrackets(func() { w.operands(n, false) })
 }
 
 func (w *writer) update(n *Node) {

@@ -284,14 +284,8 @@ func (w *writer) declarator(n *Node) {
 // head writes a keyword and the expression in brackets after it.
 func (w *writer) head(keyword string, n, test *Node) {
 	w.keyword(keyword, n)
-	w.text(" (")
-	g := w.open()
-	w.indent()
-	w.softLine()
-	w.unindented(test, precedenceLowest)
-	w.lastLine(false, false)
-	w.close(g)
-	w.text(")")
+	w.text(" ")
+	w.inBrackets(func() { w.unindented(test, precedenceLowest) })
 }
 
 func (w *writer) ifStatement(n *Node) {
@@ -327,24 +321,20 @@ func (w *writer) forLoop(n *Node) {
 		w.head("while", n, test)
 	} else {
 		w.keyword("for", n)
-		w.text(" (")
-		g := w.open()
-		w.indent()
-		w.softLine()
-		w.forInit(init)
-		w.text(";")
-		w.line()
-		if test != nil {
-			w.expression(test, precedenceLowest)
-		}
-		w.text(";")
-		if update != nil {
+		w.text(" ")
+		w.inBrackets(func() {
+			w.forInit(init)
+			w.text(";")
 			w.line()
-			w.effect(update)
-		}
-		w.lastLine(false, false)
-		w.close(g)
-		w.text(")")
+			if test != nil {
+				w.expression(test, precedenceLowest)
+			}
+			w.text(";")
+			if update != nil {
+				w.line()
+				w.effect(update)
+			}
+		})
 	}
 	w.text(" ")
 	w.block(n.Kids[3])
