@@ -9,12 +9,13 @@ import { navigationCommands } from './navigation';
 import { noteCommands } from './notes';
 import { Opener, viewType } from './opener';
 import { Pages } from './pages';
+import { keepPlaces } from './places';
 import { searchCommands } from './search';
 import { Server } from './server';
 import { appCommands, createSideView } from './sideView';
 import { createStatusItem } from './status';
 import { syncViews } from './sync';
-import { followRenamings, keepPlaces, releaseClosedPages, sendSaveAsToExport } from './tabLife';
+import { followRenamings, releaseClosedPages, sendSaveAsToExport } from './tabLife';
 import { messageOf } from './text';
 import { scheme } from './uris';
 
@@ -49,7 +50,7 @@ export function activate(context: vscode.ExtensionContext): void {
     vscode.workspace.registerFileSystemProvider(scheme, new Pages(server, choices), { isReadonly: true, isCaseSensitive: true }),
     vscode.window.registerCustomEditorProvider(viewType, opener),
     vscode.workspace.onDidRenameFiles(({ files }) => followRenamings(server, choices, files).catch(report)),
-    keepPlaces(server),
+    keepPlaces(),
     releaseClosedPages(server, report),
     sendSaveAsToExport(),
     syncViews(server),

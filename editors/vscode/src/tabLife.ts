@@ -1,59 +1,10 @@
-// Keeps tabs true to their files: through new text, a rename in the explorer, and closing.
+// Keeps tabs true to their files: through a rename in the explorer, Save As and closing.
 import * as vscode from 'vscode';
 import type { Choices } from './choices';
+import { placeIn, returnTo } from './places';
 import type { Server } from './server';
-import { allTabs, editorsOf, openPages, pagesIn } from './tabs';
+import { allTabs, openPages, pagesIn } from './tabs';
 import { afterRenaming, fileOf, isCacheFile, isPage, type Renaming } from './uris';
-
-interface Place {
-  selection: vscode.Selection;
-  onScreen: vscode.Range | undefined;
-}
-
-function placeIn({ selection, visibleRanges }: vscode.TextEditor): Place {
-  return { selection, onScreen: visibleRanges[0] };
-}
-
-function returnTo(editor: vscode.TextEditor, { selection, onScreen }: Place): void {
-  editor.selection = selection;
-  if (onScreen?.start.line !== editor.visibleRanges[0]?.start.line) {
-    editor.revealRange(onScreen ?? selection, vscode.TextEditorRevealType.InCenter);
-  }
-}
-
-/**
- * New text would move the cursor by the characters that changed, and a short page (a file half written) would take
- * it to the top for good. It keeps its line and column instead, waiting if need be for a text that is long enough.
- */
-export function keepPlaces(server: Server): vscode.Disposable {
-  const waiting = new WeakMap<vscode.TextEditor, Place>();
-  const hasRoom = ({ document }: vscode.TextEditor, { selection }: Place) => selection.active.line < document.lineCount;
-  const { Keyboard, Mouse, Command } = vscode.TextEditorSelectionChangeKind;
-  return vscode.Disposable.from(
-    server.onDidChangePage((page) => {
-      for (const editor of editorsOf(page)) {
-        const earlier = waiting.get(editor);
-        if (!earlier || hasRoom(editor, earlier)) waiting.set(editor, placeIn(editor));
-      }
-    }),
-    vscode.window.onDidChangeTextEditorSelection(({ textEditor, kind }) => {
-      if (kind === Keyboard || kind === Mouse || kind === Command) waiting.delete(textEditor);
-    }),
-    vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
-      if (!isPage(document.uri) || contentChanges.length === 0) return;
-      for (const editor of editorsOf(document.uri)) {
-        const place = waiting.get(editor);
-        if (!place) continue;
-        if (!hasRoom(editor, place)) {
-          editor.revealRange(new vscode.Range(0, 0, 0, 0));
-          continue;
-        }
-        waiting.delete(editor);
-        returnTo(editor, place);
-      }
-    }),
-  );
-}
 
 /** Tells the server of each page whose last tab closes. */
 export function releaseClosedPages(server: Server, report: (error: unknown) => void): vscode.Disposable {

@@ -24,6 +24,7 @@ const test = suite({
       'other-source.js': Buffer.from(sources['other.js']),
       'linked.jsc': sample,
       'deleted.jsc': sample,
+      'scrolled.jsc': sample,
       'before.jsc': sample,
       'saved.jsc': sample,
       'cut.jsc': fs.readFileSync(testdata(sample)).subarray(0, 2000),
@@ -131,6 +132,22 @@ test('the place is kept while the cache is deleted or half written, and its colo
   await until(editor.position, /^Ln 300,/);
   await until(editor.problems, /^0 0$/);
   assert.doesNotMatch(editor.windowLog(), /Invalid Semantic Tokens/i);
+});
+
+test('a page that was only scrolled shows its error while half written, and then the same lines', async (editor) => {
+  await editor.open('scrolled.jsc');
+  await editor.group.locator('.view-lines').hover();
+  await eventually(async () => {
+    await editor.page.mouse.wheel(0, 1000);
+    assert.doesNotMatch(await editor.text(), /^00000020 /m);
+  });
+  const [middle] = await until(editor.text, /(?<=^(.*\n){20})[\da-f]{8} /);
+
+  put(editor.folder, { 'scrolled.jsc': Buffer.from('half') });
+  await until(editor.text, /scrolled\.jsc/);
+  put(editor.folder, { 'scrolled.jsc': sample });
+  await until(editor.text, new RegExp(`^${middle}`, 'm'));
+  await until(editor.position, /^Ln 1,/);
 });
 
 test('tabs follow a rename in the explorer, and keep their places', async (editor) => {

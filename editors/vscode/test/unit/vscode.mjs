@@ -1,0 +1,91 @@
+// Stands in for the vscode module: one editor, whose window is a queue of messages away. Columns are left out.
+import { setImmediate as turn } from 'node:timers/promises';
+
+export class Range {
+  constructor(line) {
+    this.start = { line };
+  }
+}
+
+export class Selection {
+  constructor(anchor, active) {
+    Object.assign(this, { anchor, active });
+  }
+
+  isEqual = (other) => other.active.line === this.active.line;
+}
+
+export const TextEditorRevealType = { InCenter: 1 };
+export const TextEditorSelectionChangeKind = { Keyboard: 1, Mouse: 2, Command: 3 };
+export const Disposable = { from: () => undefined };
+
+const on = {};
+const toWindow = [];
+const toExtension = [];
+const selectionAt = (line) => new Selection({ line }, { line });
+let selection = selectionAt(0);
+
+const document = {
+  uri: { scheme: 'jscls', path: '/a.jsc/a.stream.jscls' },
+  version: 1,
+  lineCount: 1,
+  validatePosition: ({ line }) => ({ line: Math.min(line, document.lineCount - 1) }),
+};
+
+const editor = {
+  document,
+  visibleRanges: [new Range(0)],
+  revealRange: ({ start }) => toWindow.push(() => screen.scrollTo(start.line)),
+  get selection() {
+    return selection;
+  },
+  set selection(wanted) {
+    selection = wanted;
+    toWindow.push(() => screen.moveTo(wanted.active.line, TextEditorSelectionChangeKind.Command));
+  },
+};
+
+export const window = { visibleTextEditors: [editor], onDidChangeTextEditorSelection: (listener) => (on.selection = listener) };
+export const workspace = { onDidChangeTextDocument: (listener) => (on.text = listener) };
+export const commands = { executeCommand: () => new Promise((resolve) => toWindow.push(() => toExtension.push(resolve))) };
+
+/** The window's side, which is what the user sees. */
+export const screen = {
+  lineCount: 1,
+  cursor: 0,
+  top: 0,
+
+  moveTo(wanted, kind) {
+    const line = Math.min(wanted, this.lineCount - 1);
+    if (line === this.cursor) return;
+    this.cursor = line;
+    toExtension.push(() => {
+      selection = selectionAt(line);
+      on.selection({ textEditor: editor, kind });
+    });
+  },
+
+  scrollTo(wanted) {
+    const line = (this.top = Math.min(wanted, this.lineCount - 1));
+    toExtension.push(() => (editor.visibleRanges = [new Range(line)]));
+  },
+
+  /** As VS Code does it: the text is reported first, and then the cursor at the end of the edit. */
+  replaceText(lineCount, editEnd = lineCount) {
+    this.lineCount = lineCount;
+    toExtension.push(() => {
+      Object.assign(document, { lineCount, version: document.version + 1 });
+      on.text({ document, contentChanges: [{}] });
+    });
+    this.moveTo(editEnd);
+    this.scrollTo(this.top);
+  },
+};
+
+/** Lets some messages arrive, or all. */
+export async function deliver(count = Infinity) {
+  for (; count > 0 && toExtension.length + toWindow.length > 0; count--) {
+    (toExtension.shift() ?? toWindow.shift())();
+    await turn();
+  }
+}
