@@ -15,6 +15,8 @@ export class Selection {
   isEqual = (other) => other.active.line === this.active.line;
 }
 
+export class TabInputText {}
+export class TabInputTextDiff {}
 export const TextEditorRevealType = { InCenter: 1 };
 export const TextEditorSelectionChangeKind = { Keyboard: 1, Mouse: 2, Command: 3 };
 export const Disposable = { from: () => undefined };
