@@ -13,7 +13,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/jscls/jscls/internal/parallel"
+	"github.com/jscls/jscls/internal/base/parallel"
 	"github.com/jscls/jscls/versions"
 )
 

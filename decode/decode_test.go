@@ -4,7 +4,7 @@ import (
 	"os"
 	"testing"
 
-	"github.com/jscls/jscls/internal/oracle"
+	"github.com/jscls/jscls/internal/testing/oracle"
 )
 
 // fixtures returns the recorded caches, or those in the folder that JSCLS_FIXTURES names.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jscls/jscls/internal/parallel"
+	"github.com/jscls/jscls/internal/base/parallel"
 )
 
 // Function is a SharedFunctionInfo and what it leads to.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/jscls/jscls/internal/parallel"
+	"github.com/jscls/jscls/internal/base/parallel"
 	"github.com/jscls/jscls/versions"
 )
 

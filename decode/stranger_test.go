@@ -7,7 +7,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/jscls/jscls/internal/oracle"
+	"github.com/jscls/jscls/internal/testing/oracle"
 )
 
 // tally counts how the names of builds met as strangers compare with the truth.

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/jscls/jscls/internal/oracle"
+	"github.com/jscls/jscls/internal/testing/oracle"
 )
 
 func must[T any](value T, err error) T {

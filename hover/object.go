@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/jscls/jscls/decode"
-	"github.com/jscls/jscls/internal/safetext"
+	"github.com/jscls/jscls/internal/base/safetext"
 	"github.com/jscls/jscls/versions"
 )
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/jscls/jscls/decode"
-	"github.com/jscls/jscls/internal/safetext"
+	"github.com/jscls/jscls/internal/base/safetext"
 )
 
 // Describer puts a value into plain words, such as `#12 OneByteString "abc"`.

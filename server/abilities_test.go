@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/jscls/jscls/internal/lsptest"
+	"github.com/jscls/jscls/internal/testing/lsptest"
 )
 
 func startDeclaring(t *testing.T, request string, abilities object) *session {

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/jscls/jscls/internal/lsptest"
+	"github.com/jscls/jscls/internal/testing/lsptest"
 )
 
 var shopCaches = []string{"audit.jsc", "lib/index.jsc", "lib/prices.jsc", "main.jsc", "store.jsc"}

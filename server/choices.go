@@ -9,10 +9,10 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"github.com/jscls/jscls/internal/explore"
-	"github.com/jscls/jscls/internal/listing"
-	"github.com/jscls/jscls/internal/readonly"
-	"github.com/jscls/jscls/internal/source"
+	"github.com/jscls/jscls/internal/cache/readonly"
+	"github.com/jscls/jscls/internal/cache/source"
+	"github.com/jscls/jscls/internal/view/explore"
+	"github.com/jscls/jscls/internal/view/listing"
 	"github.com/jscls/jscls/internal/workspace"
 )
 

@@ -12,8 +12,8 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"github.com/jscls/jscls/internal/listing"
-	"github.com/jscls/jscls/internal/safetext"
+	"github.com/jscls/jscls/internal/base/safetext"
+	"github.com/jscls/jscls/internal/view/listing"
 	"github.com/jscls/jscls/internal/workspace"
 )
 

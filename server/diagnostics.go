@@ -6,7 +6,7 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"github.com/jscls/jscls/internal/explore"
+	"github.com/jscls/jscls/internal/view/explore"
 	"github.com/jscls/jscls/internal/workspace"
 )
 

@@ -11,8 +11,8 @@ import (
 
 	"github.com/natefinch/atomic"
 
-	"github.com/jscls/jscls/internal/container"
-	"github.com/jscls/jscls/internal/listing"
+	"github.com/jscls/jscls/internal/cache/container"
+	"github.com/jscls/jscls/internal/view/listing"
 )
 
 // exportName is not app.js, which beside app.jsc would be its source or its loader.

@@ -6,7 +6,7 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"github.com/jscls/jscls/internal/explore"
+	"github.com/jscls/jscls/internal/view/explore"
 )
 
 // ask answers a question about a page of a cache; any other page has no answer.

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/jscls/jscls/internal/lsptest"
+	"github.com/jscls/jscls/internal/testing/lsptest"
 )
 
 // FuzzRequests varies the method, page, position and argument, and sends any bytes as a

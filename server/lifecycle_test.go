@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/jscls/jscls/internal/lsptest"
+	"github.com/jscls/jscls/internal/testing/lsptest"
 )
 
 // The error codes of JSON-RPC and LSP.

@@ -12,7 +12,7 @@ import (
 	"go.lsp.dev/uri"
 	"go.uber.org/zap"
 
-	"github.com/jscls/jscls/internal/explore"
+	"github.com/jscls/jscls/internal/view/explore"
 	"github.com/jscls/jscls/internal/workspace"
 )
 

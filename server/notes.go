@@ -6,7 +6,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"github.com/jscls/jscls/internal/explore"
+	"github.com/jscls/jscls/internal/view/explore"
 )
 
 // annotate changes a note, and then has the pages read again.

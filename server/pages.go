@@ -9,8 +9,8 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"github.com/jscls/jscls/internal/explore"
-	"github.com/jscls/jscls/internal/listing"
+	"github.com/jscls/jscls/internal/view/explore"
+	"github.com/jscls/jscls/internal/view/listing"
 )
 
 func (s *server) content(ctx context.Context, params *protocol.TextDocumentContentParams) (any, error) {

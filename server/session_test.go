@@ -16,7 +16,7 @@ import (
 	"go.uber.org/zap"
 	"go.uber.org/zap/zaptest/observer"
 
-	"github.com/jscls/jscls/internal/lsptest"
+	"github.com/jscls/jscls/internal/testing/lsptest"
 )
 
 func must[T any](value T, err error) T {

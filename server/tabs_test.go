@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/jscls/jscls/internal/lsptest"
+	"github.com/jscls/jscls/internal/testing/lsptest"
 )
 
 var (

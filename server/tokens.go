@@ -10,8 +10,8 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"github.com/jscls/jscls/internal/explore"
-	"github.com/jscls/jscls/internal/listing"
+	"github.com/jscls/jscls/internal/view/explore"
+	"github.com/jscls/jscls/internal/view/listing"
 )
 
 // tokenTypes has, for each listing.Style, a standard type that default themes colour.

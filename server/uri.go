@@ -15,9 +15,9 @@ import (
 
 	"go.lsp.dev/uri"
 
-	"github.com/jscls/jscls/internal/container"
-	"github.com/jscls/jscls/internal/explore"
-	"github.com/jscls/jscls/internal/listing"
+	"github.com/jscls/jscls/internal/cache/container"
+	"github.com/jscls/jscls/internal/view/explore"
+	"github.com/jscls/jscls/internal/view/listing"
 	"github.com/jscls/jscls/internal/workspace"
 )
 

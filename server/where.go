@@ -11,11 +11,11 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"github.com/jscls/jscls/internal/jsast"
-	"github.com/jscls/jscls/internal/listing"
-	"github.com/jscls/jscls/internal/safetext"
-	"github.com/jscls/jscls/internal/source"
-	"github.com/jscls/jscls/internal/where"
+	"github.com/jscls/jscls/internal/app/where"
+	"github.com/jscls/jscls/internal/base/safetext"
+	"github.com/jscls/jscls/internal/cache/source"
+	"github.com/jscls/jscls/internal/js/ast"
+	"github.com/jscls/jscls/internal/view/listing"
 )
 
 func (l *linker) where(ctx context.Context, rest arguments) (any, error) {
@@ -41,7 +41,7 @@ func (l *linker) where(ctx context.Context, rest arguments) (any, error) {
 	}
 	var rows []object
 	var failure error
-	printer := jsast.NewPrinter(program)
+	printer := ast.NewPrinter(program)
 	for _, frame := range frames {
 		hit, isHere, err := l.findFrame(frame, len(frames) == 1)
 		if failure = cmp.Or(failure, err); isHere && ctx.Err() == nil {

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/jscls/jscls/internal/profiletext"
+	"github.com/jscls/jscls/internal/base/profiletext"
 )
 
 //go:embed data/profiles/*.txt

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/jscls/jscls/internal/profiletext"
+	"github.com/jscls/jscls/internal/base/profiletext"
 )
 
 func TestEveryProfileIsWhole(t *testing.T) {

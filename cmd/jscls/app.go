@@ -11,9 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/jscls/jscls/internal/load"
-	"github.com/jscls/jscls/internal/report"
-	"github.com/jscls/jscls/internal/safetext"
+	"github.com/jscls/jscls/internal/base/safetext"
+	"github.com/jscls/jscls/internal/cache/load"
+	"github.com/jscls/jscls/internal/view/report"
 	"github.com/jscls/jscls/internal/workspace"
 )
 

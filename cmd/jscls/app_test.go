@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/jscls/jscls/internal/nodetest"
+	"github.com/jscls/jscls/internal/testing/nodetest"
 )
 
 // loader does what bytenode's does.

@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/jscls/jscls/internal/check"
-	"github.com/jscls/jscls/internal/container"
-	"github.com/jscls/jscls/internal/load"
-	"github.com/jscls/jscls/internal/report"
+	"github.com/jscls/jscls/internal/cache/check"
+	"github.com/jscls/jscls/internal/cache/container"
+	"github.com/jscls/jscls/internal/cache/load"
+	"github.com/jscls/jscls/internal/view/report"
 	"github.com/jscls/jscls/internal/workspace"
 )
 

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/jscls/jscls/internal/snapshot"
+	"github.com/jscls/jscls/internal/cache/snapshot"
 )
 
 func TestExecutableIsItsOwnRuntime(t *testing.T) {

@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/jscls/jscls/internal/decompile"
-	"github.com/jscls/jscls/internal/jsast"
-	"github.com/jscls/jscls/internal/load"
-	"github.com/jscls/jscls/internal/report"
+	"github.com/jscls/jscls/internal/cache/load"
+	"github.com/jscls/jscls/internal/js/ast"
+	"github.com/jscls/jscls/internal/lift"
+	"github.com/jscls/jscls/internal/view/report"
 )
 
 type decompileFlags struct {
@@ -64,7 +64,7 @@ func decompileCommand() *cobra.Command {
 
 // showJavaScript prints the whole program or, if the command has --function, those functions.
 func showJavaScript(command *cobra.Command, out io.Writer, s *report.Subject, name string) error {
-	if err := addJavaScript(command, s, decompile.Options{}); err != nil {
+	if err := addJavaScript(command, s, lift.Options{}); err != nil {
 		return err
 	}
 	if !command.Flags().Changed("function") {
@@ -78,7 +78,7 @@ func showJavaScript(command *cobra.Command, out io.Writer, s *report.Subject, na
 		return err
 	}
 	var reasons []string
-	shown := map[*jsast.Function]bool{}
+	shown := map[*ast.Function]bool{}
 	for _, i := range chosen {
 		switch f := s.JS.Functions[i]; {
 		case s.Functions[i].IsTopLevel():
@@ -94,7 +94,7 @@ func showJavaScript(command *cobra.Command, out io.Writer, s *report.Subject, na
 			}
 		}
 	}
-	var givenUp []*jsast.Function
+	var givenUp []*ast.Function
 	for _, f := range s.JS.GivenUp {
 		if isInside(f, shown) {
 			givenUp = append(givenUp, f)
@@ -103,7 +103,7 @@ func showJavaScript(command *cobra.Command, out io.Writer, s *report.Subject, na
 	return flawsIf(append(reasons, s.GivenUp(givenUp)...))
 }
 
-func showFunction(out io.Writer, s *report.Subject, f *jsast.Function, shown map[*jsast.Function]bool) error {
+func showFunction(out io.Writer, s *report.Subject, f *ast.Function, shown map[*ast.Function]bool) error {
 	if isInside(f, shown) {
 		return nil
 	}
@@ -115,7 +115,7 @@ func showFunction(out io.Writer, s *report.Subject, f *jsast.Function, shown map
 	return report.JavaScript(out, s, f, wantsColour())
 }
 
-func isInside(f *jsast.Function, outer map[*jsast.Function]bool) bool {
+func isInside(f *ast.Function, outer map[*ast.Function]bool) bool {
 	for f != nil && !outer[f] {
 		f = f.Parent
 	}
@@ -130,11 +130,11 @@ func showPasses(command *cobra.Command, out io.Writer, s *report.Subject, name s
 	if len(chosen) > 1 {
 		return fmt.Errorf("%d functions are named %q; pick one by its number, such as '#%d'", len(chosen), name, s.Functions[chosen[0]].Object)
 	}
-	if err := addJavaScript(command, s, decompile.Options{Passes: out, PassesOf: chosen[0]}); err != nil {
+	if err := addJavaScript(command, s, lift.Options{Passes: out, PassesOf: chosen[0]}); err != nil {
 		return err
 	}
 	if f := s.JS.Functions[chosen[0]]; f != nil && f.Failure != "" {
-		return flaws(s.GivenUp([]*jsast.Function{f}))
+		return flaws(s.GivenUp([]*ast.Function{f}))
 	}
 	return nil
 }

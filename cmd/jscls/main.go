@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/jscls/jscls/internal/safetext"
+	"github.com/jscls/jscls/internal/base/safetext"
 )
 
 // version is set by the release build.

@@ -9,11 +9,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/jscls/jscls/internal/base/safetext"
+	"github.com/jscls/jscls/internal/cache/load"
 	"github.com/jscls/jscls/internal/extract"
-	"github.com/jscls/jscls/internal/jsast"
-	"github.com/jscls/jscls/internal/load"
-	"github.com/jscls/jscls/internal/report"
-	"github.com/jscls/jscls/internal/safetext"
+	"github.com/jscls/jscls/internal/js/ast"
+	"github.com/jscls/jscls/internal/view/report"
 	"github.com/jscls/jscls/internal/workspace"
 )
 
@@ -70,7 +70,7 @@ func (flags *decompileFlags) writeCache(out io.Writer, output *extract.Output, s
 	if err := report.JavaScript(&text, s, s.JS.Main, false); err != nil {
 		return err
 	}
-	name, err := output.Write(found, s.JS.Form == jsast.Module, text.Bytes())
+	name, err := output.Write(found, s.JS.Form == ast.Module, text.Bytes())
 	if err != nil {
 		return err
 	}

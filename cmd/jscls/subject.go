@@ -6,11 +6,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/jscls/jscls/internal/decompile"
-	"github.com/jscls/jscls/internal/heap"
-	"github.com/jscls/jscls/internal/load"
-	"github.com/jscls/jscls/internal/notes"
-	"github.com/jscls/jscls/internal/report"
+	"github.com/jscls/jscls/internal/cache/heap"
+	"github.com/jscls/jscls/internal/cache/load"
+	"github.com/jscls/jscls/internal/lift"
+	"github.com/jscls/jscls/internal/program/notes"
+	"github.com/jscls/jscls/internal/view/report"
 )
 
 // subject adds the user's notes to a cache. A notes file that cannot be read is told of once, and changes no exit code.
@@ -28,16 +28,16 @@ func (flags *cacheFlags) subject(command *cobra.Command, c *load.Cache, at repor
 // decompiled is subject with the JavaScript.
 func (flags *cacheFlags) decompiled(command *cobra.Command, c *load.Cache, at report.Origin) (*report.Subject, error) {
 	s := flags.subject(command, c, at)
-	return s, addJavaScript(command, s, decompile.Options{})
+	return s, addJavaScript(command, s, lift.Options{})
 }
 
-func addJavaScript(command *cobra.Command, s *report.Subject, options decompile.Options) error {
+func addJavaScript(command *cobra.Command, s *report.Subject, options lift.Options) error {
 	if !s.Origin.Many && options.Passes == nil {
 		bar := startProgress(command, "decompiling", len(s.Functions))
 		defer bar.stop()
 		options.Progress = bar.reach
 	}
-	program, err := decompile.CacheWith(command.Context(), heap.Of(s.Cache.Cache), options)
+	program, err := lift.CacheWith(command.Context(), heap.Of(s.Cache.Cache), options)
 	if err != nil {
 		return fmt.Errorf("%s: %w", s.Path, err)
 	}
@@ -63,7 +63,7 @@ func functionsNamed(command *cobra.Command, s *report.Subject, wanted string) ([
 		return wanted == "#"+strconv.Itoa(int(f.Object)) || wanted != "" && s.UserName(i) == wanted ||
 			hasName == (wanted != "") && !text.Cut && string(text.Bytes) == wanted
 	})
-	if len(chosen) == 0 && (s.JS != nil || addJavaScript(command, s, decompile.Options{}) == nil) {
+	if len(chosen) == 0 && (s.JS != nil || addJavaScript(command, s, lift.Options{}) == nil) {
 		chosen = functionsWhere(s, func(i int) bool { return s.Label(i) == wanted })
 	}
 	if len(chosen) == 0 {

@@ -14,12 +14,12 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/jscls/jscls/internal/decompile"
-	"github.com/jscls/jscls/internal/load"
-	"github.com/jscls/jscls/internal/report"
-	"github.com/jscls/jscls/internal/safetext"
-	"github.com/jscls/jscls/internal/source"
-	"github.com/jscls/jscls/internal/where"
+	"github.com/jscls/jscls/internal/app/where"
+	"github.com/jscls/jscls/internal/base/safetext"
+	"github.com/jscls/jscls/internal/cache/load"
+	"github.com/jscls/jscls/internal/cache/source"
+	"github.com/jscls/jscls/internal/lift"
+	"github.com/jscls/jscls/internal/view/report"
 	"github.com/jscls/jscls/internal/workspace"
 )
 
@@ -141,7 +141,7 @@ func (flags *whereFlags) answer(a *app, c *load.Cache, found workspace.Found, qu
 			continue
 		}
 		if s.JS == nil {
-			if err := addJavaScript(a.command, s, decompile.Options{}); err != nil {
+			if err := addJavaScript(a.command, s, lift.Options{}); err != nil {
 				return err
 			}
 		}

@@ -17,7 +17,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/jscls/jscls/internal/safetext"
+	"github.com/jscls/jscls/internal/base/safetext"
 	"github.com/jscls/jscls/internal/workspace"
 )
 

@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jscls/jscls/internal/container"
+	"github.com/jscls/jscls/internal/cache/container"
 	"github.com/jscls/jscls/internal/workspace"
 )
 

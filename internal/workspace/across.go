@@ -9,10 +9,10 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/jscls/jscls/internal/explore"
-	"github.com/jscls/jscls/internal/jsast"
-	"github.com/jscls/jscls/internal/listing"
-	"github.com/jscls/jscls/internal/overview"
+	"github.com/jscls/jscls/internal/app/overview"
+	"github.com/jscls/jscls/internal/js/ast"
+	"github.com/jscls/jscls/internal/view/explore"
+	"github.com/jscls/jscls/internal/view/listing"
 )
 
 // Place is a location in some cache.
@@ -86,7 +86,7 @@ func (w *Workspace) originOf(ctx context.Context, from *Snapshot, imported overv
 }
 
 // tokenAt returns what is at a position of the JavaScript view, and the cache's links.
-func (s *Snapshot) tokenAt(ctx context.Context, page explore.Page, position explore.Position) (jsast.Token, *module) {
+func (s *Snapshot) tokenAt(ctx context.Context, page explore.Page, position explore.Position) (ast.Token, *module) {
 	token, ok := s.Doc.NodeAt(page, position)
 	if !ok || token.Node == nil {
 		return token, nil
@@ -219,7 +219,7 @@ func (w *Workspace) Outgoing(ctx context.Context, s *Snapshot, function int) (ca
 
 // locate returns each use's place in the JavaScript view.
 func (s *Snapshot) locate(uses []importUse) (places []explore.Location) {
-	var names []*jsast.Node
+	var names []*ast.Node
 	for _, use := range uses {
 		names = append(names, use.name())
 	}

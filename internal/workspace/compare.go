@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/jscls/jscls/internal/diff"
+	"github.com/jscls/jscls/internal/app/diff"
 )
 
 // Comparison is how two caches, or two apps, differ.

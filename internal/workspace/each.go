@@ -7,8 +7,8 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
-	"github.com/jscls/jscls/internal/container"
-	"github.com/jscls/jscls/internal/load"
+	"github.com/jscls/jscls/internal/cache/container"
+	"github.com/jscls/jscls/internal/cache/load"
 )
 
 // Options say how caches are loaded.

@@ -19,8 +19,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/jscls/jscls/internal/container"
-	"github.com/jscls/jscls/internal/load"
+	"github.com/jscls/jscls/internal/cache/container"
+	"github.com/jscls/jscls/internal/cache/load"
 	"github.com/jscls/jscls/versions"
 )
 

@@ -4,20 +4,20 @@ import (
 	"context"
 	"slices"
 
-	"github.com/jscls/jscls/internal/flow"
-	"github.com/jscls/jscls/internal/jsast"
-	"github.com/jscls/jscls/internal/listing"
-	"github.com/jscls/jscls/internal/overview"
+	"github.com/jscls/jscls/internal/app/flow"
+	"github.com/jscls/jscls/internal/app/overview"
+	"github.com/jscls/jscls/internal/js/ast"
+	"github.com/jscls/jscls/internal/view/listing"
 )
 
 // module is what ties a cache's JavaScript to that of others.
 type module struct {
-	specifiers map[*jsast.Node]string
+	specifiers map[*ast.Node]string
 	exports    []export
 	uses       []importUse
 	// useOf and importOf find a use by the node that spells it, and by its variable.
-	useOf    map[*jsast.Node]int
-	importOf map[*jsast.Variable]int
+	useOf    map[*ast.Node]int
+	importOf map[*ast.Variable]int
 }
 
 type export struct {
@@ -32,8 +32,8 @@ type importUse struct {
 }
 
 // name is the node that spells the use.
-func (u importUse) name() *jsast.Node {
-	if u.Node.Kind == jsast.Member {
+func (u importUse) name() *ast.Node {
+	if u.Node.Kind == ast.Member {
 		return u.Node.Kids[1]
 	}
 	return u.Node
@@ -69,37 +69,37 @@ func (s *Snapshot) module(ctx context.Context) (*module, error) {
 	return s.links, nil
 }
 
-func moduleOf(program *jsast.Program) *module {
+func moduleOf(program *ast.Program) *module {
 	survey := overview.Of(program)
-	m := &module{specifiers: map[*jsast.Node]string{}, useOf: map[*jsast.Node]int{}, importOf: map[*jsast.Variable]int{}}
+	m := &module{specifiers: map[*ast.Node]string{}, useOf: map[*ast.Node]int{}, importOf: map[*ast.Variable]int{}}
 	for _, link := range survey.Requires() {
 		if !link.Computed {
 			m.specifiers[link.Node] = link.Value
 		}
 	}
 	links, uses := survey.Exports(), survey.ImportUses()
-	values, isCalled := map[*jsast.Node]*jsast.Node{}, map[*jsast.Node]bool{}
+	values, isCalled := map[*ast.Node]*ast.Node{}, map[*ast.Node]bool{}
 	for _, link := range links {
 		values[link.Node] = nil
 	}
 	for _, use := range uses {
 		isCalled[use.Node] = false
 	}
-	noteValue := func(key, value *jsast.Node) {
+	noteValue := func(key, value *ast.Node) {
 		if _, isExport := values[key]; isExport {
 			values[key] = value
 		}
 	}
-	flow.Walk(program, func(n, _ *jsast.Node, _ *jsast.Function) bool {
+	flow.Walk(program, func(n, _ *ast.Node, _ *ast.Function) bool {
 		switch {
-		case n.Kind == jsast.Assign && n.Kids[0].Kind == jsast.Member:
+		case n.Kind == ast.Assign && n.Kids[0].Kind == ast.Member:
 			noteValue(n.Kids[0].Kids[1], n.Kids[1])
-		case n.Kind == jsast.Property:
+		case n.Kind == ast.Property:
 			noteValue(n.Kid(0), n.Kid(1))
-		case n.Kind == jsast.Call || n.Kind == jsast.New || n.Kind == jsast.TaggedTemplate:
+		case n.Kind == ast.Call || n.Kind == ast.New || n.Kind == ast.TaggedTemplate:
 			callee := n.Kids[0]
 			// TypeScript and Babel call an import as (0, store.get)().
-			if callee.Kind == jsast.Sequence {
+			if callee.Kind == ast.Sequence {
 				callee = callee.Kids[len(callee.Kids)-1]
 			}
 			if _, isImport := isCalled[callee]; isImport {
@@ -136,7 +136,7 @@ func (m *module) export(name string) (export, bool) {
 	return export{}, false
 }
 
-func (m *module) useAt(token jsast.Token) (importUse, bool) {
+func (m *module) useAt(token ast.Token) (importUse, bool) {
 	i, ok := m.useOf[token.Node]
 	if !ok {
 		i, ok = m.importOf[token.Var]
@@ -147,7 +147,7 @@ func (m *module) useAt(token jsast.Token) (importUse, bool) {
 	return m.uses[i], true
 }
 
-func (m *module) exportAt(token jsast.Token) (export, bool) {
+func (m *module) exportAt(token ast.Token) (export, bool) {
 	i := slices.IndexFunc(m.exports, func(e export) bool { return e.Node == token.Node || token.Var != nil && e.Var == token.Var })
 	if i < 0 {
 		return export{}, false

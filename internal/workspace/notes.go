@@ -5,8 +5,8 @@ import (
 	"os"
 	"slices"
 
-	"github.com/jscls/jscls/internal/explore"
-	"github.com/jscls/jscls/internal/notes"
+	"github.com/jscls/jscls/internal/program/notes"
+	"github.com/jscls/jscls/internal/view/explore"
 )
 
 func stampsOf(paths []string) (all stamps) {

@@ -4,8 +4,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/jscls/jscls/internal/container"
-	"github.com/jscls/jscls/internal/load"
+	"github.com/jscls/jscls/internal/cache/container"
+	"github.com/jscls/jscls/internal/cache/load"
 )
 
 // poolOf returns the pool for a file on its own: its entries, or else the caches beside it.

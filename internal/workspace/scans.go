@@ -6,8 +6,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/jscls/jscls/internal/container"
-	"github.com/jscls/jscls/internal/load"
+	"github.com/jscls/jscls/internal/cache/container"
+	"github.com/jscls/jscls/internal/cache/load"
 )
 
 // stat returns nil for a file that cannot be seen; reading it will say why.

@@ -10,9 +10,9 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/jscls/jscls/internal/container"
-	"github.com/jscls/jscls/internal/explore"
-	"github.com/jscls/jscls/internal/load"
+	"github.com/jscls/jscls/internal/cache/container"
+	"github.com/jscls/jscls/internal/cache/load"
+	"github.com/jscls/jscls/internal/view/explore"
 )
 
 // Snapshot is what a file or an entry held at one time: a cache, a container, or neither.

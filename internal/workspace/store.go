@@ -5,7 +5,7 @@ import (
 	"context"
 	"os"
 
-	"github.com/jscls/jscls/internal/explore"
+	"github.com/jscls/jscls/internal/view/explore"
 )
 
 // Snapshots are kept until they take this many bytes in all, beyond the two that a

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/jscls/jscls/internal/container"
-	"github.com/jscls/jscls/internal/explore"
+	"github.com/jscls/jscls/internal/cache/container"
+	"github.com/jscls/jscls/internal/view/explore"
 )
 
 // Settings hold for every cache of a workspace.

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/jscls/jscls/internal/lsptest"
+	"github.com/jscls/jscls/internal/testing/lsptest"
 )
 
 func init() { group("javascript", javaScript) }

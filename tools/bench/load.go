@@ -13,7 +13,7 @@ import (
 
 	"go.lsp.dev/uri"
 
-	"github.com/jscls/jscls/internal/lsptest"
+	"github.com/jscls/jscls/internal/testing/lsptest"
 )
 
 func init() { group("load", underLoad) }

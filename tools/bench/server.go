@@ -14,7 +14,7 @@ import (
 
 	"go.lsp.dev/uri"
 
-	"github.com/jscls/jscls/internal/lsptest"
+	"github.com/jscls/jscls/internal/testing/lsptest"
 )
 
 type object = lsptest.Object

@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/jscls/jscls/internal/load"
-	"github.com/jscls/jscls/internal/roundtrip"
+	"github.com/jscls/jscls/internal/cache/load"
+	"github.com/jscls/jscls/internal/testing/roundtrip"
 )
 
 func init() { suites["caches"] = (*session).caches }

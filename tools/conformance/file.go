@@ -7,7 +7,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"github.com/jscls/jscls/internal/roundtrip"
+	"github.com/jscls/jscls/internal/testing/roundtrip"
 )
 
 func (s *session) tryFile(path string) {

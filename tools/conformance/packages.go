@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/jscls/jscls/internal/roundtrip"
+	"github.com/jscls/jscls/internal/testing/roundtrip"
 )
 
 func init() { suites["packages"] = (*session).packages }

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jscls/jscls/internal/roundtrip"
+	"github.com/jscls/jscls/internal/testing/roundtrip"
 )
 
 func init() { suites["paths"] = (*session).comparePaths }

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode/utf16"
 
-	"github.com/jscls/jscls/internal/roundtrip"
+	"github.com/jscls/jscls/internal/testing/roundtrip"
 )
 
 func init() { suites["recompile"] = (*session).recompileLibraries }

@@ -14,7 +14,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jscls/jscls/internal/roundtrip"
+	"github.com/jscls/jscls/internal/testing/roundtrip"
 )
 
 func init() { suites["test262"] = (*session).test262 }

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"os/exec"
 
-	"github.com/jscls/jscls/internal/roundtrip"
+	"github.com/jscls/jscls/internal/testing/roundtrip"
 )
 
 func init() { suites["typescript"] = (*session).typescript }

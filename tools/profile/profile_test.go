@@ -9,7 +9,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/jscls/jscls/internal/snapshot"
+	"github.com/jscls/jscls/internal/cache/snapshot"
 	"github.com/jscls/jscls/versions"
 )
 

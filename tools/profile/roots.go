@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jscls/jscls/internal/snapshot"
+	"github.com/jscls/jscls/internal/cache/snapshot"
 	"github.com/jscls/jscls/versions"
 )
 

@@ -11,7 +11,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff/lcs"
 
-	"github.com/jscls/jscls/internal/profiletext"
+	"github.com/jscls/jscls/internal/base/profiletext"
 	"github.com/jscls/jscls/versions"
 )
 

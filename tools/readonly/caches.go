@@ -15,8 +15,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/jscls/jscls/decode"
-	"github.com/jscls/jscls/internal/readonly"
-	"github.com/jscls/jscls/internal/readonly/table"
+	"github.com/jscls/jscls/internal/cache/readonly"
+	"github.com/jscls/jscls/internal/cache/readonly/table"
 )
 
 func cachesCommand() *cobra.Command {

@@ -9,11 +9,11 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/jscls/jscls/internal/readonly/table"
-	"github.com/jscls/jscls/internal/snapshot"
+	"github.com/jscls/jscls/internal/cache/readonly/table"
+	"github.com/jscls/jscls/internal/cache/snapshot"
 )
 
-const dataDir = "internal/readonly/table/data"
+const dataDir = "internal/cache/readonly/table/data"
 
 // generator changes the families in a folder.
 type generator struct {

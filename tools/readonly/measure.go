@@ -12,9 +12,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/jscls/jscls/decode"
-	"github.com/jscls/jscls/internal/readonly"
-	"github.com/jscls/jscls/internal/readonly/shift"
-	"github.com/jscls/jscls/internal/readonly/table"
+	"github.com/jscls/jscls/internal/cache/readonly"
+	"github.com/jscls/jscls/internal/cache/readonly/shift"
+	"github.com/jscls/jscls/internal/cache/readonly/table"
 )
 
 // compile writes a cache to stdout as bytenode makes it.

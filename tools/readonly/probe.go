@@ -12,8 +12,8 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/jscls/jscls/internal/readonly/table"
-	"github.com/jscls/jscls/internal/snapshot"
+	"github.com/jscls/jscls/internal/cache/readonly/table"
+	"github.com/jscls/jscls/internal/cache/snapshot"
 	"github.com/jscls/jscls/versions"
 )
 

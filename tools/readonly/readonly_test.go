@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/jscls/jscls/internal/readonly/table"
-	"github.com/jscls/jscls/internal/snapshot"
+	"github.com/jscls/jscls/internal/cache/readonly/table"
+	"github.com/jscls/jscls/internal/cache/snapshot"
 	"github.com/jscls/jscls/versions"
 )
 

@@ -13,7 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/jscls/jscls/internal/snapshot"
+	"github.com/jscls/jscls/internal/cache/snapshot"
 	"github.com/jscls/jscls/versions"
 )
 

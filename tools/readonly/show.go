@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/jscls/jscls/internal/readonly/table"
-	"github.com/jscls/jscls/internal/snapshot"
+	"github.com/jscls/jscls/internal/cache/readonly/table"
+	"github.com/jscls/jscls/internal/cache/snapshot"
 )
 
 func listCommand() *cobra.Command {

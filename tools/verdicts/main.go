@@ -1,5 +1,5 @@
 // Command verdicts records whether real Node builds reject each other's caches,
-// for the tests of internal/check. It also compares each outcome with the
+// for the tests of internal/cache/check. It also compares each outcome with the
 // verdict for the real executable, which those tests cannot do. Run it in the
 // module's root.
 package main
@@ -18,7 +18,7 @@ import (
 	"strings"
 
 	"github.com/jscls/jscls/decode"
-	"github.com/jscls/jscls/internal/check"
+	"github.com/jscls/jscls/internal/cache/check"
 )
 
 const (

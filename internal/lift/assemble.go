@@ -1,0 +1,241 @@
+package lift
+
+import (
+	"slices"
+
+	"github.com/jscls/jscls/internal/cache/heap"
+	"github.com/jscls/jscls/internal/js/ast"
+)
+
+// maxFunctionDepth is about where V8's own parser runs out of stack.
+const maxFunctionDepth = 1000
+
+// assemble puts the functions into one tree, from the top level down.
+func (p *program) assemble() *Program {
+	result := &Program{Program: &ast.Program{Functions: make([]*ast.Function, len(p.functions)), Main: p.functions[0]}}
+	children := make([][]int, len(p.functions))
+	for index, f := range p.cache.Functions {
+		if f.Parent >= 0 {
+			children[f.Parent] = append(children[f.Parent], index)
+		}
+	}
+	if form := p.infos[0].Form; form != heap.Script && form != heap.ModuleForm {
+		p.infos[0].Form, p.infos[0].DefaultConstructor, p.units[0].outcome = heap.Script, false, outcome{failure: "the first function is not the top level"}
+	}
+	order, depths := []int{0}, make([]int, len(p.functions))
+	for k := 0; k < len(order); k++ {
+		index := order[k]
+		f, u := p.functions[index], &p.units[index]
+		if depths[index] > maxFunctionDepth {
+			u.outcome, children[index] = outcome{failure: "it is nested too deeply in other functions"}, nil
+		}
+		if u.failure != "" {
+			u.children = slices.DeleteFunc(children[index], func(child int) bool { return child == 0 })
+			result.GivenUp = append(result.GivenUp, f)
+		}
+		result.Functions[index] = f
+		for _, child := range u.children {
+			p.functions[child].Parent, depths[child] = f, depths[index]+1
+			order = append(order, child)
+		}
+	}
+	for _, index := range slices.Backward(order) {
+		p.finishFunction(index)
+	}
+	p.mendDirectives(result, order)
+	if slices.ContainsFunc(order, func(index int) bool { return p.units[index].usesPrivateNames }) {
+		p.declarePrivateNames(result.Main.Body, nil)
+	}
+	p.fixNames(order)
+	p.chooseMain(result)
+	slices.SortFunc(result.GivenUp, func(x, y *ast.Function) int { return x.Index - y.Index })
+	result.Header = p.header(result, order)
+	return result
+}
+
+// finishFunction runs after it has run for the functions inside.
+func (p *program) finishFunction(index int) {
+	f, u, info := p.functions[index], &p.units[index], p.infos[index]
+	f.Params, f.Body, f.Failure = u.params, u.body, u.failure
+	if u.failure != "" && info.Form != heap.MemberInitializer && info.Form != heap.StaticInitializer {
+		f.Params, f.Body = p.unknownParameters(index, info), p.failedBody(index, u.failure)
+	}
+	isInClass := info.Form == heap.Constructor || info.Form == heap.MemberInitializer || info.Form == heap.StaticInitializer
+	f.UseStrict = f.Strict && !isInClass && info.Form != heap.ModuleForm && (f.Parent == nil || !f.Parent.Strict)
+	for _, own := range u.scopes {
+		if own.scope != nil {
+			variables := p.sharedVariables(own.scope)
+			for _, v := range variables.slots {
+				if v != nil {
+					v.Key.Function, v.Key.Offset = int32(index), own.created
+				}
+			}
+			for _, v := range variables.cells {
+				v.Key.Function = int32(index)
+			}
+		}
+	}
+	for _, class := range u.classes {
+		p.finishClass(class)
+		dropDirectives(class.node)
+	}
+	for _, r := range u.renamed {
+		rename(r.in, r.sameAs)
+	}
+	for _, declaration := range u.declaredClasses {
+		declareClass(declaration)
+	}
+}
+
+// dropDirectives leaves it to the class to make all in it strict.
+func dropDirectives(class *node) {
+	ast.Walk(class, func(n *node) bool {
+		if n.Kind == ast.Closure {
+			n.Func.UseStrict = false
+		}
+		return n.Kind != ast.Closure && (n.Kind != ast.Class || n == class)
+	})
+}
+
+func rename(in *node, sameAs map[*ast.Variable]*ast.Variable) {
+	ast.Walk(in, func(n *node) bool {
+		if to := sameAs[n.Var]; to != nil {
+			n.Var = to
+		}
+		return true
+	})
+}
+
+// declareClass makes `class A {}` of `let A = class A {}`, unless the class uses the outer A.
+func declareClass(declaration *node) {
+	target, class := declaration.Kids[0], declaration.Kids[1]
+	isGuessed := target.Kind == ast.Identifier && isRegister(target.Var)
+	if target.Kind != ast.Identifier || target.Var.Name != class.Func.Name || target.Var.Name == "" || declaration.Op != ast.Let && (!isGuessed || declaration.Op != ast.Const) {
+		return
+	}
+	usesOuter := false
+	ast.Walk(class, func(n *node) bool {
+		usesOuter = usesOuter || n.Var == target.Var
+		return !usesOuter
+	})
+	if usesOuter {
+		return
+	}
+	if class.Var != nil {
+		rename(class, map[*ast.Variable]*ast.Variable{class.Var: target.Var})
+	}
+	*declaration = *class
+	declaration.Kind, declaration.Var = ast.DeclareClass, target.Var
+}
+
+// fixNames marks the variables that the program finds by name as it runs.
+func (p *program) fixNames(order []int) {
+	seen := map[*heap.Scope]bool{}
+	for _, index := range order {
+		for _, v := range p.units[index].fixed {
+			v.Fixed = true
+		}
+		for _, scope := range p.units[index].evals {
+			for ; scope != nil && !seen[scope]; scope = scope.Outer {
+				seen[scope] = true
+				for _, v := range p.sharedVariables(scope).byName() {
+					v.Fixed = v.Name != ""
+				}
+			}
+		}
+	}
+}
+
+var wrapperParameters = []string{"exports", "require", "module", "__filename", "__dirname"}
+
+func (p *program) chooseMain(result *Program) {
+	top := result.Main
+	if p.heap.Module() != nil && p.infos[0].Scope != nil {
+		result.Form, top.Async, top.Generator = ast.Module, false, false
+		p.addModuleDeclarations(top)
+		return
+	}
+	if wrapper := p.findWrapper(top); wrapper != nil {
+		result.Form, result.Main = ast.CommonJS, wrapper
+		wrapper.UseStrict = wrapper.Strict
+		return
+	}
+	p.hideRegisters(top.Body)
+}
+
+// findWrapper recognises the function that Node, bytenode or vm.compileFunction puts around a module.
+func (p *program) findWrapper(top *ast.Function) *ast.Function {
+	children := p.units[0].children
+	if len(children) != 1 || top.Failure != "" {
+		return nil
+	}
+	wrapper, info := p.functions[children[0]], p.infos[children[0]]
+	names := wrapperParameters
+	if info.Syntax == heap.Wrapped {
+		names = nil
+		for _, name := range info.WrappedParameters {
+			names = append(names, name.Text)
+		}
+	} else if body := top.Body.Kids; len(body) != 1 || !body[0].Is(ast.Expression) || body[0].Kids[0].Kind != ast.Closure ||
+		info.Form != heap.Plain || wrapper.Async || wrapper.Generator || wrapper.Self != nil || p.cache.Functions[wrapper.Index].Start != int32(len("(function ")) {
+		return nil
+	}
+	for k, param := range wrapper.Params {
+		if len(wrapper.Params) != len(names) || param.Kind != ast.Identifier || param.Var.Origin == ast.FromCache && param.Var.Name != names[k] {
+			return nil
+		}
+	}
+	for k, param := range wrapper.Params {
+		param.Var.Name, param.Var.Origin, param.Var.Fixed = names[k], ast.FromCache, true
+	}
+	if len(wrapper.Params) != len(names) {
+		return nil
+	}
+	return wrapper
+}
+
+// hideRegisters keeps a script's own temporaries, and the variables of its bare blocks, from becoming globals.
+func (p *program) hideRegisters(body *node) {
+	var list []*node
+	for k := 0; k < len(body.Kids); k++ {
+		end, own := k, map[*ast.Variable]bool{}
+		for next := k; next <= end; next++ {
+			eachDeclared(body.Kids[next], func(v *ast.Variable) {
+				if isRegister(v) && !own[v] {
+					own[v], end = true, max(end, lastUse(body.Kids, next, v))
+				}
+			})
+		}
+		isGlobal := func(n *node) (found bool) {
+			eachDeclared(n, func(v *ast.Variable) { found = found || !isRegister(v) && n.Op != ast.Var })
+			return found
+		}
+		if len(own) == 0 || slices.ContainsFunc(body.Kids[k:end+1], isGlobal) {
+			list = append(list, body.Kids[k])
+			continue
+		}
+		list, k = append(list, p.block(body.Kids[k:end+1:end+1])), end
+	}
+	body.Kids = list
+}
+
+func eachDeclared(statement *node, visit func(*ast.Variable)) {
+	switch statement.Kind {
+	case ast.Declare:
+		ast.EachTarget(statement.Kids[0], func(target *node) { visit(target.Var) })
+	case ast.DeclareFunction, ast.DeclareClass:
+		visit(statement.Var)
+	}
+}
+
+// lastUse counts on a register's uses lying close together, as they do in a block of the source.
+func lastUse(list []*node, from int, v *ast.Variable) (found int) {
+	const gap = 256
+	found = from
+	for k := from + 1; k < len(list) && k < found+gap; k++ {
+		if contains(list[k], 1<<30, func(n *node) bool { return n.Var == v }) {
+			found = k
+		}
+	}
+	return found
+}

@@ -1,0 +1,55 @@
+package lift
+
+import (
+	"github.com/jscls/jscls/internal/bytecode/ir"
+	"github.com/jscls/jscls/internal/js/ast"
+)
+
+func (b *builder) not(n *node) *node { return b.operator(ast.Unary, ast.Not, n.At, n) }
+
+// tested is the condition under which a branch is taken.
+func (b *builder) tested(n *node, test ir.Mode, not bool, at int32) *node {
+	switch test {
+	case ir.True:
+	case ir.Undefined:
+		n = b.operator(ast.Binary, ast.StrictEqual, at, n, b.make(ast.Undefined, at))
+	case ir.Null:
+		n = b.operator(ast.Binary, ast.StrictEqual, at, n, b.make(ast.Null, at))
+	case ir.Nullish:
+		n = b.make(kindNullish, at, n)
+	case ir.AnyObject:
+		n = b.isObject(n, at)
+	default:
+		b.giveUpAt(b.now, "a step of a for-in loop stands alone")
+	}
+	if not {
+		return b.not(n)
+	}
+	return n
+}
+
+var opposites = map[ast.Op]ast.Op{
+	ast.Equal: ast.NotEqual, ast.NotEqual: ast.Equal, ast.StrictEqual: ast.StrictNotEqual,
+	ast.StrictNotEqual: ast.StrictEqual, ast.And: ast.Or, ast.Or: ast.And,
+}
+
+// condition moves the negations in a test down to its parts.
+func (b *builder) condition(n *node, negate bool) *node {
+	for isOperator(n, ast.Unary, ast.Not) {
+		n, negate = n.Kids[0], !negate
+	}
+	switch {
+	case n.Kind == ast.Sequence:
+		n.Kids[len(n.Kids)-1] = b.condition(last(n.Kids), negate)
+	case n.Kind == ast.Binary && (n.Op == ast.And || n.Op == ast.Or):
+		if negate {
+			n.Op = opposites[n.Op]
+		}
+		n.Kids[0], n.Kids[1] = b.condition(n.Kids[0], negate), b.condition(n.Kids[1], negate)
+	case negate && n.Kind == ast.Binary && n.Op >= ast.Equal && n.Op <= ast.StrictNotEqual:
+		n.Op = opposites[n.Op]
+	case negate:
+		return b.not(n)
+	}
+	return n
+}

@@ -1,0 +1,261 @@
+package lift
+
+import (
+	"slices"
+
+	"github.com/jscls/jscls/internal/cache/heap"
+	"github.com/jscls/jscls/internal/js/ast"
+)
+
+// grammar checks that a finished function is one that JavaScript allows. Forged bytecode can
+// pass for an idiom in the wrong place, and is given up here rather than printed.
+type grammar struct {
+	*builder
+	mayAwait, mayYield, mayReturn bool
+	inLoop, inBreakable           bool
+	named                         []*ast.Variable // the labels around
+}
+
+func (b *builder) checkGrammar() {
+	g := grammar{builder: b}
+	parent := b.cache.Functions[b.index].Parent
+	g.require(b.info.Strict || parent < 0 || !b.infos[parent].Strict, "it is sloppy inside strict code")
+	for k, param := range b.result.params {
+		g.element(param, k == len(b.result.params)-1, true)
+	}
+	count, isRest := len(b.result.params), last(b.result.params).Is(ast.Spread)
+	g.require(b.info.Form != heap.Getter || count == 0, "a getter has parameters")
+	g.require(b.info.Form != heap.Setter || count == 1 && !isRest, "a setter has not one parameter")
+	for _, field := range b.result.fields {
+		g.optional(field.node.Kids[1])
+	}
+	isTop := b.info.Form == heap.Script || b.info.Form == heap.ModuleForm
+	g.mayAwait, g.mayYield, g.mayReturn = b.info.Async && !isTop || b.info.Form == heap.ModuleForm, b.info.Generator && !isTop, !isTop
+	g.block(b.result.body)
+}
+
+func (g *grammar) require(condition bool, fault string) {
+	if !condition {
+		g.giveUp("%s, which JavaScript does not allow", fault)
+	}
+}
+
+func (g *grammar) block(n *node) {
+	if n != nil {
+		for _, statement := range n.Kids {
+			g.statement(statement)
+		}
+	}
+}
+
+func (g *grammar) statement(n *node) {
+	switch n.Kind {
+	case ast.Block:
+		g.block(n)
+	case ast.Expression, ast.Throw:
+		g.expression(n.Kids[0])
+	case ast.Return:
+		g.require(g.mayReturn, "it returns from no function")
+		g.optional(n.Kids[0])
+	case ast.Declare:
+		g.require(n.Kids[1] != nil || n.Op <= ast.Let && !isPattern(n.Kids[0]), "a declaration lacks its value")
+		g.target(n.Kids[0], true)
+		g.optional(n.Kids[1])
+	case ast.DeclareFunction:
+		g.require(n.Var != nil && !n.Func.Arrow && g.infos[n.Func.Index].Form == heap.Plain, "a method or an arrow is declared as a function")
+	case ast.If, ast.With:
+		g.require(n.Kind == ast.If || !g.info.Strict, "it is strict and has a `with` statement")
+		g.expression(n.Kids[0])
+		g.block(n.Kids[1])
+		if otherwise := n.Kid(2); otherwise != nil {
+			g.statement(otherwise)
+		}
+	case ast.Try:
+		if g.block(n.Kids[0]); n.Kids[1] != nil {
+			g.target(n.Kids[1], true)
+		}
+		g.block(n.Kids[2])
+		g.block(n.Kids[3])
+	case ast.For, ast.DoWhile, ast.ForIn, ast.ForOf, ast.Switch:
+		g.breakable(n)
+	case ast.Labelled:
+		g.named = append(g.named, n.Var)
+		g.statement(n.Kids[0])
+		g.named = g.named[:len(g.named)-1]
+	case ast.Break, ast.Continue:
+		isInside := g.inLoop || n.Kind == ast.Break && (g.inBreakable || n.Var != nil)
+		g.require(isInside && (n.Var == nil || slices.Contains(g.named, n.Var)), "a jump leaves a statement that is not around it")
+	default:
+		g.require(n.Kind == ast.Debugger || n.Kind == ast.Comment, "a part of an idiom stands for a statement")
+	}
+}
+
+func (g *grammar) breakable(n *node) {
+	inLoop, inBreakable := g.inLoop, g.inBreakable
+	g.inLoop, g.inBreakable = inLoop || isLoop(n), true
+	g.require(!n.Has(ast.Awaited) || g.mayAwait, "it awaits and is not async")
+	for k, kid := range n.Kids {
+		switch {
+		case kid == nil:
+		case k == 0 && (n.Kind == ast.ForIn || n.Kind == ast.ForOf):
+			if kid.Kind == ast.Declare {
+				g.target(kid.Kids[0], true)
+			} else {
+				g.target(kid, false)
+			}
+		case kid.Kind == ast.Case:
+			g.optional(kid.Kids[0])
+			g.block(kid.Kids[1])
+		case kid.Kind.IsStatement():
+			g.statement(kid)
+		default:
+			g.expression(kid)
+		}
+	}
+	g.inLoop, g.inBreakable = inLoop, inBreakable
+}
+
+// element checks a parameter or a part of a pattern.
+func (g *grammar) element(n *node, isLast, declares bool) {
+	switch {
+	case n.Kind == ast.Default:
+		g.target(n.Kids[0], declares)
+		g.expression(n.Kids[1])
+	case n.Kind == ast.Spread && isLast:
+		g.target(n.Kids[0], declares)
+	default:
+		g.target(n, declares)
+	}
+}
+
+func (g *grammar) target(n *node, declares bool) {
+	switch n.Kind {
+	case ast.ArrayPattern, ast.ObjectPattern:
+		for k, kid := range n.Kids {
+			if kid.Kind == ast.Property {
+				g.expression(kid.Kids[0])
+				g.element(kid.Kids[1], false, declares)
+			} else if kid.Kind != ast.Hole {
+				g.require(n.Kind == ast.ArrayPattern || !isPattern(kid.Kid(0)), "the rest of an object is a pattern")
+				g.element(kid, k == len(n.Kids)-1, declares)
+			}
+		}
+	case ast.Identifier:
+		g.require(n.Var != nil && (!g.info.Strict || n.Var.Name != "eval" && n.Var.Name != "arguments"), "strict code assigns to eval or arguments")
+	default:
+		g.require(n.Kind == ast.Member && !declares && !hasOptionalLink(n), "it assigns to what is no variable or property")
+		g.expression(n)
+	}
+}
+
+func hasOptionalLink(n *node) bool {
+	for ; (n.Kind == ast.Member || n.Kind == ast.Call) && !n.Has(ast.Optional); n = n.Kids[0] {
+	}
+	return n.Has(ast.Optional)
+}
+
+func (g *grammar) optional(n *node) {
+	if n != nil {
+		g.expression(n)
+	}
+}
+
+func (g *grammar) expression(n *node) {
+	kids := n.Kids
+	switch n.Kind {
+	case ast.Identifier:
+		g.require(n.Var != nil, "a variable has no name")
+	case ast.Assign, ast.Update:
+		g.require(n.Op == ast.NoOp || !isPattern(kids[0]), "an operator assigns to a pattern")
+		g.target(kids[0], false)
+		kids = kids[1:]
+	case ast.Await:
+		g.require(g.mayAwait, "it awaits and is not async")
+	case ast.Yield:
+		g.require(g.mayYield, "it yields and is no generator")
+	case ast.ImportMeta:
+		g.require(g.infos[0].Form == heap.ModuleForm, "it uses import.meta outside a module")
+	case ast.NewTarget:
+		form := g.infos[g.owner()].Form
+		g.require(form != heap.Script && form != heap.ModuleForm, "it uses new.target outside a function")
+	case ast.Member, ast.Call:
+		if kids[0].Kind == ast.Super {
+			info := g.infos[g.owner()]
+			g.require(info.Derived || n.Kind == ast.Member && info.Form >= heap.Method && info.Form <= heap.StaticInitializer,
+				"it uses `super` outside a method or a derived constructor")
+			kids = kids[1:]
+		} else if n.Kind == ast.Member && kids[1].Kind == ast.PrivateName {
+			kids = kids[:1]
+		}
+	case ast.Binary:
+		if n.Op == ast.In && kids[0].Kind == ast.PrivateName {
+			kids = kids[1:]
+		}
+	case ast.Unary:
+		isBinding := kids[0].Kind == ast.Identifier && g.info.Strict || kids[0].Kind == ast.Member && kids[0].Kids[1].Kind == ast.PrivateName
+		g.require(n.Op != ast.Delete || !isBinding, "it deletes a private member, or a variable in strict code")
+	case ast.Closure:
+		g.closure(n.Func)
+	case ast.Class:
+		g.optional(kids[0])
+		for _, computed := range kids[1:] {
+			g.expression(computed.Kids[0])
+		}
+		return
+	case ast.Object:
+		g.members(n)
+		return
+	case ast.PrivateName, ast.Super, ast.Hole, ast.Spread, ast.Property:
+		g.require(false, "a part of an expression stands alone")
+	default:
+		g.require(n.Kind < ast.ArrayPattern, "a part of an idiom stands for an expression")
+	}
+	for _, kid := range kids {
+		isListed := n.Kind == ast.Array || (n.Kind == ast.Call || n.Kind == ast.New) && kid != n.Kids[0]
+		switch {
+		case kid == nil && n.Kind == ast.Yield, n.Kind == ast.Array && kid.Kind == ast.Hole:
+		case isListed && kid.Kind == ast.Spread:
+			g.expression(kid.Kids[0])
+		default:
+			g.expression(kid)
+		}
+	}
+}
+
+// owner is the function whose `super` and new.target are meant.
+func (g *grammar) owner() int {
+	owner := g.index
+	for g.infos[owner].Form == heap.Arrow && g.cache.Functions[owner].Parent >= 0 {
+		owner = int(g.cache.Functions[owner].Parent)
+	}
+	return owner
+}
+
+// closure goes into the arrows and static blocks that were made of this function's own code.
+func (g *grammar) closure(f *ast.Function) {
+	if f.Index == g.index {
+		inner := grammar{builder: g.builder, mayReturn: f.Arrow}
+		inner.block(f.Body)
+		return
+	}
+	form := g.infos[f.Index].Form
+	g.require(form == heap.Plain || form == heap.Arrow || form == heap.UnknownForm, "a method stands outside any object")
+}
+
+func (g *grammar) members(object *node) {
+	prototypes := 0
+	for _, member := range object.Kids {
+		g.expression(member.Kids[0])
+		switch {
+		case member.Kind == ast.Spread:
+		case member.Op == ast.Init:
+			if g.expression(member.Kids[1]); !member.Has(ast.Computed) && member.Kids[0].Text == "__proto__" {
+				prototypes++
+			}
+		default:
+			form := g.infos[member.Kids[1].Func.Index].Form
+			g.require(form == heap.UnknownForm || form != heap.Arrow && methodKinds[form] == member.Op, "a method or accessor is of another kind of function")
+		}
+	}
+	g.require(prototypes < 2, "an object is given two prototypes")
+}

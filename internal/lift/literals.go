@@ -1,0 +1,350 @@
+package lift
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/jscls/jscls/decode"
+	"github.com/jscls/jscls/internal/bytecode/ir"
+	"github.com/jscls/jscls/internal/cache/heap"
+	"github.com/jscls/jscls/internal/js/ast"
+)
+
+func (b *builder) buildConstant(v value, at int32) *node {
+	switch in := b.at(v); in.Mode {
+	case ir.Integer:
+		return b.number(float64(in.A), at)
+	case ir.Pool:
+		ref := b.code.Constant(in.A)
+		if text, ok := b.strings[ref]; ok {
+			return b.text(text, at)
+		}
+		n := b.constant(b.heap.Constant(ref), at)
+		if n.Kind == ast.String && n.Flags == 0 {
+			b.strings[ref] = n.Text
+		}
+		return n
+	case ir.Null:
+		return b.make(ast.Null, at)
+	case ir.True:
+		return b.make(ast.True, at)
+	case ir.False:
+		return b.make(ast.False, at)
+	case ir.Hole:
+		b.giveUpAt(b.now, "V8's mark for a missing value is used")
+	}
+	return b.make(ast.Undefined, at)
+}
+
+// placeholder spells a name that the runtime has and the cache lacks.
+func placeholder(c *decode.Cache, v decode.Value) (string, bool) {
+	switch v.Kind {
+	case decode.ReadOnlyHeap:
+		place := c.ReadOnlyRefs[v.N]
+		return fmt.Sprintf("__unknown_%d_%d", place.Page, place.Offset), true
+	case decode.RootRef:
+		return fmt.Sprintf("__unknown_root_%d", v.N), true
+	}
+	return "", false
+}
+
+var wellKnownSymbols = map[string]string{"iterator_symbol": "iterator", "async_iterator_symbol": "asyncIterator"}
+
+func (b *builder) constant(c heap.Value, at int32) *node {
+	if b.result.constants++; b.result.constants > maxConstantsPerByte*len(b.cache.Data) {
+		b.giveUp("its literals share their parts, which V8's never do")
+	}
+	n := b.make(ast.Undefined, at)
+	switch c.Kind {
+	case heap.Undefined:
+	case heap.Computed:
+		n.Flags |= explicit
+	case heap.Null:
+		n.Kind = ast.Null
+	case heap.Bool:
+		if n.Kind = ast.False; c.Bool {
+			n.Kind = ast.True
+		}
+	case heap.Hole:
+		n.Kind = ast.Hole
+	case heap.Number:
+		n.Kind, n.Num = ast.Number, c.Number
+	case heap.BigInt:
+		n.Kind, n.Text = ast.BigInt, c.BigInt.String()
+	case heap.String:
+		n.Kind, n.Text = ast.String, c.Text
+	case heap.Array, heap.Template:
+		n.Kind, n.Kids = ast.Array, b.list(len(c.Elements))
+		for k, element := range c.Elements {
+			n.Kids[k] = b.constant(element, at)
+		}
+		if c.Kind == heap.Template {
+			n.Kind, n.Flags = ast.Template, explicit
+		}
+	case heap.Object:
+		b.objectConstant(n, c)
+	case heap.FunctionValue:
+		return b.closure(b.cache.FunctionOf(c.Ref), at)
+	default:
+		return b.unreadable(n, c)
+	}
+	b.noteOrigin(n, c)
+	return n
+}
+
+// maxConstantsPerByte allows for a long run of holes, which takes a few bytes.
+const maxConstantsPerByte = 1 << 14
+
+func (b *builder) unreadable(n *node, c heap.Value) *node {
+	if name := wellKnownSymbols[c.Text]; c.Kind == heap.Symbol && name != "" {
+		return b.builtin(n.At, "Symbol", name)
+	}
+	text, ok := placeholder(b.cache, c.Ref)
+	if !ok || c.Kind != heap.Unknown {
+		b.giveUpAt(b.now, "a constant cannot be read")
+	}
+	n.Kind, n.Text, n.Flags = ast.String, text, ast.Unresolved
+	b.noteOrigin(n, c)
+	return n
+}
+
+func (b *builder) noteOrigin(n *node, c heap.Value) {
+	if c.Ref.Kind == decode.ReadOnlyHeap && n.Kind == ast.String {
+		n.Flags, n.Num = n.Flags|ast.ReadOnly, float64(c.Ref.N)
+	}
+	if c.Certainty == decode.Inferred && (n.Kind == ast.String || n.Kind == ast.Number) {
+		n.Flags |= ast.Inferred
+	}
+	if n.Has(ast.Inferred | ast.Unresolved) {
+		b.result.doubtful = append(b.result.doubtful, c.Ref)
+	}
+}
+
+type propertyKey struct {
+	text   string
+	number float64
+}
+
+func keyOf(n *node) propertyKey {
+	if n.Kind == ast.Number {
+		return propertyKey{number: n.Num}
+	}
+	return propertyKey{n.Text, -1}
+}
+
+// objectConstant keeps a key that is there twice in its first place, with its last value.
+func (b *builder) objectConstant(n *node, c heap.Value) {
+	n.Kind = ast.Object
+	if c.NullPrototype {
+		n.Kids = append(n.Kids, b.prototypeProperty(b.make(ast.Null, n.At)))
+	}
+	const few = 8
+	var places map[propertyKey]*node
+	for pairs := c.Elements; len(pairs) >= 2; pairs = pairs[2:] {
+		property := b.dataProperty(b.constant(pairs[0], n.At), b.constant(pairs[1], n.At), n.At)
+		key := keyOf(property.Kids[0])
+		earlier := places[key]
+		if len(c.Elements) > 2*few {
+			if earlier == nil {
+				put(&places, key, property)
+			}
+		} else if k := slices.IndexFunc(n.Kids, func(p *node) bool { return keyOf(p.Kids[0]) == key && p.Flags == property.Flags }); k >= 0 {
+			earlier = n.Kids[k]
+		}
+		if earlier != nil {
+			earlier.Kids[1] = property.Kids[1]
+		} else {
+			n.Kids = append(n.Kids, property)
+		}
+	}
+}
+
+func (b *builder) prototypeProperty(prototype *node) *node {
+	return b.property(ast.Init, b.text("__proto__", prototype.At), prototype, prototype.At)
+}
+
+func (b *builder) dataProperty(key, value *node, at int32) *node {
+	op := ast.Init
+	if value.Kind == ast.Closure && b.infos[value.Func.Index].Form == heap.Method {
+		op = ast.Method
+	}
+	n := b.property(op, key, value, at)
+	if n.Kids[0].Kind == ast.String && n.Kids[0].Text == "__proto__" && op == ast.Init {
+		n.Flags |= ast.Computed
+	}
+	return n
+}
+
+// The flag of an object literal's instruction for `__proto__: null`.
+const hasNullPrototype = 1 << 4
+
+func (b *builder) buildLiteral(i value, operands []*node) *node {
+	in, at := b.at(i), b.offset(i)
+	if in.Op == ir.RegExp {
+		return b.make(ast.RegExp, at, b.constant(b.heap.Constant(b.code.Constant(in.A)), at), b.text(b.regExpFlags(in.B), at))
+	}
+	n := b.make(ast.Array, at)
+	if in.Op == ir.Object {
+		n.Kind = ast.Object
+	}
+	c := heap.Value{}
+	switch in.Mode {
+	case ir.Spread:
+		n.Kids, n.Num = []*node{b.make(ast.Spread, at, operands[0])}, 1
+	case ir.Plain:
+		if c = b.heap.Literal(b.code.Constant(in.A), in.Op == ir.Array); c.Kind != heap.Array && c.Kind != heap.Object {
+			b.giveUpAt(i, "a literal cannot be read")
+		}
+		n = b.constant(c, at)
+	}
+	if in.Op == ir.Object && in.B&hasNullPrototype != 0 && !c.NullPrototype {
+		n.Kids = append([]*node{b.prototypeProperty(b.make(ast.Null, at))}, n.Kids...)
+	}
+	return n
+}
+
+func (b *builder) regExpFlags(bits int32) string {
+	var flags []byte
+	for _, flag := range [...]struct {
+		letter byte
+		bit    int32
+	}{{'d', 128}, {'g', 1}, {'i', 2}, {'l', 64}, {'m', 4}, {'s', 32}, {'u', 16}, {'v', 256}, {'y', 8}} {
+		if bits&flag.bit != 0 {
+			flags, bits = append(flags, flag.letter), bits&^flag.bit
+		}
+	}
+	if bits != 0 {
+		b.giveUpAt(b.now, "a regular expression has a flag that is not known")
+	}
+	return string(flags)
+}
+
+// fillLiteral puts a value into the literal that is being made. An object's Num is the number
+// of properties whose values are worked out before it.
+func (b *builder) fillLiteral(i value, operands []*node) *node {
+	in, at, literal := b.at(i), b.offset(i), operands[0]
+	isOpen := literal.Kind == ast.Array || literal.Kind == ast.Object
+	switch {
+	case in.Op == ir.Define && literal.Kind == ast.This && (b.info.Form == heap.MemberInitializer || b.info.Form == heap.StaticInitializer):
+		n := b.make(kindField, at, operands[1], operands[2])
+		n.Num = float64(b.facts[i].position)
+		return n
+	case !isOpen:
+		return b.fillTemporary(i, operands)
+	case in.Op == ir.DefineElement:
+		if index := operands[1]; index.Kind != ast.Number || int(index.Num) >= len(literal.Kids) || index.Num < literal.Num {
+			b.giveUpAt(i, "an element does not fit its array literal")
+		}
+		literal.Kids[int(operands[1].Num)], literal.Num = operands[2], operands[1].Num
+	case in.Op == opAppend && in.Mode == ir.Hole:
+		literal.Kids = append(literal.Kids, b.make(ast.Hole, at))
+	case in.Op == opAppend && in.Mode == ir.Plain:
+		literal.Kids = append(literal.Kids, operands[1])
+	case in.Op == opAppend || in.Op == opSpreadInto:
+		literal.Kids = append(literal.Kids, b.make(ast.Spread, at, operands[1]))
+		literal.Num = float64(len(literal.Kids))
+	case in.Op == opPrototype:
+		literal.Kids = slices.Insert(literal.Kids, int(literal.Num), b.prototypeProperty(operands[1]))
+		literal.Num++
+	default:
+		b.addProperties(literal, b.propertiesOf(i, operands), in.Mode == ir.Late, in.Op == opAccessors)
+	}
+	return literal
+}
+
+func (b *builder) propertiesOf(i value, operands []*node) (properties []*node) {
+	in, at, key := b.at(i), b.offset(i), operands[1]
+	if key.Kind == ast.Sequence {
+		key = b.make(kindKey, at, withoutConversion(key))
+	}
+	if in.Op == ir.Define {
+		property := b.dataProperty(key, operands[2], at)
+		if in.Mode == ir.Late && in.A == 0 && property.Has(ast.Computed) && property.Op == ast.Init && isAnonymous(operands[2]) {
+			property.Kids[1] = b.unbound(operands[2])
+		}
+		return []*node{property}
+	}
+	for k, op := range [...]ast.Op{ast.Get, ast.Set} {
+		if accessor := operands[2+k]; accessor.Kind == ast.Closure {
+			again := *key
+			properties = append(properties, b.property(op, &again, accessor, at))
+		} else if accessor.Kind != ast.Null {
+			b.giveUpAt(i, "an accessor is split from its literal")
+		}
+	}
+	return properties
+}
+
+func isAnonymous(n *node) bool {
+	return n.Kind == ast.Closure && n.Func.Self == nil && n.Func.Name == ""
+}
+
+// addProperties fills the place that the template keeps for a key, if that keeps the order of effects.
+func (b *builder) addProperties(literal *node, properties []*node, isLate, isPure bool) {
+	from := int(literal.Num)
+	if isPure {
+		from = 0
+	}
+	if key := properties[0].Kids[0]; !isLate && (key.Kind == ast.String || key.Kind == ast.Number) {
+		for k := from; k < len(literal.Kids); k++ {
+			if p := literal.Kids[k]; p.Kind == ast.Property && p.Kids[1].Kind == ast.Undefined && p.Kids[1].Has(explicit) && keyOf(p.Kids[0]) == keyOf(key) {
+				literal.Kids = slices.Replace(literal.Kids, k, k+1, properties...)
+				literal.Num = max(literal.Num+float64(len(properties)-1), float64(k+len(properties)))
+				return
+			}
+		}
+	}
+	literal.Kids = append(literal.Kids, properties...)
+	literal.Num = float64(len(literal.Kids))
+}
+
+// fillTemporary adds to a literal that had to be kept in a variable before it was whole.
+func (b *builder) fillTemporary(i value, operands []*node) *node {
+	in, at, object := b.at(i), b.offset(i), operands[0]
+	call := func(method string, args ...*node) *node {
+		return b.make(ast.Call, at, append([]*node{b.builtin(at, "Object", method)}, args...)...)
+	}
+	from := func(properties ...*node) *node {
+		return call("defineProperties", object, call("getOwnPropertyDescriptors", b.make(ast.Object, at, properties...)))
+	}
+	switch {
+	case in.Op == opSpreadInto:
+		return from(b.make(ast.Spread, at, operands[1]))
+	case in.Op == ir.DefineElement:
+		return from(b.dataProperty(operands[1], operands[2], at))
+	case in.Op == opAppend && in.Mode != ir.Hole:
+		element := operands[1]
+		if in.Mode == ir.Spread {
+			element = b.make(ast.Spread, at, element)
+		}
+		again, push := *object, b.make(ast.Call, at, b.member(object, b.text("push", at), at), element)
+		if b.facts[i].uses == 0 {
+			return push
+		} else if object.Kind == ast.Identifier {
+			return b.make(ast.Sequence, at, push, &again)
+		}
+	case in.Op == ir.Define && operands[1].Kind != ast.PrivateName && operands[2].Kind != ast.Closure:
+		return from(b.propertiesOf(i, operands)...)
+	case in.Op == ir.Define && operands[2].Kind == ast.Closure && b.infos[operands[2].Func.Index].Form != heap.Method:
+		return from(b.propertiesOf(i, operands)...)
+	}
+	b.giveUpAt(i, "a literal is split by statements")
+	return nil
+}
+
+// buildPrototypeStores undoes the fusing of `A.prototype.x = …` statements.
+func (b *builder) buildPrototypeStores(i value, constructor *node, start value) {
+	at := b.offset(i)
+	c := b.heap.Literal(b.code.Constant(b.at(i).A), false)
+	if c.Kind != heap.Object || constructor.Kind != ast.Identifier {
+		b.giveUpAt(i, "the properties of a prototype cannot be read")
+	}
+	// The source named the variable in each statement.
+	if top := b.top(); top != nil && top.kind == valueItem && top.node.Kind == ast.Identifier && b.facts[top.value].uses == 1 && b.facts[top.value].variable == constructor.Var {
+		constructor, start, b.stack = top.node, top.start, b.stack[:len(b.stack)-1]
+	}
+	for pairs := c.Elements; len(pairs) >= 2; pairs = pairs[2:] {
+		prototype := b.member(b.identifier(constructor.Var, at), b.text("prototype", at), at)
+		b.pushStatement(b.statement(b.assign(b.member(prototype, b.constant(pairs[0], at), at), b.constant(pairs[1], at), at)), start)
+	}
+}

@@ -1,0 +1,249 @@
+package lift
+
+import (
+	"slices"
+
+	"github.com/jscls/jscls/internal/bytecode/ir"
+	"github.com/jscls/jscls/internal/js/ast"
+)
+
+func (b *builder) buildArrayPattern(i value, source *node, start value) value {
+	end := b.at(i).Target
+	list, reached := b.buildList(i+1, end, true)
+	pattern := b.make(ast.ArrayPattern, b.offset(i))
+	for k := 0; k < len(list); k++ {
+		var element *node
+		statement := list[k]
+		// What a member's object needs comes before the step, and stays with that object.
+		for first := k; isExpressionStatement(statement, 4) && k+1 < len(list); {
+			k++
+			if a := assignment(list[k]); a != nil && a.Kids[0].Kind == ast.Member && !isExpressionLike(a) {
+				a.Kids[0].Kids[0] = b.joinExpressions(b.appendExpressions(nil, b.block(list[first:k])), a.Kids[0].Kids[0])
+			} else if !isExpressionStatement(list[k], 4) {
+				reached = ir.None
+			}
+			statement = list[k]
+		}
+		target, ok := b.targetOf(statement, func(n *node) bool {
+			element = n
+			return n.Kind == kindElement
+		})
+		switch {
+		case !ok || reached != end || last(pattern.Kids).Is(ast.Spread):
+			b.retryPlain(i)
+			return end
+		case element.Op == ast.Void:
+			target = b.make(ast.Hole, element.At)
+		case element.Op == ast.Add:
+			target = b.make(ast.Spread, element.At, target)
+		}
+		pattern.Kids = append(pattern.Kids, target)
+	}
+	b.pushValue(i, b.assign(pattern, source, pattern.At), start)
+	return end
+}
+
+// targetOf reads a statement as the binding of a source: `x = source.a` binds it to `{a: x}`.
+// It changes nothing in the statement.
+func (b *builder) targetOf(statement *node, isSource func(*node) bool) (target *node, ok bool) {
+	if !statement.Is(ast.Expression) {
+		return nil, false
+	}
+	from := statement.Kids[0]
+	if a := assignment(statement); a != nil {
+		target, from = a.Kids[0], a.Kids[1]
+	}
+	for steps := 0; !isSource(from); steps++ {
+		switch test := from.Kid(0); {
+		case from.Kind == kindCoercible && target == nil:
+			target, from = b.make(ast.ObjectPattern, from.At), test
+		case from.Kind == kindUsing:
+			return nil, false
+		case from.Kind == ast.Default && !target.Is(ast.Default):
+			target, from = b.make(ast.Default, from.At, b.orUnused(target, from), from.Kids[1]), test
+		case from.Kind == ast.Conditional && !target.Is(ast.Default) && isDefaultTest(test, from.Kids[2]):
+			target, from = b.make(ast.Default, from.At, b.orUnused(target, from), from.Kids[1]), from.Kids[2]
+		case from.Kind == kindRest && from.Num == 0 && !isPattern(target):
+			target, from = b.make(ast.ObjectPattern, from.At, b.make(ast.Spread, from.At, b.orUnused(target, from))), test
+		case from.Kind == ast.Member && isPatternKey(from, target):
+			property := b.property(ast.Init, from.Kids[1], b.orUnused(target, from), from.At)
+			target, from = b.make(ast.ObjectPattern, from.At, property), test
+		default:
+			return nil, false
+		}
+	}
+	if from.Kind == kindElement && from.Op == ast.Void {
+		return nil, true
+	}
+	return b.orUnused(target, from), true
+}
+
+func isDefaultTest(test, otherwise *node) bool {
+	return isOperator(test, ast.Binary, ast.StrictEqual) && test.Kids[1].Kind == ast.Undefined &&
+		otherwise.Kind == ast.Identifier && isRegister(otherwise.Var) && sameLeaf(test.Kids[0], otherwise)
+}
+
+// isPatternKey refuses what a pattern would work out in another order: it takes the key before the target.
+func isPatternKey(load, target *node) bool {
+	for target.Is(ast.Default) {
+		target = target.Kids[0]
+	}
+	return load.Kids[0].Kind != ast.Super && load.Kids[1].Kind != ast.PrivateName && !load.Has(ast.Optional) &&
+		(!target.Is(ast.Member) || (isLiteral(load.Kids[1]) || isOwnLeaf(load.Kids[1])) && (isOwnLeaf(load.Kids[0]) || isOwnLeaf(target.Kids[0]) && isLiteral(target.Kids[1])))
+}
+
+// isOwnLeaf reports whether reading a node has no effect, and nothing but this function can change it.
+func isOwnLeaf(n *node) bool {
+	return n.Kind == ast.This || n.Kind == ast.Identifier && isRegister(n.Var)
+}
+
+func (b *builder) orUnused(target, from *node) *node {
+	if target != nil {
+		return target
+	}
+	return b.identifier(b.newTemporary(b.f.At(from.At), 2), from.At)
+}
+
+// bindingOf reads the first statements as a pattern or a target that takes the place of a variable.
+// That works if they hold all of its uses.
+func (b *builder) bindingOf(v *ast.Variable, list []*node) (target *node, length int) {
+	left := b.local(v).uses
+	for ; left > 0 && length < len(list); length++ {
+		part, ok := b.targetOf(list[length], func(n *node) bool { return isVariable(n, v) })
+		if !ok {
+			return nil, 0
+		}
+		if left--; part.Kind == ast.Default && list[length].Kids[0].Kind != ast.Default && b.readsTwice(list[length], v) {
+			left--
+		}
+		switch {
+		case target == nil:
+			target = part
+		case target.Kind != ast.ObjectPattern || part.Kind != ast.ObjectPattern || last(target.Kids).Is(ast.Spread) || len(target.Kids) > 0 && last(part.Kids).Is(ast.Spread):
+			return nil, 0
+		default:
+			target = b.make(ast.ObjectPattern, target.At, slices.Concat(target.Kids, part.Kids)...)
+		}
+	}
+	if left != 0 {
+		return nil, 0
+	}
+	return target, length
+}
+
+// readsTwice tells `v === undefined ? d : v` from a default that reads v once.
+func (b *builder) readsTwice(statement *node, v *ast.Variable) bool {
+	from := statement.Kids[0]
+	if from.Kind == ast.Assign {
+		from = from.Kids[1]
+	}
+	for ; !isVariable(from, v); from = from.Kids[0] {
+		if from.Kind == ast.Conditional {
+			return true
+		}
+	}
+	return false
+}
+
+// absorbBinding lets the statements at the start of a body take the place of its variable.
+func (b *builder) absorbBinding(variable, body *node, isHidden bool) *node {
+	if !isHidden || variable.Kind != ast.Identifier || variable.Var.Key.Kind == ast.Register && len(b.f.Writes(ir.Register(variable.Var.Key.Index))) > 1 {
+		return variable
+	}
+	holder := body
+	if len(body.Kids) == 1 && body.Kids[0].Kind == ast.Block {
+		holder = body.Kids[0]
+	}
+	target, length := b.bindingOf(variable.Var, holder.Kids)
+	if length == 0 || target.Kind == ast.Default || variable.Var.Key.Kind == ast.Slot && !b.declaresOnly(target) {
+		return variable
+	}
+	holder.Kids, b.local(variable.Var).isGone = holder.Kids[length:], true
+	return target
+}
+
+// declaresOnly reports whether all that a pattern assigns to can be declared by it.
+func (b *builder) declaresOnly(pattern *node) (all bool) {
+	all = true
+	ast.EachTarget(pattern, func(target *node) {
+		all = all && target.Kind == ast.Identifier && (target.Has(initializes) || isRegister(target.Var) && target.Var.Key.Kind != ast.Parameter && b.isFirstStore(target))
+	})
+	return all
+}
+
+// isFirstStore reports whether nothing has written a register before.
+func (b *builder) isFirstStore(target *node) bool {
+	if target.Var.Key.Kind != ast.Register {
+		return true
+	}
+	for _, write := range b.f.Writes(ir.Register(target.Var.Key.Index)) {
+		if !b.isConstant(write, ir.Hole) {
+			return b.offset(write) >= target.At
+		}
+	}
+	return true
+}
+
+// foldObjectPatterns gathers the loads that V8 makes of an object pattern.
+func (b *builder) foldObjectPatterns(list []*node) []*node {
+	for k := range list {
+		if a := assignment(list[k]); a != nil && a.Kids[1].Kind == kindRest {
+			list = b.foldRests(list)
+			break
+		}
+	}
+	end := len(list)
+	for k := len(list) - 1; k >= 0; k-- {
+		statement := list[k]
+		if a := assignment(statement); a != nil && a.Kids[0].Kind == ast.Identifier && a.Kids[0].Var.Key.Kind == ast.Temporary && b.local(a.Kids[0].Var).isSingle {
+			if target, length := b.bindingOf(a.Kids[0].Var, list[end:]); length > 0 && target.Kind == ast.ObjectPattern {
+				a.Kids[0], end = target, end+length
+			}
+		}
+		end--
+		list[end] = statement
+	}
+	return list[end:]
+}
+
+// foldRests joins each rest element with the loads before it, whose keys it leaves out.
+func (b *builder) foldRests(list []*node) (folded []*node) {
+	for _, statement := range list {
+		a := assignment(statement)
+		if a == nil || a.Kids[1].Kind != kindRest || a.Kids[1].Num == 0 || a.Kids[1].Kids[0].Kind != ast.Identifier && a.Kids[1].Kids[0].Kind != ast.This {
+			folded = append(folded, statement)
+			continue
+		}
+		source, count := a.Kids[1].Kids[0], int(a.Kids[1].Num)
+		pattern := b.make(ast.ObjectPattern, a.At)
+		k := len(folded)
+		for len(pattern.Kids) < count && k > 0 {
+			// A pattern within this one has its own loads after the one that it is for.
+			first := k - 1
+			for first > 0 && !b.loadsFrom(folded[first], source) {
+				first--
+			}
+			own := b.foldObjectPatterns(slices.Clone(folded[first:k]))
+			part, ok := b.targetOf(own[0], func(n *node) bool { return sameLeaf(n, source) })
+			if !ok || len(own) > 1 || part.Kind != ast.ObjectPattern || len(part.Kids) != 1 {
+				b.giveUpAt(b.f.At(a.At), "the properties before a rest element are not together")
+			}
+			pattern.Kids, k = append(pattern.Kids, part.Kids[0]), first
+		}
+		if len(pattern.Kids) < count {
+			b.giveUpAt(b.f.At(a.At), "the properties before a rest element are not together")
+		}
+		slices.Reverse(pattern.Kids)
+		pattern.Kids = append(pattern.Kids, b.make(ast.Spread, a.At, a.Kids[0]))
+		if a.Kids[0], a.Kids[1] = pattern, source; source.Kind == ast.Identifier {
+			b.local(source.Var).uses -= int32(count)
+		}
+		folded = append(folded[:k], statement)
+	}
+	return folded
+}
+
+func (b *builder) loadsFrom(statement, source *node) bool {
+	_, ok := b.targetOf(statement, func(n *node) bool { return sameLeaf(n, source) })
+	return ok
+}

@@ -1,0 +1,94 @@
+package lift
+
+import (
+	"github.com/jscls/jscls/internal/bytecode/ir"
+	"github.com/jscls/jscls/internal/js/ast"
+)
+
+// The operations that idioms become.
+const (
+	opHidden        = ir.FirstPrivateOp + iota // a value of V8's own, which JavaScript cannot name
+	opThis                                     //
+	opNewTarget                                //
+	opPrivateName                              // slot A of Scope
+	opAwait                                    // value
+	opYield                                    // value; A is 1 for yield*
+	opFirstYield                               // where a generator's parameters end
+	opIterator                                 // iterable; A is 1 if it is asynchronous
+	opForOf                                    // iterable, A as above; the body ends at B, and the loop at Target
+	opForIn                                    // object; likewise
+	opEach                                     // what the loop around it gives
+	opPattern                                  // iterable; its elements end at Target
+	opElement                                  // of the pattern around it; Mode is Hole, Spread or Plain
+	opCoercible                                // value, which a pattern refuses if it is null or undefined
+	opObjectRest                               // object, and the constant keys of A in all
+	opAppend                                   // array literal, value; Mode as for opElement
+	opPrototype                                // object literal, value
+	opAccessors                                // object literal, key, getter, setter
+	opSpreadInto                               // object literal, value
+	opApply                                    // callee, arguments; A is the receiver, and Mode says how the arguments come
+	opNew                                      // constructor, arguments; Mode likewise
+	opSuperCall                                // arguments; Mode likewise
+	opSuperMember                              // key; A is the receiver
+	opSetSuper                                 // key, value
+	opClass                                    // heritage, computed keys
+	opOptional                                 // value, before `?.`
+	opChain                                    // the end of a chain with A optional links, the first at B
+	opCoalesceTest                             // value; if it is not nullish, goes to Target if true and else to A
+	opCase                                     // the value that a case is compared with
+	opSwitch                                   // discriminant, cases; it ends at Target
+	opUpdate                                   // the load that is written back; Not for postfix
+	opCompound                                 // likewise, and the right side; A is the operator
+	opStoreConstant                            // value
+	opDiscard                                  // value
+	opNamespace                                // number A of a module's namespace imports
+	opReread                                   // the variable that instruction A loads, which is the same up to Target
+	opScope                                    // begins the block, or with an object the `with`, of Scope; it ends at Target
+)
+
+var privateOpNames = [...]string{
+	"hidden", "this", "new.target", "private_name", "await", "yield", "first_yield", "iterator", "for_of", "for_in",
+	"each", "pattern", "element", "coercible", "object_rest", "append", "prototype", "accessors", "spread_into",
+	"apply", "new", "super_call", "super_member", "set_super", "class", "optional", "chain", "coalesce_test", "case",
+	"switch_cases", "update", "compound", "store_constant", "discard", "namespace", "reread", "scope",
+}
+
+// The ways, besides ir.Plain and ir.Spread, in which a call gets its arguments.
+const listed = ir.Enumerate // in one array
+
+// What an opApply has for `this`.
+const (
+	noReceiver = iota
+	methodReceiver
+	givenReceiver // as the argument after the callee
+	directEval
+)
+
+// The nodes that passes leave for later ones.
+const (
+	kindGone      = ast.FirstPrivateKind + iota // a jump that the structure now stands for
+	kindEach                                    // see opEach
+	kindElement                                 // see opElement; Op is Void for a hole and Add for the rest
+	kindRest                                    // see opObjectRest, whose A is Num
+	kindCoercible                               // Kids: value
+	kindOptional                                // Kids: value
+	kindNullish                                 // Kids: the value that is tested
+	kindKey                                     // Kids: a value that is made a property key
+	kindUsing                                   // Op is Using or AwaitUsing; Kids: value
+	kindFirstYield
+	kindField // in an initializer; Kids: key, value
+)
+
+var privateKindNames = [...]string{"gone", "each", "element", "rest", "coercible", "optional", "nullish", "key", "using", "firstYield", "field"}
+
+// The flags of nodes that passes leave for later ones.
+const (
+	initializes = ast.FirstPrivateFlag << iota // an Identifier whose declaration this is
+	// checks marks a variable or `this` that is read only to see that it has a value.
+	checks
+	// explicit marks a jump that the source spelt out, a Block that disposes of `using`
+	// variables, a literal's value that is still to come, and a load that destructures.
+	explicit
+
+	privateFlags = initializes | checks | explicit
+)

@@ -1,0 +1,147 @@
+package lift
+
+import (
+	"github.com/jscls/jscls/internal/cache/heap"
+	"github.com/jscls/jscls/internal/js/ast"
+)
+
+func (t *tidier) pattern(n *node) *node {
+	switch {
+	case n == nil || n.Kind == ast.Identifier || n.Kind == ast.Hole:
+	case n.Kind == ast.Default:
+		n.Kids[0], n.Kids[1] = t.pattern(n.Kids[0]), t.named(n.Kids[0], n.Kids[1])
+	case n.Kind == ast.Property:
+		n.Kids[0], n.Kids[1] = t.expression(n.Kids[0]), t.pattern(n.Kids[1])
+	case n.Kind == ast.Member:
+		return t.expression(n)
+	default:
+		for k, kid := range n.Kids {
+			n.Kids[k] = t.pattern(kid)
+		}
+	}
+	return n
+}
+
+// named tidies a value that may take its name from a target, and so tells a register's name.
+func (t *tidier) named(target, value *node) *node {
+	if target.Is(ast.Identifier) && (value.Kind == ast.Class || value.Kind == ast.Closure && value.Func.Self == nil) {
+		name := t.infos[value.Func.Index].Name
+		if isRegister(target.Var) && target.Var.Name == "" && value.Func.Index != t.index {
+			t.name(target.Var, name)
+		}
+		if value.Kind == ast.Class && (target.Var.Name == value.Func.Name || target.Var.Name == "" && (isRegister(target.Var) || value.Func.Name == "default")) {
+			value.Flags |= explicit
+		}
+	}
+	return t.expression(value)
+}
+
+func (t *tidier) expression(n *node) *node {
+	switch n.Kind {
+	case ast.Identifier, ast.This:
+		n.Flags &^= checks | explicit
+		return n
+	case ast.Assign:
+		return t.assignment(n)
+	case ast.Class:
+		t.tidyClass(n)
+		return n
+	case ast.Property:
+		if n.Kids[0] != nil && n.Kids[1].Is(ast.Class) && (n.Has(ast.Computed) || n.Kids[0].Text == n.Kids[1].Func.Name) {
+			n.Kids[1].Flags |= explicit
+		}
+	case ast.Array, ast.Object:
+		n.Num = 0
+	case ast.Template:
+		if n.Has(explicit) {
+			t.giveUp("a template's strings are used without its tag")
+		}
+	case ast.Binary:
+		t.regroup(n)
+	}
+	n.Flags &^= privateFlags
+	for k, kid := range n.Kids {
+		if kid != nil {
+			n.Kids[k] = t.expression(kid)
+		}
+	}
+	if n.Kind == ast.Default || n.Kind >= ast.FirstPrivateKind {
+		return t.spellOut(n)
+	}
+	return t.factorNot(n)
+}
+
+// factorNot makes `!(a < b && c)` of `!(a < b) || !c`.
+func (t *tidier) factorNot(n *node) *node {
+	if n.Kind != ast.Binary || n.Op != ast.And && n.Op != ast.Or {
+		return n
+	}
+	left, right := n.Kids[0], n.Kids[1]
+	if !isOperator(left, ast.Unary, ast.Not) || !isOperator(right, ast.Unary, ast.Not) || left.Kids[0].Kind != ast.Binary && right.Kids[0].Kind != ast.Binary {
+		return n
+	}
+	n.Op, n.Kids[0], n.Kids[1] = opposites[n.Op], left.Kids[0], right.Kids[0]
+	t.regroup(n)
+	return t.not(n)
+}
+
+// regroup makes `a && b && c` of `a && (b && c)`, which jumps do not tell apart.
+func (t *tidier) regroup(n *node) {
+	for n.Op.IsLogical() && isOperator(n.Kids[1], ast.Binary, n.Op) {
+		right := n.Kids[1]
+		n.Kids[0], n.Kids[1], right.Kids[0], right.Kids[1] = right, right.Kids[1], n.Kids[0], right.Kids[0]
+	}
+}
+
+func (t *tidier) assignment(n *node) *node {
+	target, value := n.Kids[0], n.Kids[1]
+	if n.Op == ast.NoOp && target.Kind == ast.Identifier && !target.Has(initializes) && value.Kind == ast.Binary && value.Op < ast.And && sameLeaf(target, value.Kids[0]) {
+		n.Op, value = value.Op, value.Kids[1]
+		n.Kids[1] = t.expression(value)
+		return n
+	}
+	n.Kids[0], n.Kids[1] = t.pattern(target), t.named(target, value)
+	return n
+}
+
+// tidyClass gives a class its name, unless it gets that from where it stands.
+func (t *tidier) tidyClass(n *node) {
+	if name := t.infos[n.Func.Index].Name; n.Var == nil && !n.Has(explicit) && name.Kind == heap.String && ast.IsIdentifier(name.Text) && !ast.IsReserved(name.Text) {
+		n.Var = &ast.Variable{Key: ast.Key{Kind: ast.OwnName, Function: int32(n.Func.Index), Offset: ast.NoOffset}}
+		t.name(n.Var, name)
+	}
+	n.Flags &^= privateFlags
+	if n.Kids[0] != nil {
+		n.Kids[0] = t.expression(n.Kids[0])
+	}
+	for _, computed := range n.Kids[1:] {
+		computed.Kids[0] = t.expression(computed.Kids[0])
+	}
+}
+
+// spellOut gives plain JavaScript for a part of an idiom that stands alone.
+func (t *tidier) spellOut(n *node) *node {
+	at, operand := n.At, n.Kid(0)
+	switch n.Kind {
+	case ast.Default:
+		copied := t.newTemporary(t.f.At(at), 4)
+		test := t.operator(ast.Binary, ast.StrictNotEqual, at, t.assign(t.identifier(copied, at), operand, at), t.make(ast.Undefined, at))
+		return t.make(ast.Conditional, at, test, t.identifier(copied, at), n.Kids[1])
+	case kindNullish:
+		return t.operator(ast.Binary, ast.Equal, at, operand, t.make(ast.Null, at))
+	case kindCoercible:
+		return t.assign(t.make(ast.ObjectPattern, at), operand, at)
+	case kindKey:
+		if isLiteral(operand) {
+			return operand
+		}
+		object := t.make(ast.Object, at, t.property(ast.Init, n, t.number(0, at), at))
+		return t.member(t.make(ast.Call, at, t.builtin(at, "Reflect", "ownKeys"), object), t.number(0, at), at)
+	case kindRest:
+		if n.Num == 0 {
+			return t.make(ast.Object, at, t.make(ast.Spread, at, t.assign(t.make(ast.ObjectPattern, at), operand, at)))
+		}
+	}
+	t.giveUp("«%s» at offset %d stands outside the idioms that are known", n.Text, at)
+	return nil
+}

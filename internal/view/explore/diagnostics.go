@@ -1,0 +1,96 @@
+package explore
+
+import (
+	"github.com/jscls/jscls/decode"
+	"github.com/jscls/jscls/internal/base/safetext"
+	"github.com/jscls/jscls/internal/cache/check"
+	"github.com/jscls/jscls/internal/view/listing"
+)
+
+// Diagnostic is a finding on a whole row.
+type Diagnostic struct {
+	Location
+	IsError bool
+	Message string
+}
+
+// finding is about the byte at an offset of the cache.
+type finding struct {
+	offset  int
+	isError bool
+	message string
+}
+
+// Diagnostics returns what is wrong with the cache, its source and its notes and, if a runtime is
+// configured or was found, what V8's checks would make of it there. Once the JavaScript view is
+// ready, it also has the functions that could not be decompiled.
+func (d *Document) Diagnostics() (found []Diagnostic) {
+	q := d.begin()
+	defer q.end()
+	add := func(view listing.View, line int, isError bool, message string) {
+		location := q.lineStart(view, line)
+		location.End = width(q.line(view, line).Text)
+		found = append(found, Diagnostic{location, isError, safetext.Line(message)})
+	}
+	for _, f := range q.findings() {
+		add(listing.StreamView, q.r.OffsetLine(max(f.offset, 0)), f.isError, f.message)
+	}
+	if warning := q.SourceWarning(); warning != "" {
+		sourceHash, _ := q.Header.Field("source_hash")
+		add(listing.StreamView, q.r.OffsetLine(sourceHash.Offset), false, warning)
+	}
+	for _, problem := range q.notes.Problems {
+		add(listing.StreamView, 0, true, "your notes are not shown: "+problem.Error())
+		if q.js != nil {
+			add(listing.JavaScriptView, 0, true, "your notes are not shown: "+problem.Error())
+		}
+	}
+	for i := 0; q.js != nil && i < len(q.js.Program.Functions) && len(found) < mostHighlights; i++ {
+		if f := q.js.Program.Functions[i]; f != nil && f.Failure != "" {
+			t, _ := javaScriptView{q}.functionName(i)
+			add(listing.JavaScriptView, t.line, false, q.label(i)+" was not decompiled: "+f.Failure)
+		}
+	}
+	return found
+}
+
+func (d *Document) findProblems() (found []finding) {
+	add := func(offset int, isError bool, message string) {
+		found = append(found, finding{offset, isError, message})
+	}
+	for _, problem := range d.ContainerProblems {
+		add(0, true, problem)
+	}
+	for _, problem := range d.Problems() {
+		add(problem.Offset, problem.Severity == decode.Damage, problem.Message)
+	}
+	if d.RuntimeError != nil {
+		add(0, false, "the runtime cannot be used: "+d.RuntimeError.Error())
+	}
+	if d.Names.RuntimePath == "" {
+		return found
+	}
+	runtime, err := check.OpenRuntime(d.Names.RuntimePath)
+	if err != nil {
+		add(0, false, "the runtime cannot be used: "+err.Error())
+		return found
+	}
+	result := runtime.Check(d.Cache)
+	for _, c := range result.Checks {
+		if c.Name == "container" {
+			continue // one of the ContainerProblems
+		}
+		if c.Status == check.Fail && c.Name == result.Reason {
+			add(c.Offset, true, "rejected by "+result.Target+": "+c.Message+" "+result.Advice)
+		} else if c.Status == check.Fail {
+			add(c.Offset, true, c.Message)
+		}
+	}
+	sourceHash, _ := d.Header.Field("source_hash")
+	for _, warning := range result.Warnings {
+		if warning.Kind != check.Damaged {
+			add(sourceHash.Offset, false, warning.Message)
+		}
+	}
+	return found
+}

@@ -1,0 +1,67 @@
+// Wine has no Node on its PATH.
+//go:build !wine
+
+package explore
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/jscls/jscls/internal/js/ast"
+	"github.com/jscls/jscls/internal/program/notes"
+	"github.com/jscls/jscls/internal/view/listing"
+)
+
+func run(t *testing.T, text string) string {
+	path := filepath.Join(t.TempDir(), "program.js")
+	must(0, os.WriteFile(path, []byte(text), 0o600))
+	output, err := exec.CommandContext(t.Context(), "node", path).CombinedOutput()
+	if err != nil {
+		t.Fatalf("%v: %s\n%s", err, output, text)
+	}
+	return string(output)
+}
+
+// Each name is offered names that the program already has, so that most would capture if they were let through.
+func TestNoRenameOrCommentChangesWhatTheProgramDoes(t *testing.T) {
+	for _, name := range []string{"app-1", "scopes"} {
+		d, page := copyOf(t, appPath(name), 10_000), Page{View: js}
+		want := run(t, string(must(os.ReadFile(strings.TrimSuffix(appPath(name), "c")))))
+		random, accepted, refused := rand.New(rand.NewPCG(1, 1)), 0, 0
+		for range 150 {
+			var names []Range
+			must(0, d.Sheet(page).Spans(t.Context(), 1, 10_000, func(at Range, span listing.Span) {
+				if span.Subject.Kind == listing.AboutToken && d.now.Load().js.Tokens[span.Subject.A].Var != nil {
+					names = append(names, at)
+				}
+			}))
+			i := random.IntN(len(names))
+			near := names[min(max(i+random.IntN(17)-8, 0), len(names)-1)]
+			_, other := textAt(t, d, Location{Page: page, Range: near})
+			if random.IntN(4) == 0 {
+				other = fmt.Sprint("fresh", random.IntN(3))
+			}
+			at := Position{names[i].Row, names[i].Start}
+			if _, err := d.Rename(t.Context(), page, at, other); err == nil {
+				accepted++
+			} else {
+				refused++
+				_, _ = d.Comment(t.Context(), page, at, "`*/\u2028throw 1\rthrow 2\nthrow 3")
+			}
+		}
+		if got := run(t, textOf(t, d, js)); got != want || accepted < 20 || refused < 20 {
+			t.Errorf("%s: after %d renames and %d refusals it prints %q, not %q:\n%s", name, accepted, refused, got, want, textOf(t, d, js))
+		}
+		_, set := notes.Load(d.Cache, "")
+		program := must(d.Program(t.Context()))
+		options := set.Apply(program)
+		if text := string(ast.NewPrinter(program).Program(options).Text); run(t, text) != want || !strings.Contains(text, "// ✎ throw 3") {
+			t.Errorf("%s: with the notes applied to its tree, it is\n%s", name, text)
+		}
+	}
+}

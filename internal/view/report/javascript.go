@@ -1,0 +1,60 @@
+package report
+
+import (
+	"io"
+
+	"github.com/jscls/jscls/internal/js/ast"
+	"github.com/jscls/jscls/internal/view/listing"
+)
+
+// JavaScript writes a function's text; that of the main function is the whole file.
+func JavaScript(w io.Writer, s *Subject, f *ast.Function, colour bool) error {
+	options := s.comments
+	options.Tokens = colour
+	out := s.Printer().Function(f, options)
+	if !colour {
+		_, err := w.Write(out.Text)
+		return err
+	}
+	var text []byte
+	written := int32(0)
+	for _, token := range out.Tokens {
+		if code := colourOf(token); code != "" {
+			text = appendColoured(append(text, out.Text[written:token.Start]...), code, out.Text[token.Start:token.End])
+			written = token.End
+		}
+	}
+	_, err := w.Write(append(text, out.Text[written:]...))
+	return err
+}
+
+var tokenStyles = map[ast.TokenClass]listing.Style{
+	ast.KeywordToken: listing.Keyword, ast.PropertyToken: listing.Property, ast.LabelToken: listing.Label,
+	ast.StringToken: listing.String, ast.RegExpToken: listing.String, ast.NumberToken: listing.Number,
+	ast.CommentToken: listing.Comment, ast.UserCommentToken: listing.Comment,
+}
+
+func colourOf(token ast.Token) string {
+	const italic, underlined = "3", "4"
+	origin := ast.FromCache
+	if token.Var != nil {
+		origin = token.Var.Origin
+	}
+	switch {
+	case origin == ast.MadeUp:
+		return italic
+	case origin == ast.FromUser:
+		return underlined
+	case origin != ast.FromCache, token.Node != nil && token.Node.Has(ast.Inferred|ast.Unresolved):
+		return ansiColours[listing.Doubtful]
+	}
+	if style, ok := tokenStyles[token.Class]; ok {
+		return ansiColours[style]
+	}
+	return ""
+}
+
+func appendColoured(out []byte, code string, text []byte) []byte {
+	out = append(append(append(out, "\x1b["...), code...), 'm')
+	return append(append(out, text...), "\x1b[m"...)
+}

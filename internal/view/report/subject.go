@@ -1,0 +1,134 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/jscls/jscls/decode"
+	"github.com/jscls/jscls/internal/app/place"
+	"github.com/jscls/jscls/internal/base/safetext"
+	"github.com/jscls/jscls/internal/cache/load"
+	"github.com/jscls/jscls/internal/js/ast"
+	"github.com/jscls/jscls/internal/lift"
+	"github.com/jscls/jscls/internal/program/notes"
+)
+
+// Subject is a cache that is being reported on, with the user's notes.
+type Subject struct {
+	*load.Cache
+	Origin Origin
+	Notes  *notes.Set
+	// JS is nil until SetProgram is called.
+	JS *lift.Program
+
+	comments ast.Options
+	printer  *ast.Printer
+	names    *place.Names
+}
+
+// SetProgram gives the subject its JavaScript, and that the user's names.
+func (s *Subject) SetProgram(program *lift.Program) {
+	s.JS, s.comments = program, s.Notes.Apply(program.Program)
+}
+
+// Printer prints the subject's JavaScript.
+func (s *Subject) Printer() *ast.Printer {
+	if s.printer == nil {
+		s.printer = ast.NewPrinter(s.JS.Program)
+	}
+	return s.printer
+}
+
+// labels is nil for a function that is not in the JavaScript.
+func (s *Subject) labels(function int) *place.Names {
+	if s.JS == nil || s.JS.Functions[function] == nil && function > 0 {
+		return nil
+	}
+	if s.names == nil {
+		names := place.NamesOf(s.JS.Program)
+		s.names = &names
+	}
+	return s.names
+}
+
+const longestName = 200
+
+func shortName(name string) string {
+	if len(name) > longestName {
+		return strings.ToValidUTF8(name[:longestName], "") + "…"
+	}
+	return name
+}
+
+// Name is a function's own name, or its label if it has none. It is hostile text.
+func (s *Subject) Name(function int) string {
+	if names := s.labels(function); names != nil {
+		return shortName(names.Name(function))
+	}
+	name, hasName := s.FunctionName(&s.Functions[function])
+	switch text := s.Text(nil, name, longestName+1); {
+	case function == 0:
+		return place.TopLevel
+	case !hasName:
+		return place.Anonymous
+	case text.Certainty == decode.Unknown:
+		return "(unknown name)"
+	default:
+		return shortName(string(text.Bytes))
+	}
+}
+
+// OwnName is the name that the cache gives a function, or "".
+func (s *Subject) OwnName(function int) string {
+	name, _ := s.FunctionName(&s.Functions[function])
+	return string(s.Text(nil, name, longestName).Bytes)
+}
+
+// UserName is the name that the user's notes give a function, or "".
+func (s *Subject) UserName(function int) string {
+	return s.Notes.Text(notes.Name, notes.FunctionTarget(function))
+}
+
+// Label is the most telling name of a function. It is hostile text.
+func (s *Subject) Label(function int) string {
+	if name := s.UserName(function); name != "" {
+		return "✎ " + shortName(name)
+	}
+	if names := s.labels(function); names != nil {
+		return shortName(names.Label(function))
+	}
+	return s.Name(function)
+}
+
+// Where spells a place in one safe line: the function, its number for --function, and the offset in its bytecode.
+func (s *Subject) Where(p place.Place) string {
+	text := fmt.Sprintf("%s #%d", safetext.Line(s.Label(p.Function)), s.Functions[p.Function].Object)
+	if p.Offset == ast.NoOffset {
+		return text
+	}
+	return fmt.Sprintf("%s+%d", text, p.Offset)
+}
+
+// placeJSON is a place in JSON rows, which embed it.
+type placeJSON struct {
+	Function safetext.JSON `json:"function"`
+	Label    safetext.JSON `json:"label"`
+	Object   int32         `json:"object"`
+	Offset   int32         `json:"offset"`
+}
+
+func (s *Subject) placeJSON(p place.Place) placeJSON {
+	return placeJSON{safetext.JSON(s.Name(p.Function)), safetext.JSON(s.Label(p.Function)), s.Functions[p.Function].Object, p.Offset}
+}
+
+// GivenUp says which functions have no JavaScript, and why.
+func (s *Subject) GivenUp(functions []*ast.Function) (reasons []string) {
+	const mostListed = 20
+	for _, f := range functions[:min(len(functions), mostListed)] {
+		reasons = append(reasons, fmt.Sprintf("could not decompile %s: %s", s.Where(place.Place{Function: f.Index, Offset: ast.NoOffset}), f.Failure))
+	}
+	if more := len(functions) - mostListed; more > 0 {
+		reasons = append(reasons, fmt.Sprintf("could not decompile %d more functions", more))
+	}
+	return reasons
+}
