@@ -44,6 +44,7 @@ type Output struct {
 	inputs   []string // the real paths of the roots
 	others   []other
 	plans    map[workspace.Ref]plan
+	isModule map[string]bool // for each folder with a package.json
 	mutex    sync.Mutex
 	tree     *tree
 }
@@ -69,12 +70,12 @@ func begin(request Request, r rules) (*Output, error) {
 	}
 	o.Problems = g.problems
 	o.placeOthers(g.others)
-	isModule := modulePackages(o.others, r)
+	o.isModule = modulePackages(o.others, r)
 	// A cache that is called x.js has the first claim to that name.
 	for _, isNamedAsScript := range []bool{true, false} {
 		for _, found := range request.Caches {
 			if name := g.nameOf(found); isScriptName(name) == isNamedAsScript {
-				o.plans[found.Ref] = o.planFor(found, name, isModule)
+				o.plans[found.Ref] = o.planFor(found, name)
 			}
 		}
 	}
@@ -114,15 +115,19 @@ func isScriptName(name string) bool {
 	return slices.Contains([]string{".js", ".cjs", ".mjs"}, strings.ToLower(path.Ext(name)))
 }
 
-func (o *Output) planFor(found workspace.Found, name string, isModule map[string]bool) (p plan) {
-	clean := o.tree.clean(name)
-	for folder := clean; folder != "."; {
+func (o *Output) inModules(name string) bool {
+	for folder := name; folder != "."; {
 		folder = path.Dir(folder)
-		if is, hasManifest := isModule[folder]; hasManifest {
-			p.inModules = is
-			break
+		if is, hasManifest := o.isModule[folder]; hasManifest {
+			return is
 		}
 	}
+	return false
+}
+
+func (o *Output) planFor(found workspace.Found, name string) (p plan) {
+	clean := o.tree.clean(name)
+	p.inModules = o.inModules(clean)
 	extension := path.Ext(clean)
 	stem, ending := strings.TrimSuffix(clean, extension), ".js"
 	if p.inModules {

@@ -104,6 +104,16 @@ func (t *tree) folder(name string) string {
 	return t.folders[name]
 }
 
+// newFolder reserves a folder that nothing else lies in.
+func (t *tree) newFolder(wanted string) string {
+	name := wanted
+	for copy := 2; t.folders[name] != "" || t.has(name); copy++ {
+		name = fmt.Sprintf("%s-%d", wanted, copy)
+	}
+	t.folder(name)
+	return name
+}
+
 func (t *tree) reserve(wanted string, isFolder bool) string {
 	name, extension := wanted, path.Ext(wanted)
 	for t.hasFile(name) || !isFolder && t.has(name) {

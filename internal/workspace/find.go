@@ -65,7 +65,8 @@ func (f Found) File() *container.File { return f.file }
 // NameInApp is Name without that of a container that is itself the app.
 func (f Found) NameInApp() string {
 	if f.Path == f.Root && f.Entry != "" {
-		return strings.TrimPrefix(f.Entry, "/")
+		name, _ := f.file.InApp(f.Entry)
+		return name
 	}
 	return f.Name
 }

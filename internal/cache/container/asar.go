@@ -20,7 +20,7 @@ func isAsar(head []byte) bool {
 }
 
 func (s *scan) readAsar(whole region, head []byte) {
-	s.file.Kind, s.file.index = "asar archive", true
+	s.file.Kind, s.file.index, s.file.holdsApp = "asar archive", true, true
 	index := whole.slice(asarIndexOffset, int64(le.Uint32(head[12:])))
 	if index.size > maxIndexSize {
 		s.stop("its index has %d bytes, more than the limit of %d MiB", index.size, maxIndexSize>>20)
@@ -129,7 +129,7 @@ func (w *asarWalk) addUnpacked() {
 		covered := w.covered
 		w.covered = 0
 		w.add(whole, member{name: w.name, size: whole.size, executable: file.info.Mode()&0o100 != 0})
-		if w.covered = covered; len(w.file.Entries) > listed {
+		if w.covered = covered; w.keepOthers || len(w.file.Entries) > listed {
 			w.file.Companions = append(w.file.Companions, file.fullPath())
 		}
 	}

@@ -86,8 +86,12 @@ type File struct {
 	// Held counts the bytes of compressed containers that are kept in memory.
 	Held int64
 
-	index  bool
-	byName map[string]int
+	// AppFolder is the folder of an installer or archive that holds the app; "" for all of it.
+	AppFolder string
+
+	index    bool
+	holdsApp bool // it is a format for apps, or has one inside, with or without caches
+	byName   map[string]int
 }
 
 // Open finds the caches in the file at path. If there are none, the error

@@ -79,6 +79,7 @@ func (s *scan) adopt(name string, inner *File) {
 	for _, note := range inner.Notes[:min(len(inner.Notes), maxProblems-len(s.file.Notes))] {
 		s.note("in %s: %s", quote(name), note)
 	}
+	s.file.holdsApp = s.file.holdsApp || inner.holdsApp
 	for _, e := range inner.Entries {
 		if s.stopped {
 			return
@@ -91,7 +92,7 @@ func (s *scan) adopt(name string, inner *File) {
 		s.list(e)
 	}
 	for _, o := range inner.Others {
-		if s.stopped || len(inner.Entries) == 0 {
+		if s.stopped || !inner.isFolder() {
 			return
 		}
 		if o.Name = name + "/" + o.Name; o.Link != "" {

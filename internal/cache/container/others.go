@@ -1,13 +1,20 @@
 package container
 
-import "io"
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+)
 
-// An Other is a file in a container that is not a cache, or a link.
+// An Other is a file in a container that is not a cache, a link, or an empty folder.
 type Other struct {
 	// Name and Link are hostile text. Unlike an entry's name, Name may be
 	// repeated. Link is the name that a link stands for, in the same terms.
 	Name, Link string
 	Executable bool
+	IsFolder   bool
 	// Size is what the container stores, which may be compressed.
 	Size int64
 
@@ -15,11 +22,52 @@ type Other struct {
 	layers []layer
 }
 
-// OpenAll is Open, and also fills in the File's Others.
-func OpenAll(path string) (*File, error) {
+// OpenAll is Open, and also fills in the File's Others. It opens an app of plain
+// scripts too, so the File may have no entries.
+func OpenAll(path string) (*File, error) { return newScan(path).openAll() }
+
+// FindAll is OpenAll for a file that was met in a folder. It returns nil and no
+// error for a file that holds no app.
+func FindAll(path string) (*File, error) {
 	s := newScan(path)
+	s.inFolder = true
+	file, err := s.openAll()
+	if errors.Is(err, ErrNoCache) || err == nil && !file.isFolder() {
+		return nil, nil
+	}
+	return file, err
+}
+
+func (s *scan) openAll() (*File, error) {
 	s.keepOthers = true
-	return s.openFile()
+	file, err := s.openFile()
+	if err != nil && s.file.index && len(s.file.Others) > 0 {
+		return s.file, nil
+	}
+	return file, err
+}
+
+// isFolder reports whether a container inside an app stands for its files. Otherwise it is just one of them.
+func (f *File) isFolder() bool { return len(f.Entries) > 0 || f.holdsApp }
+
+// InApp returns a name without the folders of the package around the app, and
+// whether it lies in the app at all.
+func (f *File) InApp(name string) (string, bool) {
+	name = strings.TrimPrefix(name, "/")
+	if f.AppFolder == "" {
+		return name, true
+	}
+	return strings.CutPrefix(name, f.AppFolder+"/")
+}
+
+// Read returns the file as the app sees it.
+func (o Other) Read() ([]byte, error) {
+	if o.Size > maxCacheSize {
+		return nil, fmt.Errorf("it has %d bytes, more than the limit of 1 GiB", o.Size)
+	}
+	content := bytes.NewBuffer(make([]byte, 0, o.Size+bytes.MinRead))
+	_, err := o.WriteTo(content)
+	return content.Bytes(), err
 }
 
 // WriteTo writes the file as the app sees it.

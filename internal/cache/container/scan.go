@@ -232,10 +232,10 @@ func (s *scan) add(within region, m member) {
 	}
 	switch {
 	case p.inner != nil && m.owner == "":
-		if len(p.inner.Entries)+len(p.inner.Problems)+len(p.inner.Notes) > 0 {
+		if p.inner.isFolder() || len(p.inner.Problems)+len(p.inner.Notes) > 0 {
 			s.adopt(m.name(), p.inner)
 		}
-		if len(p.inner.Entries) == 0 {
+		if !p.inner.isFolder() {
 			s.keep(m, stored)
 		}
 	case p.refusal != nil:
