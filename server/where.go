@@ -14,7 +14,7 @@ import (
 	"github.com/jscls/jscls/internal/app/where"
 	"github.com/jscls/jscls/internal/base/safetext"
 	"github.com/jscls/jscls/internal/cache/source"
-	"github.com/jscls/jscls/internal/js/ast"
+	"github.com/jscls/jscls/internal/js/printer"
 	"github.com/jscls/jscls/internal/view/listing"
 )
 
@@ -41,11 +41,11 @@ func (l *linker) where(ctx context.Context, rest arguments) (any, error) {
 	}
 	var rows []object
 	var failure error
-	printer := ast.NewPrinter(program)
+	p := printer.New(program)
 	for _, frame := range frames {
 		hit, isHere, err := l.findFrame(frame, len(frames) == 1)
 		if failure = cmp.Or(failure, err); isHere && ctx.Err() == nil {
-			code := where.CodeAt(program, printer, hit.Place)
+			code := where.CodeAt(program, p, hit.Place)
 			rows = append(rows, object{
 				"position": frame.String(), "function": l.Doc.Label(hit.Function), "offset": hit.Offset, "exact": hit.Exact,
 				"text":     safetext.Line(code.Text),

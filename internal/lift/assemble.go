@@ -56,6 +56,7 @@ func (p *program) assemble() *Program {
 // finishFunction runs after it has run for the functions inside.
 func (p *program) finishFunction(index int) {
 	f, u, info := p.functions[index], &p.units[index], p.infos[index]
+	p.arena.function = int32(index)
 	f.Params, f.Body, f.Failure = u.params, u.body, u.failure
 	if u.failure != "" && info.Form != heap.MemberInitializer && info.Form != heap.StaticInitializer {
 		f.Params, f.Body = p.unknownParameters(index, info), p.failedBody(index, u.failure)
@@ -91,7 +92,7 @@ func (p *program) finishFunction(index int) {
 func dropDirectives(class *node) {
 	ast.Walk(class, func(n *node) bool {
 		if n.Kind == ast.Closure {
-			n.Func.UseStrict = false
+			n.Func().UseStrict = false
 		}
 		return n.Kind != ast.Closure && (n.Kind != ast.Class || n == class)
 	})
@@ -99,8 +100,8 @@ func dropDirectives(class *node) {
 
 func rename(in *node, sameAs map[*ast.Variable]*ast.Variable) {
 	ast.Walk(in, func(n *node) bool {
-		if to := sameAs[n.Var]; to != nil {
-			n.Var = to
+		if to := sameAs[n.Var()]; to != nil {
+			n.SetVar(to)
 		}
 		return true
 	})
@@ -108,24 +109,25 @@ func rename(in *node, sameAs map[*ast.Variable]*ast.Variable) {
 
 // declareClass makes `class A {}` of `let A = class A {}`, unless the class uses the outer A.
 func declareClass(declaration *node) {
-	target, class := declaration.Kids[0], declaration.Kids[1]
-	isGuessed := target.Kind == ast.Identifier && isRegister(target.Var)
-	if target.Kind != ast.Identifier || target.Var.Name != class.Func.Name || target.Var.Name == "" || declaration.Op != ast.Let && (!isGuessed || declaration.Op != ast.Const) {
+	target, class := declaration.Target(), declaration.Value()
+	isGuessed := target.Kind == ast.Identifier && isRegister(target.Var())
+	if target.Kind != ast.Identifier || target.Var().Name != class.Func().Name || target.Var().Name == "" || declaration.Op != ast.Let && (!isGuessed || declaration.Op != ast.Const) {
 		return
 	}
 	usesOuter := false
 	ast.Walk(class, func(n *node) bool {
-		usesOuter = usesOuter || n.Var == target.Var
+		usesOuter = usesOuter || n.Var() == target.Var()
 		return !usesOuter
 	})
 	if usesOuter {
 		return
 	}
-	if class.Var != nil {
-		rename(class, map[*ast.Variable]*ast.Variable{class.Var: target.Var})
+	if class.Var() != nil {
+		rename(class, map[*ast.Variable]*ast.Variable{class.Var(): target.Var()})
 	}
 	*declaration = *class
-	declaration.Kind, declaration.Var = ast.DeclareClass, target.Var
+	declaration.Kind = ast.DeclareClass
+	declaration.SetVar(target.Var())
 }
 
 // fixNames marks the variables that the program finds by name as it runs.
@@ -145,8 +147,6 @@ func (p *program) fixNames(order []int) {
 		}
 	}
 }
-
-var wrapperParameters = []string{"exports", "require", "module", "__filename", "__dirname"}
 
 func (p *program) chooseMain(result *Program) {
 	top := result.Main
@@ -170,23 +170,23 @@ func (p *program) findWrapper(top *ast.Function) *ast.Function {
 		return nil
 	}
 	wrapper, info := p.functions[children[0]], p.infos[children[0]]
-	names := wrapperParameters
+	names := ast.WrapperParameters
 	if info.Syntax == heap.Wrapped {
 		names = nil
 		for _, name := range info.WrappedParameters {
 			names = append(names, name.Text)
 		}
-	} else if body := top.Body.Kids; len(body) != 1 || !body[0].Is(ast.Expression) || body[0].Kids[0].Kind != ast.Closure ||
+	} else if body := top.Body.Statements(); len(body) != 1 || !body[0].Is(ast.Expression) || body[0].Value().Kind != ast.Closure ||
 		info.Form != heap.Plain || wrapper.Async || wrapper.Generator || wrapper.Self != nil || p.cache.Functions[wrapper.Index].Start != int32(len("(function ")) {
 		return nil
 	}
 	for k, param := range wrapper.Params {
-		if len(wrapper.Params) != len(names) || param.Kind != ast.Identifier || param.Var.Origin == ast.FromCache && param.Var.Name != names[k] {
+		if len(wrapper.Params) != len(names) || param.Kind != ast.Identifier || param.Var().Source == ast.FromCache && param.Var().Name != names[k] {
 			return nil
 		}
 	}
 	for k, param := range wrapper.Params {
-		param.Var.Name, param.Var.Origin, param.Var.Fixed = names[k], ast.FromCache, true
+		param.Var().Name, param.Var().Source, param.Var().Fixed = names[k], ast.FromCache, true
 	}
 	if len(wrapper.Params) != len(names) {
 		return nil
@@ -197,12 +197,12 @@ func (p *program) findWrapper(top *ast.Function) *ast.Function {
 // hideRegisters keeps a script's own temporaries, and the variables of its bare blocks, from becoming globals.
 func (p *program) hideRegisters(body *node) {
 	var list []*node
-	for k := 0; k < len(body.Kids); k++ {
+	for k := 0; k < len(body.Statements()); k++ {
 		end, own := k, map[*ast.Variable]bool{}
 		for next := k; next <= end; next++ {
-			eachDeclared(body.Kids[next], func(v *ast.Variable) {
+			eachDeclared(body.Statements()[next], func(v *ast.Variable) {
 				if isRegister(v) && !own[v] {
-					own[v], end = true, max(end, lastUse(body.Kids, next, v))
+					own[v], end = true, max(end, lastUse(body.Statements(), next, v))
 				}
 			})
 		}
@@ -210,21 +210,21 @@ func (p *program) hideRegisters(body *node) {
 			eachDeclared(n, func(v *ast.Variable) { found = found || !isRegister(v) && n.Op != ast.Var })
 			return found
 		}
-		if len(own) == 0 || slices.ContainsFunc(body.Kids[k:end+1], isGlobal) {
-			list = append(list, body.Kids[k])
+		if len(own) == 0 || slices.ContainsFunc(body.Statements()[k:end+1], isGlobal) {
+			list = append(list, body.Statements()[k])
 			continue
 		}
-		list, k = append(list, p.block(body.Kids[k:end+1:end+1])), end
+		list, k = append(list, p.block(body.Statements()[k:end+1:end+1])), end
 	}
-	body.Kids = list
+	body.SetStatements(list)
 }
 
 func eachDeclared(statement *node, visit func(*ast.Variable)) {
 	switch statement.Kind {
 	case ast.Declare:
-		ast.EachTarget(statement.Kids[0], func(target *node) { visit(target.Var) })
+		ast.EachTarget(statement.Target(), func(target *node) { visit(target.Var()) })
 	case ast.DeclareFunction, ast.DeclareClass:
-		visit(statement.Var)
+		visit(statement.Var())
 	}
 }
 
@@ -233,7 +233,7 @@ func lastUse(list []*node, from int, v *ast.Variable) (found int) {
 	const gap = 256
 	found = from
 	for k := from + 1; k < len(list) && k < found+gap; k++ {
-		if contains(list[k], 1<<30, func(n *node) bool { return n.Var == v }) {
+		if contains(list[k], 1<<30, func(n *node) bool { return n.Var() == v }) {
 			found = k
 		}
 	}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/jscls/jscls/internal/cache/load"
 	"github.com/jscls/jscls/internal/js/ast"
+	"github.com/jscls/jscls/internal/js/printer"
 	"github.com/jscls/jscls/internal/testing/nodetest"
 	"github.com/jscls/jscls/internal/testing/oracle"
 	"github.com/jscls/jscls/internal/testing/roundtrip"
@@ -119,7 +120,7 @@ func TestSourcesComeBackAsThemselves(t *testing.T) {
 			t.Fatal(err)
 		}
 		result.Program.Header = nil // which names are inferred depends on the Node
-		if text := string(ast.Print(result.Program.Program)); text != request.Source {
+		if text := string(printer.Print(result.Program.Program)); text != request.Source {
 			t.Error(udiff.Unified("source", "decompiled", request.Source, text))
 		}
 	})
@@ -167,7 +168,7 @@ func TestNodesOwnModulesKeepTheirEffects(t *testing.T) {
 			t.Errorf("%s: too little was compared: %+v", names[k], counts)
 		}
 		for _, m := range mismatches {
-			t.Errorf("%s: %s in\n%s", names[k], m.Kind, result.Program.Functions[m.Function])
+			t.Errorf("%s: %s in\n%s", names[k], m.Kind, printer.Text(ast.NewClosure(result.Program.Functions[m.Function])))
 		}
 	}
 }

@@ -137,6 +137,7 @@ func (b *builder) retry(marks *map[value]bool, i value) {
 
 func (b *builder) decompile(index int) {
 	b.index, b.info, b.result, b.plain, b.pinned = index, b.infos[index], &b.units[index], nil, nil
+	b.arena.function = int32(index)
 	if b.info.DefaultConstructor {
 		return
 	}

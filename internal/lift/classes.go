@@ -184,7 +184,7 @@ func (c *classFinder) findPrivateMethod(store *ir.Instruction, stored value, sta
 			continue
 		}
 		key := c.make(ast.PrivateName, c.offset(c.f.Root(closure)))
-		key.Var = c.slotVariable(store)
+		key.SetVar(c.slotVariable(store))
 		if c.methods == nil {
 			c.methods = map[*heap.Scope][]member{}
 		}
@@ -203,7 +203,7 @@ func (b *builder) method(key *node, closure value, static bool) member {
 		b.giveUp("a member of a class is no method")
 	}
 	// Only a computed key can give a member these names.
-	if key.Is(ast.String) && key.Text == map[bool]string{false: "constructor", true: "prototype"}[static] {
+	if key.Is(ast.String) && key.Text() == map[bool]string{false: "constructor", true: "prototype"}[static] {
 		n.Flags |= ast.Computed
 	}
 	return member{node: n, function: function, position: b.cache.Functions[function].Start}
@@ -300,13 +300,13 @@ func (c *classFinder) namedMethod(byArgument map[int]heap.Member, k int, closure
 	info := c.infos[c.closureOf(closure)]
 	key := c.constant(info.Name, at)
 	if info.Form != heap.Method {
-		key.Text = key.Text[min(len("get "), len(key.Text)):]
+		key.SetText(key.Text()[min(len("get "), len(key.Text())):])
 	}
 	// It is static if what replaces it is; only newer versions say so themselves.
 	static := info.Static
 	for argument, m := range byArgument {
-		if argument > k && m.Key.Kind == heap.String && m.Key.Text == key.Text && !static {
-			static = m.Static && !hasMember(byArgument, key.Text, false)
+		if argument > k && m.Key.Kind == heap.String && m.Key.Text == key.Text() && !static {
+			static = m.Static && !hasMember(byArgument, key.Text(), false)
 		}
 	}
 	return c.method(key, closure, static)

@@ -5,7 +5,7 @@ import (
 	"github.com/jscls/jscls/internal/js/ast"
 )
 
-func (b *builder) not(n *node) *node { return b.operator(ast.Unary, ast.Not, n.At, n) }
+func (b *builder) not(n *node) *node { return b.operator(ast.Unary, ast.Not, n.Origin.Offset, n) }
 
 // tested is the condition under which a branch is taken.
 func (b *builder) tested(n *node, test ir.Mode, not bool, at int32) *node {
@@ -36,16 +36,17 @@ var opposites = map[ast.Op]ast.Op{
 // condition moves the negations in a test down to its parts.
 func (b *builder) condition(n *node, negate bool) *node {
 	for isOperator(n, ast.Unary, ast.Not) {
-		n, negate = n.Kids[0], !negate
+		n, negate = n.Operand(), !negate
 	}
 	switch {
 	case n.Kind == ast.Sequence:
-		n.Kids[len(n.Kids)-1] = b.condition(last(n.Kids), negate)
+		n.Elements()[len(n.Elements())-1] = b.condition(last(n.Elements()), negate)
 	case n.Kind == ast.Binary && (n.Op == ast.And || n.Op == ast.Or):
 		if negate {
 			n.Op = opposites[n.Op]
 		}
-		n.Kids[0], n.Kids[1] = b.condition(n.Kids[0], negate), b.condition(n.Kids[1], negate)
+		n.SetLeft(b.condition(n.Left(), negate))
+		n.SetRight(b.condition(n.Right(), negate))
 	case negate && n.Kind == ast.Binary && n.Op >= ast.Equal && n.Op <= ast.StrictNotEqual:
 		n.Op = opposites[n.Op]
 	case negate:

@@ -62,13 +62,13 @@ func (d *declarer) declareAt(s *site) {
 		return
 	}
 	ast.EachTarget(s.target, func(target *node) {
-		l := d.local(target.Var)
+		l := d.local(target.Var())
 		l.isDeclared = true
 		s.container.sharesVariables = s.container.sharesVariables || keyword != ast.Var && (l.home != nil || l.common != s.container)
 	})
-	n := d.operator(ast.Declare, keyword, (*s.holder).At, s.target, nil)
-	if a := assignment(*s.holder); a != nil && (a.Kids[1].Kind != ast.Undefined || keyword != ast.Let || s.target.Kind != ast.Identifier) {
-		if n.Kids[1] = a.Kids[1]; a.Kids[1].Kind == ast.Class && !s.isHead {
+	n := d.operator(ast.Declare, keyword, (*s.holder).Origin.Offset, s.target, nil)
+	if a := assignment(*s.holder); a != nil && (a.Value().Kind != ast.Undefined || keyword != ast.Let || s.target.Kind != ast.Identifier) {
+		if n.SetValue(a.Value()); a.Value().Kind == ast.Class && !s.isHead {
 			d.result.declaredClasses = append(d.result.declaredClasses, n)
 		}
 	}
@@ -82,7 +82,7 @@ func (d *declarer) commonKeyword(targets []*node) ast.Op {
 		ast.EachTarget(whole, func(target *node) {
 			var l *local
 			if target.Kind == ast.Identifier {
-				l = d.own(target.Var)
+				l = d.own(target.Var())
 			}
 			if fits = fits && l != nil && l.site != nil && l.site.target == whole && d.keywordAt(l, l.site) != ast.NoOp; !fits {
 				return
@@ -108,14 +108,14 @@ func (d *declarer) commonKeyword(targets []*node) ast.Op {
 // headKeyword is the one keyword for all of a for loop's head, or none.
 func (d *declarer) headKeyword(loop *node) ast.Op {
 	var targets []*node
-	for _, statement := range loop.Kids[0].Kids {
+	for _, statement := range loop.Init().Statements() {
 		if statement.Kind == ast.Declare {
 			return statement.Op
 		}
 		if assignment(statement) == nil {
 			return ast.NoOp
 		}
-		targets = append(targets, assignment(statement).Kids[0])
+		targets = append(targets, assignment(statement).Target())
 	}
 	return d.commonKeyword(targets)
 }
@@ -123,31 +123,31 @@ func (d *declarer) headKeyword(loop *node) ast.Op {
 // declareFunctionAt keeps a declaration, unless it would be hoisted in a way that the cache does not show.
 func (d *declarer) declareFunctionAt(s *site) {
 	n := *s.holder
-	l := d.local(n.Var)
+	l := d.local(n.Var())
 	if l.home != nil && !s.container.isTopOf(l.home) {
 		d.giveUp("a function's declaration is not in the block that it belongs to")
 	}
 	s.container.sharesVariables = true
 	isNested := s.container.parent != nil
 	isSeen := l.home != nil || l.common == s.container || l.keyword == ast.Var
-	if isSeen && (!isNested || d.info.Strict || n.Func.Async || n.Func.Generator || n.Has(explicit)) {
+	if isSeen && (!isNested || d.info.Strict || n.Func().Async || n.Func().Generator || n.Has(explicit)) {
 		l.isDeclared, n.Flags = true, 0
 		return
 	}
 	// In sloppy code a block's function would also be a `var`. V8 makes that copy itself, so it is already in the text.
-	closure := d.make(ast.Closure, n.At)
-	closure.Func = n.Func
-	declaration := d.operator(ast.Declare, ast.Let, n.At, d.identifier(n.Var, n.At), closure)
+	closure := d.make(ast.Closure, n.Origin.Offset)
+	closure.SetFunc(n.Func())
+	declaration := d.operator(ast.Declare, ast.Let, n.Origin.Offset, d.identifier(n.Var(), n.Origin.Offset), closure)
 	// Only a register is safe from the stores of closures.
-	if l.stores == 1 && isRegister(n.Var) {
+	if l.stores == 1 && isRegister(n.Var()) {
 		declaration.Op = ast.Const
 	}
 	if isSeen && !l.isDeclared {
 		l.isDeclared = true
 	} else {
-		declaration = d.builder.statement(d.assign(declaration.Kids[0], closure, n.At))
+		declaration = d.builder.statement(d.assign(declaration.Target(), closure, n.Origin.Offset))
 	}
-	*s.holder = d.make(kindGone, n.At)
+	*s.holder = d.make(kindGone, n.Origin.Offset)
 	put(&s.container.before, 0, append(s.container.before[0], declaration))
 }
 
@@ -161,7 +161,8 @@ func (d *declarer) declareApart(l *local) {
 	declaration := d.operator(ast.Declare, keyword, ast.NoOffset, d.identifier(l.variable, ast.NoOffset), nil)
 	switch {
 	case l.variable == d.someConstant:
-		declaration.Op, declaration.Kids[1] = ast.Const, d.make(ast.Undefined, ast.NoOffset)
+		declaration.Op = ast.Const
+		declaration.SetValue(d.make(ast.Undefined, ast.NoOffset))
 		defer func() { d.someConstant = nil }()
 	case l.keyword == ast.Var || d.mayUseVar(l):
 		declaration.Op = ast.Var
@@ -185,11 +186,11 @@ func (d *declarer) declareApart(l *local) {
 
 func (d *declarer) finish(c *container) {
 	n := c.node
-	if n.Kind == ast.For && n.Kids[0] != nil {
-		if init := n.Kids[0].Kids; len(init) == 0 || init[0].Kind != ast.Declare {
-			n.Kids[0] = d.expressionOf(init)
+	if n.Kind == ast.For && n.Init() != nil {
+		if init := n.Init().Statements(); len(init) == 0 || init[0].Kind != ast.Declare {
+			n.SetInit(d.expressionOf(init))
 		} else if len(init) == 1 {
-			n.Kids[0] = init[0]
+			n.SetInit(init[0])
 		}
 	}
 	if n.Kind != ast.Block {
@@ -197,22 +198,23 @@ func (d *declarer) finish(c *container) {
 	}
 	n.Flags = 0
 	if c.before != nil {
-		list := make([]*node, 0, len(n.Kids)+len(c.before))
-		for k, statement := range n.Kids {
+		list := make([]*node, 0, len(n.Statements())+len(c.before))
+		for k, statement := range n.Statements() {
 			if list = append(list, c.before[k]...); statement.Kind != kindGone {
 				list = append(list, statement)
 			}
 		}
-		n.Kids = append(list, c.before[len(n.Kids)]...)
+		n.SetStatements(append(list, c.before[len(n.Statements())]...))
 	}
-	n.Kids = d.mergeLoads(n.Kids)
-	if c.isCase && !c.sharesVariables && slices.ContainsFunc(n.Kids, isLexical) && !isFunctionDeclaration(n.Kids[0]) {
-		n.Kids = []*node{d.builder.block(n.Kids)}
+	n.SetStatements(d.mergeLoads(n.Statements()))
+	if c.isCase && !c.sharesVariables && slices.ContainsFunc(n.Statements(), isLexical) && !isFunctionDeclaration(n.Statements()[0]) {
+		n.SetStatements([]*node{d.builder.block(n.Statements())})
 	}
 	// The scope of a switch is the one between its braces.
-	if end := last(n.Kids); len(d.homes[n]) > 0 && c.parent != nil && isSwitchScope(n) {
-		first := end.Kids[1].Kids[1]
-		first.Kids, n.Kids = slices.Concat(n.Kids[:len(n.Kids)-1], first.Kids), []*node{end}
+	if end := last(n.Statements()); len(d.homes[n]) > 0 && c.parent != nil && isSwitchScope(n) {
+		first := end.Cases()[0].Body()
+		first.SetStatements(slices.Concat(n.Statements()[:len(n.Statements())-1], first.Statements()))
+		n.SetStatements([]*node{end})
 	}
 	if len(c.neverInitialized) > 0 {
 		d.leaveBefore(c)
@@ -225,17 +227,18 @@ func isLexical(n *node) bool { return n.Kind == ast.Declare && n.Op != ast.Var }
 func (d *declarer) leaveBefore(c *container) {
 	n := c.node
 	switch {
-	case !completes(n.Kids) || c.parent == nil && (d.info.Form == heap.Script || d.info.Form == heap.ModuleForm):
+	case !completes(n.Statements()) || c.parent == nil && (d.info.Form == heap.Script || d.info.Form == heap.ModuleForm):
 	case c.parent == nil && d.info.Form != heap.StaticInitializer:
-		n.Kids = append(n.Kids, d.make(ast.Return, nowhere, nil))
+		n.Append(d.make(ast.Return, nowhere, nil))
 	default:
 		exit, labelled := d.make(ast.Break, nowhere), d.make(ast.Labelled, nowhere, d.builder.block(nil))
-		exit.Var = &d.newLabel(ir.None).Variable
-		labelled.Var, labelled.Kids[0].Kids = exit.Var, slices.Concat(n.Kids, []*node{exit}, c.neverInitialized)
-		n.Kids = []*node{labelled}
+		exit.SetVar(&d.newLabel(ir.None).Variable)
+		labelled.SetVar(exit.Var())
+		labelled.Body().SetStatements(slices.Concat(n.Statements(), []*node{exit}, c.neverInitialized))
+		n.SetStatements([]*node{labelled})
 		return
 	}
-	n.Kids = append(n.Kids, c.neverInitialized...)
+	n.Append(c.neverInitialized...)
 }
 
 // mergeLoads makes `const { a, b } = o` of two declarations, which have the same instructions.
@@ -249,25 +252,26 @@ func (d *declarer) mergeLoads(list []*node) []*node {
 		}
 		first, source := d.loadOf(previous)
 		second, other := d.loadOf(n)
-		if first == nil || second == nil || !sameLeaf(source, other) || last(first.Kids).Is(ast.Spread) || last(second.Kids).Is(ast.Spread) {
+		if first == nil || second == nil || !sameLeaf(source, other) || last(first.Members()).Is(ast.Spread) || last(second.Members()).Is(ast.Spread) {
 			merged = append(merged, n)
 			continue
 		}
-		first.Kids = append(first.Kids, second.Kids...)
-		previous.Kids[0], previous.Kids[1] = first, source
+		first.Append(second.Members()...)
+		previous.SetTarget(first)
+		previous.SetValue(source)
 	}
 	return merged
 }
 
 func (d *declarer) loadOf(declaration *node) (pattern, source *node) {
-	target, value := declaration.Kids[0], declaration.Kids[1]
+	target, value := declaration.Target(), declaration.Value()
 	switch {
 	case value == nil:
 	case target.Kind == ast.ObjectPattern && isOwnLeaf(value):
 		return target, value
-	case target.Kind == ast.Identifier && value.Kind == ast.Member && isOwnLeaf(value.Kids[0]) && value.Kids[1].Kind == ast.String &&
-		(target.Var.Name == "" || target.Var.Name == value.Kids[1].Text):
-		return d.make(ast.ObjectPattern, value.At, d.property(ast.Init, value.Kids[1], target, value.At)), value.Kids[0]
+	case target.Kind == ast.Identifier && value.Kind == ast.Member && isOwnLeaf(value.Object()) && value.Key().Kind == ast.String &&
+		(target.Var().Name == "" || target.Var().Name == value.Key().Text()):
+		return d.make(ast.ObjectPattern, value.Origin.Offset, d.property(ast.Init, value.Key(), target, value.Origin.Offset)), value.Object()
 	}
 	return nil, nil
 }

@@ -3,6 +3,8 @@ package lift
 import (
 	"fmt"
 	"runtime/debug"
+
+	"github.com/jscls/jscls/internal/js/printer"
 )
 
 func (b *builder) isWatched() bool { return b.options.Passes != nil && b.options.PassesOf == b.index }
@@ -18,9 +20,9 @@ func (b *builder) dump(pass string) {
 		return
 	}
 	for _, parameter := range b.result.params {
-		_, _ = fmt.Fprintf(w, "parameter %s\n", parameter)
+		_, _ = fmt.Fprintf(w, "parameter %s\n", printer.Text(parameter))
 	}
-	_, _ = fmt.Fprintln(w, b.body)
+	_, _ = fmt.Fprintln(w, printer.Text(b.body))
 }
 
 func (b *builder) dumpPanic(reason any) {

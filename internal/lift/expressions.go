@@ -77,7 +77,7 @@ func (b *builder) otherExpression(i value, operands []*node) *node {
 		if in.A != 0 {
 			n.Flags |= ast.Delegate
 		} else if operands[0].Kind == ast.Undefined {
-			n.Kids[0] = nil
+			n.SetOperand(nil)
 		}
 		return n
 	case opFirstYield:
@@ -90,7 +90,7 @@ func (b *builder) otherExpression(i value, operands []*node) *node {
 		return b.make(kindCoercible, at, operands[0])
 	case opObjectRest:
 		n := b.make(kindRest, at, operands[0])
-		n.Num = float64(in.A)
+		n.SetNum(float64(in.A))
 		return n
 	case opIterator:
 		if in.A == 0 {
@@ -129,7 +129,9 @@ func (b *builder) leaf(r ref) *node {
 		return b.make(ast.NewTarget, at)
 	case opPrivateName:
 		n := b.make(ast.PrivateName, at)
-		if n.Var, b.result.usesPrivateNames = b.slotVariable(in), true; !strings.HasPrefix(n.Var.Name, "#") {
+		n.SetVar(b.slotVariable(in))
+		b.result.usesPrivateNames = true
+		if !strings.HasPrefix(n.Var().Name, "#") {
 			b.giveUpAt(b.now, "a class's brand is used as a key")
 		}
 		return n
@@ -175,8 +177,8 @@ func (b *builder) member(object, key *node, at int32) *node {
 
 // optional moves the mark of `?.` from an operand to the link that it begins.
 func (b *builder) optional(link *node) *node {
-	if link.Kids[0].Kind == kindOptional {
-		link.Kids[0] = link.Kids[0].Kids[0]
+	if link.Head().Kind == kindOptional {
+		link.SetHead(link.Head().Operand())
 		link.Flags |= ast.Optional
 	}
 	return link
@@ -195,10 +197,10 @@ func (b *builder) buildGet(i value, operands []*node) *node {
 func (b *builder) buildChain(i value, end *node) *node {
 	in, holder := b.at(i), &end
 	if isOperator(end, ast.Unary, ast.Delete) {
-		holder = &end.Kids[0]
+		holder = end.Ref(ast.OperandPart)
 	}
 	links := int32(0)
-	for link := *holder; link.Kind == ast.Member || link.Kind == ast.Call; link = link.Kids[0] {
+	for link := *holder; link.Kind == ast.Member || link.Kind == ast.Call; link = link.Head() {
 		if link.Has(ast.Optional) {
 			links++
 		}
@@ -213,21 +215,21 @@ func (b *builder) buildChain(i value, end *node) *node {
 // buildBinary also puts a template together again, which V8 makes by adding strings.
 func (b *builder) buildBinary(op ast.Op, operands []*node, at int32) *node {
 	left, right := operands[0], operands[1]
-	isEmpty := func(n *node) bool { return n.Text == "" && n.Flags == 0 }
+	isEmpty := func(n *node) bool { return n.Text() == "" && n.Flags == 0 }
 	switch {
 	case op != ast.Add:
-	case left.Kind == ast.String && right.Kind == ast.Template && isEmpty(right.Kids[0]):
-		right.Kids[0] = left
+	case left.Kind == ast.String && right.Kind == ast.Template && isEmpty(right.Elements()[0]):
+		right.Elements()[0] = left
 		return right
-	case left.Kind == ast.Template && right.Kind == ast.String && isEmpty(last(left.Kids)):
-		left.Kids[len(left.Kids)-1] = right
+	case left.Kind == ast.Template && right.Kind == ast.String && isEmpty(last(left.Elements())):
+		left.Elements()[len(left.Elements())-1] = right
 		return left
-	case left.Kind == ast.Template && right.Kind == ast.Template && isEmpty(right.Kids[0]):
-		left.Kids = append(left.Kids, right.Kids[1:]...)
+	case left.Kind == ast.Template && right.Kind == ast.Template && isEmpty(right.Elements()[0]):
+		left.Append(right.Elements()[1:]...)
 		return left
 	}
 	n := b.operator(ast.Binary, op, at)
-	n.Kids = operands
+	n.SetParts(operands)
 	return n
 }
 
@@ -280,7 +282,7 @@ func (b *builder) buildUnary(i value, operand *node) *node {
 func (b *builder) buildTypeOf(i value, operand *node) *node {
 	in, at := b.at(i), b.offset(i)
 	// Only straight after typeof is a name that does not exist no error.
-	if operand.Kind == ast.Identifier && operand.Var.Key.Kind == ast.Global && !operand.Has(explicit) {
+	if operand.Kind == ast.Identifier && operand.Var().Global && !operand.Has(explicit) {
 		operand = b.unbound(operand)
 	}
 	n := b.operator(ast.Unary, ast.TypeOf, at, operand)

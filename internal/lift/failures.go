@@ -33,7 +33,7 @@ func (p *program) failedBody(index int, failure string) *node {
 func (p *program) holderOf(index int) *node {
 	f, info := p.functions[index], p.infos[index]
 	closure := p.make(ast.Closure, nowhere)
-	closure.Func = f
+	closure.SetFunc(f)
 	var members []*node
 	switch info.Form {
 	case heap.MemberInitializer, heap.StaticInitializer:
@@ -58,13 +58,13 @@ func (p *program) holderOf(index int) *node {
 		members = []*node{p.property(ast.Field, p.text("function", nowhere), closure, nowhere)}
 	}
 	holder := p.make(ast.Class, nowhere, p.make(ast.Null, nowhere))
-	holder.Func = &ast.Function{Index: index, Parent: f.Parent, Strict: true}
+	holder.SetFunc(&ast.Function{Index: index, Parent: f.Parent, Strict: true})
 	for _, v := range names {
 		key := p.make(ast.PrivateName, nowhere)
-		key.Var = v
-		holder.Kids = append(holder.Kids, p.property(ast.Field, key, nil, nowhere))
+		key.SetVar(v)
+		holder.Append(p.property(ast.Field, key, nil, nowhere))
 	}
-	holder.Kids = append(holder.Kids, members...)
+	holder.Append(members...)
 	dropDirectives(holder)
 	return holder
 }
@@ -74,10 +74,10 @@ func privateNamesIn(nodes []*node) (names []*ast.Variable) {
 	declared := map[*ast.Variable]bool{}
 	for _, n := range nodes {
 		ast.Walk(n, func(n *node) bool {
-			if n.Kind == ast.Property && n.Kids[0].Is(ast.PrivateName) {
-				declared[n.Kids[0].Var] = true
-			} else if _, seen := declared[n.Var]; n.Kind == ast.PrivateName && !seen {
-				names, declared[n.Var] = append(names, n.Var), false
+			if n.Kind == ast.Property && n.Key().Is(ast.PrivateName) {
+				declared[n.Key().Var()] = true
+			} else if _, seen := declared[n.Var()]; n.Kind == ast.PrivateName && !seen {
+				names, declared[n.Var()] = append(names, n.Var()), false
 			}
 			return true
 		})
@@ -98,7 +98,7 @@ func (p *program) mendDirectives(result *Program, order []int) {
 		}
 		if f.UseStrict = false; f.Parent != nil && f.Parent.Failure == "" {
 			f.Failure = "it is strict, in a place where its parameters do not allow that"
-			f.Body.Kids = append(p.failedBody(index, f.Failure).Kids[:2:2], f.Body.Kids...)
+			f.Body.SetStatements(append(p.failedBody(index, f.Failure).Statements()[:2:2], f.Body.Statements()...))
 			result.GivenUp = append(result.GivenUp, f)
 		}
 	}
@@ -113,22 +113,22 @@ func (p *program) declarePrivateNames(n *node, classes []*node) {
 			p.declarePrivateNames(inner, append(classes, inner))
 			return false
 		case isClass:
-			for _, m := range inner.Kids[1:] {
-				if key := m.Kids[0]; !key.Is(ast.PrivateName) {
+			for _, m := range inner.Members() {
+				if key := m.Key(); !key.Is(ast.PrivateName) {
 					continue
-				} else if p.declaredPrivate[key.Var] == inner && m.Op != ast.Get && m.Op != ast.Set {
+				} else if p.declaredPrivate[key.Var()] == inner && m.Op != ast.Get && m.Op != ast.Set {
 					p.makeStray(key)
 				} else {
-					put(&p.declaredPrivate, key.Var, inner)
+					put(&p.declaredPrivate, key.Var(), inner)
 				}
 			}
-		case inner.Kind != ast.PrivateName || slices.Contains(classes, p.declaredPrivate[inner.Var]):
+		case inner.Kind != ast.PrivateName || slices.Contains(classes, p.declaredPrivate[inner.Var()]):
 		case len(classes) == 0:
 			p.makeStray(inner)
 		default:
 			class, key := last(classes), *inner
-			class.Kids = append(class.Kids, p.property(ast.Field, &key, nil, nowhere))
-			put(&p.declaredPrivate, inner.Var, class)
+			class.Append(p.property(ast.Field, &key, nil, nowhere))
+			put(&p.declaredPrivate, inner.Var(), class)
 			p.strayPrivateNames++
 		}
 		return true
@@ -136,7 +136,9 @@ func (p *program) declarePrivateNames(n *node, classes []*node) {
 }
 
 func (p *program) makeStray(name *node) {
-	name.Kind, name.Text, name.Var = ast.String, name.Var.Name, nil
+	name.Kind = ast.String
+	name.SetText(name.Var().Name)
+	name.SetVar(nil)
 	p.strayPrivateNames++
 }
 

@@ -1,6 +1,7 @@
 package lift
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/jscls/jscls/internal/cache/heap"
@@ -27,7 +28,7 @@ func (b *builder) checkGrammar() {
 	g.require(b.info.Form != heap.Getter || count == 0, "a getter has parameters")
 	g.require(b.info.Form != heap.Setter || count == 1 && !isRest, "a setter has not one parameter")
 	for _, field := range b.result.fields {
-		g.optional(field.node.Kids[1])
+		g.optional(field.node.Value())
 	}
 	isTop := b.info.Form == heap.Script || b.info.Form == heap.ModuleForm
 	g.mayAwait, g.mayYield, g.mayReturn = b.info.Async && !isTop || b.info.Form == heap.ModuleForm, b.info.Generator && !isTop, !isTop
@@ -42,7 +43,7 @@ func (g *grammar) require(condition bool, fault string) {
 
 func (g *grammar) block(n *node) {
 	if n != nil {
-		for _, statement := range n.Kids {
+		for _, statement := range n.Statements() {
 			g.statement(statement)
 		}
 	}
@@ -53,38 +54,38 @@ func (g *grammar) statement(n *node) {
 	case ast.Block:
 		g.block(n)
 	case ast.Expression, ast.Throw:
-		g.expression(n.Kids[0])
+		g.expression(n.Value())
 	case ast.Return:
 		g.require(g.mayReturn, "it returns from no function")
-		g.optional(n.Kids[0])
+		g.optional(n.Value())
 	case ast.Declare:
-		g.require(n.Kids[1] != nil || n.Op <= ast.Let && !isPattern(n.Kids[0]), "a declaration lacks its value")
-		g.target(n.Kids[0], true)
-		g.optional(n.Kids[1])
+		g.require(n.Value() != nil || n.Op <= ast.Let && !isPattern(n.Target()), "a declaration lacks its value")
+		g.target(n.Target(), true)
+		g.optional(n.Value())
 	case ast.DeclareFunction:
-		g.require(n.Var != nil && !n.Func.Arrow && g.infos[n.Func.Index].Form == heap.Plain, "a method or an arrow is declared as a function")
+		g.require(n.Var() != nil && !n.Func().Arrow && g.infos[n.Func().Index].Form == heap.Plain, "a method or an arrow is declared as a function")
 	case ast.If, ast.With:
 		g.require(n.Kind == ast.If || !g.info.Strict, "it is strict and has a `with` statement")
-		g.expression(n.Kids[0])
-		g.block(n.Kids[1])
-		if otherwise := n.Kid(2); otherwise != nil {
+		g.expression(n.First())
+		g.block(cmp.Or(n.Then(), n.Body()))
+		if otherwise := n.Else(); otherwise != nil {
 			g.statement(otherwise)
 		}
 	case ast.Try:
-		if g.block(n.Kids[0]); n.Kids[1] != nil {
-			g.target(n.Kids[1], true)
+		if g.block(n.Body()); n.CatchParam() != nil {
+			g.target(n.CatchParam(), true)
 		}
-		g.block(n.Kids[2])
-		g.block(n.Kids[3])
+		g.block(n.Catch())
+		g.block(n.Finally())
 	case ast.For, ast.DoWhile, ast.ForIn, ast.ForOf, ast.Switch:
 		g.breakable(n)
 	case ast.Labelled:
-		g.named = append(g.named, n.Var)
-		g.statement(n.Kids[0])
+		g.named = append(g.named, n.Var())
+		g.statement(n.Body())
 		g.named = g.named[:len(g.named)-1]
 	case ast.Break, ast.Continue:
-		isInside := g.inLoop || n.Kind == ast.Break && (g.inBreakable || n.Var != nil)
-		g.require(isInside && (n.Var == nil || slices.Contains(g.named, n.Var)), "a jump leaves a statement that is not around it")
+		isInside := g.inLoop || n.Kind == ast.Break && (g.inBreakable || n.Var() != nil)
+		g.require(isInside && (n.Var() == nil || slices.Contains(g.named, n.Var())), "a jump leaves a statement that is not around it")
 	default:
 		g.require(n.Kind == ast.Debugger || n.Kind == ast.Comment, "a part of an idiom stands for a statement")
 	}
@@ -94,18 +95,18 @@ func (g *grammar) breakable(n *node) {
 	inLoop, inBreakable := g.inLoop, g.inBreakable
 	g.inLoop, g.inBreakable = inLoop || isLoop(n), true
 	g.require(!n.Has(ast.Awaited) || g.mayAwait, "it awaits and is not async")
-	for k, kid := range n.Kids {
+	for k, kid := range n.Parts() {
 		switch {
 		case kid == nil:
 		case k == 0 && (n.Kind == ast.ForIn || n.Kind == ast.ForOf):
 			if kid.Kind == ast.Declare {
-				g.target(kid.Kids[0], true)
+				g.target(kid.Target(), true)
 			} else {
 				g.target(kid, false)
 			}
 		case kid.Kind == ast.Case:
-			g.optional(kid.Kids[0])
-			g.block(kid.Kids[1])
+			g.optional(kid.Test())
+			g.block(kid.Body())
 		case kid.Kind.IsStatement():
 			g.statement(kid)
 		default:
@@ -119,10 +120,10 @@ func (g *grammar) breakable(n *node) {
 func (g *grammar) element(n *node, isLast, declares bool) {
 	switch {
 	case n.Kind == ast.Default:
-		g.target(n.Kids[0], declares)
-		g.expression(n.Kids[1])
+		g.target(n.Target(), declares)
+		g.expression(n.Value())
 	case n.Kind == ast.Spread && isLast:
-		g.target(n.Kids[0], declares)
+		g.target(n.Operand(), declares)
 	default:
 		g.target(n, declares)
 	}
@@ -131,17 +132,17 @@ func (g *grammar) element(n *node, isLast, declares bool) {
 func (g *grammar) target(n *node, declares bool) {
 	switch n.Kind {
 	case ast.ArrayPattern, ast.ObjectPattern:
-		for k, kid := range n.Kids {
+		for k, kid := range n.Parts() {
 			if kid.Kind == ast.Property {
-				g.expression(kid.Kids[0])
-				g.element(kid.Kids[1], false, declares)
+				g.expression(kid.Key())
+				g.element(kid.Value(), false, declares)
 			} else if kid.Kind != ast.Hole {
-				g.require(n.Kind == ast.ArrayPattern || !isPattern(kid.Kid(0)), "the rest of an object is a pattern")
-				g.element(kid, k == len(n.Kids)-1, declares)
+				g.require(n.Kind == ast.ArrayPattern || !isPattern(kid.Operand()), "the rest of an object is a pattern")
+				g.element(kid, k == len(n.Parts())-1, declares)
 			}
 		}
 	case ast.Identifier:
-		g.require(n.Var != nil && (!g.info.Strict || n.Var.Name != "eval" && n.Var.Name != "arguments"), "strict code assigns to eval or arguments")
+		g.require(n.Var() != nil && (!g.info.Strict || n.Var().Name != "eval" && n.Var().Name != "arguments"), "strict code assigns to eval or arguments")
 	default:
 		g.require(n.Kind == ast.Member && !declares && !hasOptionalLink(n), "it assigns to what is no variable or property")
 		g.expression(n)
@@ -149,7 +150,7 @@ func (g *grammar) target(n *node, declares bool) {
 }
 
 func hasOptionalLink(n *node) bool {
-	for ; (n.Kind == ast.Member || n.Kind == ast.Call) && !n.Has(ast.Optional); n = n.Kids[0] {
+	for ; (n.Kind == ast.Member || n.Kind == ast.Call) && !n.Has(ast.Optional); n = n.Head() {
 	}
 	return n.Has(ast.Optional)
 }
@@ -161,10 +162,10 @@ func (g *grammar) optional(n *node) {
 }
 
 func (g *grammar) expression(n *node) {
-	kids := n.Kids
+	kids := n.Parts()
 	switch n.Kind {
 	case ast.Identifier:
-		g.require(n.Var != nil, "a variable has no name")
+		g.require(n.Var() != nil, "a variable has no name")
 	case ast.Assign, ast.Update:
 		g.require(n.Op == ast.NoOp || !isPattern(kids[0]), "an operator assigns to a pattern")
 		g.target(kids[0], false)
@@ -192,14 +193,14 @@ func (g *grammar) expression(n *node) {
 			kids = kids[1:]
 		}
 	case ast.Unary:
-		isBinding := kids[0].Kind == ast.Identifier && g.info.Strict || kids[0].Kind == ast.Member && kids[0].Kids[1].Kind == ast.PrivateName
+		isBinding := kids[0].Kind == ast.Identifier && g.info.Strict || kids[0].Kind == ast.Member && kids[0].Key().Kind == ast.PrivateName
 		g.require(n.Op != ast.Delete || !isBinding, "it deletes a private member, or a variable in strict code")
 	case ast.Closure:
-		g.closure(n.Func)
+		g.closure(n.Func())
 	case ast.Class:
 		g.optional(kids[0])
 		for _, computed := range kids[1:] {
-			g.expression(computed.Kids[0])
+			g.expression(computed.Key())
 		}
 		return
 	case ast.Object:
@@ -211,11 +212,11 @@ func (g *grammar) expression(n *node) {
 		g.require(n.Kind < ast.ArrayPattern, "a part of an idiom stands for an expression")
 	}
 	for _, kid := range kids {
-		isListed := n.Kind == ast.Array || (n.Kind == ast.Call || n.Kind == ast.New) && kid != n.Kids[0]
+		isListed := n.Kind == ast.Array || (n.Kind == ast.Call || n.Kind == ast.New) && kid != n.Callee()
 		switch {
 		case kid == nil && n.Kind == ast.Yield, n.Kind == ast.Array && kid.Kind == ast.Hole:
 		case isListed && kid.Kind == ast.Spread:
-			g.expression(kid.Kids[0])
+			g.expression(kid.Operand())
 		default:
 			g.expression(kid)
 		}
@@ -244,16 +245,16 @@ func (g *grammar) closure(f *ast.Function) {
 
 func (g *grammar) members(object *node) {
 	prototypes := 0
-	for _, member := range object.Kids {
-		g.expression(member.Kids[0])
+	for _, member := range object.Members() {
+		g.expression(member.First())
 		switch {
 		case member.Kind == ast.Spread:
 		case member.Op == ast.Init:
-			if g.expression(member.Kids[1]); !member.Has(ast.Computed) && member.Kids[0].Text == "__proto__" {
+			if g.expression(member.Value()); !member.Has(ast.Computed) && member.Key().Text() == "__proto__" {
 				prototypes++
 			}
 		default:
-			form := g.infos[member.Kids[1].Func.Index].Form
+			form := g.infos[member.Value().Func().Index].Form
 			g.require(form == heap.UnknownForm || form != heap.Arrow && methodKinds[form] == member.Op, "a method or accessor is of another kind of function")
 		}
 	}

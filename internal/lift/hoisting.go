@@ -11,7 +11,7 @@ func isFunctionDeclaration(n *node) bool { return n.Kind == ast.DeclareFunction 
 // takeHoisted moves the functions that V8 makes before an offset from a list to the front of another.
 // They stand where the source has them, but exist from the start of their block.
 func takeHoisted(list, hoisted []*node, before int32) (rest, all []*node) {
-	isHoisted := func(n *node) bool { return isFunctionDeclaration(n) && n.At < before }
+	isHoisted := func(n *node) bool { return isFunctionDeclaration(n) && n.Origin.Offset < before }
 	for _, n := range list {
 		if isHoisted(n) {
 			all = append(all, n)
@@ -30,9 +30,9 @@ func needsItsScope(statement *node) bool {
 	if a == nil {
 		return false
 	}
-	ast.EachTarget(a.Kids[0], func(target *node) {
-		if value := a.Kids[1]; target.Kind == ast.Identifier && !isRegister(target.Var) {
-			isCopy := value.Kind == ast.Identifier && value.Var != target.Var && !isRegister(value.Var) && value.Var.Name == target.Var.Name
+	ast.EachTarget(a.Target(), func(target *node) {
+		if value := a.Value(); target.Kind == ast.Identifier && !isRegister(target.Var()) {
+			isCopy := value.Kind == ast.Identifier && value.Var() != target.Var() && !isRegister(value.Var()) && value.Var().Name == target.Var().Name
 			needs = needs || isCopy || target.Has(initializes)
 		}
 	})
@@ -41,17 +41,18 @@ func needsItsScope(statement *node) bool {
 
 // moveScopeIntoLabel gives a block's statements and scope to the label that it ends with, if a statement in there needs that.
 func (t *tidier) moveScopeIntoLabel(block *node) bool {
-	k := len(block.Kids) - 1
-	for k >= 0 && isFunctionDeclaration(block.Kids[k]) {
+	k := len(block.Statements()) - 1
+	for k >= 0 && isFunctionDeclaration(block.Statements()[k]) {
 		k--
 	}
-	if k < 0 || block.Kids[k].Kind != ast.Labelled || !slices.ContainsFunc(block.Kids[k].Kids[0].Kids, needsItsScope) {
+	if k < 0 || block.Statements()[k].Kind != ast.Labelled || !slices.ContainsFunc(block.Statements()[k].Body().Statements(), needsItsScope) {
 		return false
 	}
-	labelled := block.Kids[k]
-	inner := labelled.Kids[0]
-	inner.Kids = slices.Concat(block.Kids[:k], block.Kids[k+1:], inner.Kids)
-	block.Kids, t.homes[inner] = []*node{labelled}, t.homes[block]
+	labelled := block.Statements()[k]
+	inner := labelled.Body()
+	inner.SetStatements(slices.Concat(block.Statements()[:k], block.Statements()[k+1:], inner.Statements()))
+	block.SetStatements([]*node{labelled})
+	t.homes[inner] = t.homes[block]
 	delete(t.homes, block)
 	return true
 }
@@ -59,27 +60,27 @@ func (t *tidier) moveScopeIntoLabel(block *node) bool {
 // isSwitchScope reports whether a block's scope can be the one between the braces of the switch that it ends with.
 // The discriminant is outside those, so it must not see the scope.
 func isSwitchScope(block *node) bool {
-	end := last(block.Kids)
-	if block.Kind != ast.Block || !end.Is(ast.Switch) || len(end.Kids) == 1 {
+	end := last(block.Statements())
+	if block.Kind != ast.Block || !end.Is(ast.Switch) || len(end.Parts()) == 1 {
 		return false
 	}
-	before := block.Kids[:len(block.Kids)-1]
+	before := block.Statements()[:len(block.Statements())-1]
 	return !slices.ContainsFunc(before, func(declaration *node) bool {
-		return !isFunctionDeclaration(declaration) || contains(end.Kids[0], 64, func(n *node) bool {
-			return isVariable(n, declaration.Var) || n.At > block.At && (n.Func != nil || n.Kind == ast.Identifier && n.Var.Name == "eval")
+		return !isFunctionDeclaration(declaration) || contains(end.Discriminant(), 64, func(n *node) bool {
+			return isVariable(n, declaration.Var()) || n.Origin.Offset > block.Origin.Offset && (n.Func() != nil || n.Kind == ast.Identifier && n.Var().Name == "eval")
 		})
 	})
 }
 
 // putSwitchLast moves the functions of a switch's scope in front of it, wherever its cases declare them.
 func putSwitchLast(block *node) {
-	k := slices.IndexFunc(block.Kids, func(n *node) bool { return !isFunctionDeclaration(n) })
-	if k < 0 || block.Kids[k].Kind != ast.Switch {
+	k := slices.IndexFunc(block.Statements(), func(n *node) bool { return !isFunctionDeclaration(n) })
+	if k < 0 || block.Statements()[k].Kind != ast.Switch {
 		return
 	}
 	moved := *block
-	if moved.Kids = slices.Concat(block.Kids[:k], block.Kids[k+1:], block.Kids[k:k+1]); isSwitchScope(&moved) {
-		block.Kids = moved.Kids
+	if moved.SetStatements(slices.Concat(block.Statements()[:k], block.Statements()[k+1:], block.Statements()[k:k+1])); isSwitchScope(&moved) {
+		block.SetStatements(moved.Statements())
 	}
 }
 
@@ -96,25 +97,25 @@ func (t *tidier) placeDeclarations(block *node) {
 // restoreBlockFunctions lets the declaration of a function in a sloppy block stand for V8's copy of
 // it to the `var` of the same name, which JavaScript makes when it gets there.
 func (t *tidier) restoreBlockFunctions(block *node) {
-	lists := [][]*node{block.Kids}
-	if end := last(block.Kids); end.Is(ast.Switch) {
-		for _, c := range end.Kids[1:] {
-			lists = append(lists, c.Kids[1].Kids)
+	lists := [][]*node{block.Statements()}
+	if end := last(block.Statements()); end.Is(ast.Switch) {
+		for _, c := range end.Cases() {
+			lists = append(lists, c.Body().Statements())
 		}
 	}
 	declarations := map[*ast.Variable][]*node{} // sloppy code may declare a name twice
-	for _, n := range block.Kids {
-		if isFunctionDeclaration(n) && !isRegister(n.Var) {
-			declarations[n.Var] = append(declarations[n.Var], n)
+	for _, n := range block.Statements() {
+		if isFunctionDeclaration(n) && !isRegister(n.Var()) {
+			declarations[n.Var()] = append(declarations[n.Var()], n)
 		}
 	}
 	for _, list := range lists {
 		for _, n := range list {
 			a := assignment(n)
-			if a == nil || a.Kids[0].Kind != ast.Identifier || a.Kids[1].Kind != ast.Identifier {
+			if a == nil || a.Target().Kind != ast.Identifier || a.Value().Kind != ast.Identifier {
 				continue
 			}
-			outer, inner := a.Kids[0].Var, a.Kids[1].Var
+			outer, inner := a.Target().Var(), a.Value().Var()
 			if len(declarations[inner]) == 0 || outer == inner || !isRegister(outer) && outer.Name != inner.Name {
 				continue
 			}
@@ -131,5 +132,5 @@ func (t *tidier) restoreBlockFunctions(block *node) {
 			n.Flags |= explicit
 		}
 	}
-	block.Kids = slices.DeleteFunc(block.Kids, func(n *node) bool { return n.Kind == kindGone })
+	block.SetStatements(slices.DeleteFunc(block.Statements(), func(n *node) bool { return n.Kind == kindGone }))
 }

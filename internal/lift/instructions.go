@@ -115,14 +115,15 @@ func (b *builder) buildStatement(i value, operands []*node, start value) bool {
 }
 
 func (b *builder) isFreshDeclaration(stored *node) bool {
-	return stored.Kind == ast.Closure && b.infos[stored.Func.Index].Syntax == heap.DeclarationSyntax
+	return stored.Kind == ast.Closure && b.infos[stored.Func().Index].Syntax == heap.DeclarationSyntax
 }
 
 func (b *builder) declareFunction(v *ast.Variable, closure *node) *node {
 	if isRegister(v) {
-		b.name(v, b.infos[closure.Func.Index].Name)
+		b.name(v, b.infos[closure.Func().Index].Name)
 	}
-	closure.Kind, closure.Var = ast.DeclareFunction, v
+	closure.Kind = ast.DeclareFunction
+	closure.SetVar(v)
 	return closure
 }
 
@@ -159,12 +160,12 @@ func (b *builder) buildCheck(i value, checked *node) *node {
 	}
 	next := b.next(i + 1)
 	for k := i + 1; k < next && checked.Kind == ast.Identifier; k++ {
-		if b.facts[k].stored && b.at(k).Dest != b.f.Receiver() && b.registerVariable(k) == checked.Var {
+		if b.facts[k].stored && b.at(k).Dest != b.f.Receiver() && b.registerVariable(k) == checked.Var() {
 			return nil
 		}
 	}
 	if next < b.f.Length && b.at(next).Op == opStoreConstant && checked.Kind == ast.Identifier {
-		b.facts[next].variable = checked.Var
+		b.facts[next].variable = checked.Var()
 		return nil
 	}
 	checked.Flags |= checks
@@ -178,7 +179,7 @@ func (b *builder) buildTable(i value, tested *node) {
 			b.giveUpAt(i, "a jump table carries a value")
 		}
 		it, again := item{kind: branchItem, start: i}, *tested
-		it.node = b.operator(ast.Binary, ast.StrictEqual, tested.At, &again, b.number(float64(number), tested.At))
+		it.node = b.operator(ast.Binary, ast.StrictEqual, tested.Origin.Offset, &again, b.number(float64(number), tested.Origin.Offset))
 		it.label, it.jump = b.jumpTo(target)
 		b.push(it)
 	}

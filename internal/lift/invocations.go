@@ -18,15 +18,15 @@ func (b *builder) buildCall(i value, operands []*node) *node {
 		return b.make(ast.Call, at, b.builtin(at, "Reflect", "apply"), operands[0], operands[1], list)
 	}
 	n := b.make(ast.Call, at)
-	if n.Kids = b.argumentsOf(in.Mode, operands); in.Op == opNew {
+	if n.SetParts(b.argumentsOf(in.Mode, operands)); in.Op == opNew {
 		n.Kind = ast.New
 	}
 	if in.Op != opApply {
 		return n
 	}
 	b.optional(n)
-	callee := n.Kids[0]
-	isReference := callee.Kind == ast.Member || callee.Kind == ast.Chain && callee.Kids[0].Kind == ast.Member
+	callee := n.Callee()
+	isReference := callee.Kind == ast.Member || callee.Kind == ast.Chain && callee.Operand().Kind == ast.Member
 	switch {
 	case in.A == directEval:
 		b.result.evals = append(b.result.evals, b.scopeAt(i))
@@ -34,14 +34,14 @@ func (b *builder) buildCall(i value, operands []*node) *node {
 			b.giveUpAt(i, "the call of eval is split")
 		}
 	case in.A == methodReceiver:
-		isLookup := callee.Kind == ast.Identifier && b.root(in.Args[0]).Op == ir.LoadLookup && callee.Var.Key.Kind != ast.Temporary
+		isLookup := callee.Kind == ast.Identifier && b.root(in.Args[0]).Op == ir.LoadLookup && callee.Var().Key.Kind != ast.Temporary
 		if !isReference && !isLookup {
 			b.retryPlain(i)
 		}
-	case isReference || callee.Kind == ast.Identifier && !isRegister(callee.Var) && (callee.Var.Name == "eval" && !n.Has(ast.Optional) || b.isLookupInWith(in.Args[0])):
-		n.Kids[0] = b.unbound(callee)
+	case isReference || callee.Kind == ast.Identifier && !isRegister(callee.Var()) && (callee.Var().Name == "eval" && !n.Has(ast.Optional) || b.isLookupInWith(in.Args[0])):
+		n.SetCallee(b.unbound(callee))
 	}
-	if len(n.Kids) > 1 && n.Kids[1].Kind == ast.Template && n.Kids[1].Has(explicit) {
+	if len(n.Parts()) > 1 && n.Args()[0].Kind == ast.Template && n.Args()[0].Has(explicit) {
 		return b.tagged(n)
 	}
 	return n
@@ -51,10 +51,10 @@ func (b *builder) buildCall(i value, operands []*node) *node {
 func (b *builder) argumentsOf(mode ir.Mode, operands []*node) []*node {
 	end := len(operands) - 1
 	switch {
-	case mode == listed && operands[end].Kind == ast.Array && !slices.ContainsFunc(operands[end].Kids, isHole):
-		return append(operands[:end:end], operands[end].Kids...)
+	case mode == listed && operands[end].Kind == ast.Array && !slices.ContainsFunc(operands[end].Elements(), isHole):
+		return append(operands[:end:end], operands[end].Elements()...)
 	case mode == listed || mode == ir.Spread:
-		operands[end] = b.make(ast.Spread, operands[end].At, operands[end])
+		operands[end] = b.make(ast.Spread, operands[end].Origin.Offset, operands[end])
 	case mode == ir.Forward:
 		b.giveUp("it passes on its arguments as only a default constructor does")
 	}
@@ -64,14 +64,15 @@ func (b *builder) argumentsOf(mode ir.Mode, operands []*node) []*node {
 func isHole(n *node) bool { return n.Kind == ast.Hole }
 
 func (b *builder) tagged(call *node) *node {
-	template, substitutions := call.Kids[1], call.Kids[2:]
-	if len(template.Kids) != len(substitutions)+1 {
+	template, substitutions := call.Args()[0], call.Args()[1:]
+	if len(template.Elements()) != len(substitutions)+1 {
 		b.giveUp("a template's strings do not fit its substitutions")
 	}
-	parts := template.Kids[:1:1]
+	parts := template.Elements()[:1:1]
 	for k, substitution := range substitutions {
-		parts = append(parts, substitution, template.Kids[k+1])
+		parts = append(parts, substitution, template.Elements()[k+1])
 	}
-	template.Kids, template.Flags = parts, 0
-	return b.make(ast.TaggedTemplate, call.At, call.Kids[0], template)
+	template.SetElements(parts)
+	template.Flags = 0
+	return b.make(ast.TaggedTemplate, call.Origin.Offset, call.Callee(), template)
 }

@@ -24,11 +24,11 @@ func (b *builder) newLabel(target value) *label {
 	return l
 }
 
-func (l *label) isOpen(jump *node) bool { return jump.Kind == ast.Break && jump.Var == &l.Variable }
+func (l *label) isOpen(jump *node) bool { return jump.Kind == ast.Break && jump.Var() == &l.Variable }
 
 // openFrom returns the jumps from an offset on that are not settled.
 func (l *label) openFrom(offset int32) []*node {
-	first := sort.Search(len(l.jumps), func(k int) bool { return l.jumps[k].At >= offset })
+	first := sort.Search(len(l.jumps), func(k int) bool { return l.jumps[k].Origin.Offset >= offset })
 	open := slices.DeleteFunc(l.jumps[first:], func(jump *node) bool { return !l.isOpen(jump) })
 	l.jumps = l.jumps[:first+len(open)]
 	return open
@@ -39,7 +39,7 @@ func (l *label) hasOpenFrom(offset int32) bool {
 	for len(l.jumps) > 0 && !l.isOpen(last(l.jumps)) {
 		l.jumps = l.jumps[:len(l.jumps)-1]
 	}
-	return len(l.jumps) > 0 && last(l.jumps).At >= offset
+	return len(l.jumps) > 0 && last(l.jumps).Origin.Offset >= offset
 }
 
 func (b *builder) jumpTo(target value) (*label, *node) {
@@ -48,7 +48,8 @@ func (b *builder) jumpTo(target value) (*label, *node) {
 		f.label = b.newLabel(target)
 	}
 	jump := b.make(ast.Break, b.offset(b.now))
-	jump.Var, f.label.jumps = &f.label.Variable, append(f.label.jumps, jump)
+	jump.SetVar(&f.label.Variable)
+	f.label.jumps = append(f.label.jumps, jump)
 	return f.label, jump
 }
 
@@ -98,7 +99,7 @@ func (b *builder) buildBranch(i value, operands []*node, start value) {
 
 // appendJump spells out a jump that is part of no operator.
 func (b *builder) appendJump(list []*node, it *item) []*node {
-	at, test, then := it.jump.At, it.node, []*node{it.jump}
+	at, test, then := it.jump.Origin.Offset, it.node, []*node{it.jump}
 	switch it.kind {
 	case coalesceItem:
 		b.retryPlain(it.value)
@@ -144,13 +145,13 @@ func (b *builder) mergeBranches(here *label, absorb bool) {
 // mergeBranch puts the branch stack[second], and the statements before it, into stack[first].
 func (b *builder) mergeBranch(first, second int, here *label) bool {
 	left, right := &b.stack[first], &b.stack[second]
-	at := right.jump.At
+	at := right.jump.Origin.Offset
 	test := func() *node { return b.sequence(first+1, second, right.node) }
 	switch {
 	case left.kind == branchItem && left.label == right.label:
-		left.node = b.operator(ast.Binary, ast.Or, left.jump.At, left.node, test())
+		left.node = b.operator(ast.Binary, ast.Or, left.jump.Origin.Offset, left.node, test())
 	case left.kind == branchItem && left.label == here:
-		left.node = b.operator(ast.Binary, ast.And, left.jump.At, b.not(left.node), test())
+		left.node = b.operator(ast.Binary, ast.And, left.jump.Origin.Offset, b.not(left.node), test())
 	case left.kind == coalesceItem && here != nil && left.label == right.label && value(b.at(left.value).A) == here.target:
 		left.node = b.operator(ast.Binary, ast.Coalesce, at, left.node, b.condition(test(), false))
 	case left.kind == coalesceItem && left.label == here && value(b.at(left.value).A) == right.label.target:
@@ -193,7 +194,7 @@ func (b *builder) join(i value, mustClose bool) {
 	}
 	first := len(b.stack) - 1
 	// The statements that one join leaves share their start.
-	for lowest := b.f.At(open[0].At); first > b.base && (b.stack[first].start > lowest || b.stack[first-1].start == b.stack[first].start); first-- {
+	for lowest := b.f.At(open[0].Origin.Offset); first > b.base && (b.stack[first].start > lowest || b.stack[first-1].start == b.stack[first].start); first-- {
 	}
 	if b.makeArm(first, l, len(open)) {
 		return
@@ -213,10 +214,10 @@ func (b *builder) labelled(l *label, from int32, list []*node) *node {
 	own := b.newLabel(l.target)
 	own.jumps = slices.Clone(l.openFrom(from))
 	for _, jump := range own.jumps {
-		jump.Var = &own.Variable
+		jump.SetVar(&own.Variable)
 	}
 	n := b.make(ast.Labelled, ast.NoOffset, b.block(list))
-	n.Var = &own.Variable
+	n.SetVar(&own.Variable)
 	return n
 }
 
@@ -229,7 +230,7 @@ func (b *builder) mergeBeforeElse(l *label) {
 	case top.kind == armItem:
 	case top.kind != statementItem || top.node.Kind != ast.Break || b.hasPositions && top.node.Has(explicit):
 		return
-	case len(b.loops) > 0 && b.labels[top.node.Var.Scratch].target > b.loops[len(b.loops)-1].Tail:
+	case len(b.loops) > 0 && b.labels[top.node.Var().Scratch].target > b.loops[len(b.loops)-1].Tail:
 		return
 	}
 	b.mergeAllTo(l)
@@ -294,7 +295,7 @@ func (b *builder) joinValues(i value, l *label) bool {
 		b.pushValue(f.phi, result, start)
 		return true
 	case result != nil:
-		b.pushStatement(b.statement(b.assign(b.identifier(b.temporary(f.phi), result.At), result, result.At)), start)
+		b.pushStatement(b.statement(b.assign(b.identifier(b.temporary(f.phi), result.Origin.Offset), result, result.Origin.Offset)), start)
 	}
 	b.facts[f.phi].spilled = true
 	return false
@@ -306,7 +307,7 @@ func (it *item) isOperand() bool {
 }
 
 func (b *builder) operation(it *item, right *node) *node {
-	at := it.jump.At
+	at := it.jump.Origin.Offset
 	switch op := logicalOperator(it.test, it.not); {
 	case it.kind == armItem:
 		return b.make(ast.Conditional, at, b.condition(it.node, false), it.carried, right)
@@ -315,10 +316,10 @@ func (b *builder) operation(it *item, right *node) *node {
 	case isOperator(right, ast.Binary, op):
 		// V8 has a || b || c as one operator, which JavaScript groups from the left.
 		first := right
-		for depth := 0; isOperator(first.Kids[0], ast.Binary, op) && depth < maxAbsorbed; depth++ {
-			first = first.Kids[0]
+		for depth := 0; isOperator(first.Left(), ast.Binary, op) && depth < maxAbsorbed; depth++ {
+			first = first.Left()
 		}
-		first.Kids[0] = b.operator(ast.Binary, op, at, it.node, first.Kids[0])
+		first.SetLeft(b.operator(ast.Binary, op, at, it.node, first.Left()))
 		return right
 	default:
 		return b.operator(ast.Binary, op, at, it.node, right)
@@ -332,11 +333,11 @@ func (b *builder) settle(list []*node, l *label, force bool) []*node {
 	var hoisted []*node
 	for k := len(list) - 2; k >= 0 && l.hasOpenFrom(0); k-- {
 		n := list[k]
-		if n.Kind != ast.If || n.Kids[2] != nil {
+		if n.Kind != ast.If || n.Else() != nil {
 			continue
 		}
-		then := n.Kids[1]
-		jump := last(then.Kids)
+		then := n.Then()
+		jump := last(then.Statements())
 		if jump == nil || !l.isOpen(jump) || jump.Has(explicit) && !force {
 			continue
 		}
@@ -344,12 +345,14 @@ func (b *builder) settle(list []*node, l *label, force bool) []*node {
 		if slices.ContainsFunc(rest, needsItsScope) {
 			break
 		}
-		rest, hoisted = takeHoisted(rest, hoisted, jump.At)
-		list, then.Kids = list[:k+1:k+1], b.settle(then.Kids, l, force)
-		if len(then.Kids) == 0 && then.At == ast.NoOffset {
-			n.Kids[0], n.Kids[1] = b.condition(n.Kids[0], true), b.bodyOf(rest)
+		rest, hoisted = takeHoisted(rest, hoisted, jump.Origin.Offset)
+		list = list[: k+1 : k+1]
+		then.SetStatements(b.settle(then.Statements(), l, force))
+		if len(then.Statements()) == 0 && then.Origin.Offset == ast.NoOffset {
+			n.SetTest(b.condition(n.Test(), true))
+			n.SetThen(b.bodyOf(rest))
 		} else {
-			n.Kids[2] = b.bodyOf(rest)
+			n.SetElse(b.bodyOf(rest))
 		}
 	}
 	if len(hoisted) > 0 {
@@ -364,32 +367,32 @@ func (b *builder) settleEnd(list []*node, l *label, force bool) []*node {
 	into := func(blocks ...*node) {
 		for _, block := range blocks {
 			if block != nil {
-				block.Kids = b.settle(block.Kids, l, force)
+				block.SetStatements(b.settle(block.Statements(), l, force))
 			}
 		}
 	}
 	switch {
-	case n == nil || !l.hasOpenFrom(n.At):
+	case n == nil || !l.hasOpenFrom(n.Origin.Offset):
 	case l.isOpen(n):
 		n.Kind = kindGone
 		return b.settleEnd(list[:len(list)-1], l, force)
 	case n.Kind == ast.If:
-		wasEmpty := len(n.Kids[1].Kids) == 0
-		if into(n.Kids[2], n.Kids[1]); !wasEmpty && len(n.Kids[1].Kids) == 0 && n.Kids[2] == nil {
-			n.Kids[0] = b.condition(n.Kids[0], true)
+		wasEmpty := len(n.Then().Statements()) == 0
+		if into(n.Else(), n.Then()); !wasEmpty && len(n.Then().Statements()) == 0 && n.Else() == nil {
+			n.SetTest(b.condition(n.Test(), true))
 		}
 	case n.Kind == ast.Block:
 		into(n)
 	case n.Kind == ast.Labelled:
-		into(n.Kids[0])
+		into(n.Body())
 	case n.Kind == ast.With:
-		into(n.Kids[1])
+		into(n.Body())
 	case n.Kind == ast.Try:
-		into(n.Kids[2], n.Kids[0])
+		into(n.Catch(), n.Body())
 	case isLoop(n) || n.Kind == ast.Switch:
-		for _, jump := range l.openFrom(n.At) {
-			if jump.At < int32(n.Num) {
-				jump.Var = n.Var
+		for _, jump := range l.openFrom(n.Origin.Offset) {
+			if jump.Origin.Offset < int32(n.Num()) {
+				jump.SetVar(n.Var())
 			}
 		}
 	}

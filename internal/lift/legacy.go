@@ -87,9 +87,9 @@ func (b *builder) joinLists(parts []*node, at int32) *node {
 	whole := b.make(ast.Array, at)
 	for _, part := range parts {
 		if part.Kind == ast.Array {
-			whole.Kids = append(whole.Kids, part.Kids...)
+			whole.Append(part.Parts()...)
 		} else {
-			whole.Kids = append(whole.Kids, b.make(ast.Spread, at, part))
+			whole.Append(b.make(ast.Spread, at, part))
 		}
 	}
 	return whole

@@ -21,7 +21,7 @@ func (b *builder) buildConstant(v value, at int32) *node {
 		}
 		n := b.constant(b.heap.Constant(ref), at)
 		if n.Kind == ast.String && n.Flags == 0 {
-			b.strings[ref] = n.Text
+			b.strings[ref] = n.Text()
 		}
 		return n
 	case ir.Null:
@@ -68,15 +68,19 @@ func (b *builder) constant(c heap.Value, at int32) *node {
 	case heap.Hole:
 		n.Kind = ast.Hole
 	case heap.Number:
-		n.Kind, n.Num = ast.Number, c.Number
+		n.Kind = ast.Number
+		n.SetNum(c.Number)
 	case heap.BigInt:
-		n.Kind, n.Text = ast.BigInt, c.BigInt.String()
+		n.Kind = ast.BigInt
+		n.SetText(c.BigInt.String())
 	case heap.String:
-		n.Kind, n.Text = ast.String, c.Text
+		n.Kind = ast.String
+		n.SetText(c.Text)
 	case heap.Array, heap.Template:
-		n.Kind, n.Kids = ast.Array, b.list(len(c.Elements))
+		n.Kind = ast.Array
+		n.SetParts(b.list(len(c.Elements)))
 		for k, element := range c.Elements {
-			n.Kids[k] = b.constant(element, at)
+			n.Elements()[k] = b.constant(element, at)
 		}
 		if c.Kind == heap.Template {
 			n.Kind, n.Flags = ast.Template, explicit
@@ -97,20 +101,22 @@ const maxConstantsPerByte = 1 << 14
 
 func (b *builder) unreadable(n *node, c heap.Value) *node {
 	if name := wellKnownSymbols[c.Text]; c.Kind == heap.Symbol && name != "" {
-		return b.builtin(n.At, "Symbol", name)
+		return b.builtin(n.Origin.Offset, "Symbol", name)
 	}
 	text, ok := placeholder(b.cache, c.Ref)
 	if !ok || c.Kind != heap.Unknown {
 		b.giveUpAt(b.now, "a constant cannot be read")
 	}
-	n.Kind, n.Text, n.Flags = ast.String, text, ast.Unresolved
+	n.Kind = ast.String
+	n.SetText(text)
+	n.Flags = ast.Unresolved
 	b.noteOrigin(n, c)
 	return n
 }
 
 func (b *builder) noteOrigin(n *node, c heap.Value) {
 	if c.Ref.Kind == decode.ReadOnlyHeap && n.Kind == ast.String {
-		n.Flags, n.Num = n.Flags|ast.ReadOnly, float64(c.Ref.N)
+		n.SetReadOnlyRef(int32(c.Ref.N))
 	}
 	if c.Certainty == decode.Inferred && (n.Kind == ast.String || n.Kind == ast.Number) {
 		n.Flags |= ast.Inferred
@@ -127,49 +133,49 @@ type propertyKey struct {
 
 func keyOf(n *node) propertyKey {
 	if n.Kind == ast.Number {
-		return propertyKey{number: n.Num}
+		return propertyKey{number: n.Num()}
 	}
-	return propertyKey{n.Text, -1}
+	return propertyKey{n.Text(), -1}
 }
 
 // objectConstant keeps a key that is there twice in its first place, with its last value.
 func (b *builder) objectConstant(n *node, c heap.Value) {
 	n.Kind = ast.Object
 	if c.NullPrototype {
-		n.Kids = append(n.Kids, b.prototypeProperty(b.make(ast.Null, n.At)))
+		n.Append(b.prototypeProperty(b.make(ast.Null, n.Origin.Offset)))
 	}
 	const few = 8
 	var places map[propertyKey]*node
 	for pairs := c.Elements; len(pairs) >= 2; pairs = pairs[2:] {
-		property := b.dataProperty(b.constant(pairs[0], n.At), b.constant(pairs[1], n.At), n.At)
-		key := keyOf(property.Kids[0])
+		property := b.dataProperty(b.constant(pairs[0], n.Origin.Offset), b.constant(pairs[1], n.Origin.Offset), n.Origin.Offset)
+		key := keyOf(property.Key())
 		earlier := places[key]
 		if len(c.Elements) > 2*few {
 			if earlier == nil {
 				put(&places, key, property)
 			}
-		} else if k := slices.IndexFunc(n.Kids, func(p *node) bool { return keyOf(p.Kids[0]) == key && p.Flags == property.Flags }); k >= 0 {
-			earlier = n.Kids[k]
+		} else if k := slices.IndexFunc(n.Members(), func(p *node) bool { return keyOf(p.Key()) == key && p.Flags == property.Flags }); k >= 0 {
+			earlier = n.Members()[k]
 		}
 		if earlier != nil {
-			earlier.Kids[1] = property.Kids[1]
+			earlier.SetValue(property.Value())
 		} else {
-			n.Kids = append(n.Kids, property)
+			n.Append(property)
 		}
 	}
 }
 
 func (b *builder) prototypeProperty(prototype *node) *node {
-	return b.property(ast.Init, b.text("__proto__", prototype.At), prototype, prototype.At)
+	return b.property(ast.Init, b.text("__proto__", prototype.Origin.Offset), prototype, prototype.Origin.Offset)
 }
 
 func (b *builder) dataProperty(key, value *node, at int32) *node {
 	op := ast.Init
-	if value.Kind == ast.Closure && b.infos[value.Func.Index].Form == heap.Method {
+	if value.Kind == ast.Closure && b.infos[value.Func().Index].Form == heap.Method {
 		op = ast.Method
 	}
 	n := b.property(op, key, value, at)
-	if n.Kids[0].Kind == ast.String && n.Kids[0].Text == "__proto__" && op == ast.Init {
+	if n.Key().Kind == ast.String && n.Key().Text() == "__proto__" && op == ast.Init {
 		n.Flags |= ast.Computed
 	}
 	return n
@@ -190,7 +196,8 @@ func (b *builder) buildLiteral(i value, operands []*node) *node {
 	c := heap.Value{}
 	switch in.Mode {
 	case ir.Spread:
-		n.Kids, n.Num = []*node{b.make(ast.Spread, at, operands[0])}, 1
+		n.SetParts([]*node{b.make(ast.Spread, at, operands[0])})
+		n.SetNum(1)
 	case ir.Plain:
 		if c = b.heap.Literal(b.code.Constant(in.A), in.Op == ir.Array); c.Kind != heap.Array && c.Kind != heap.Object {
 			b.giveUpAt(i, "a literal cannot be read")
@@ -198,7 +205,7 @@ func (b *builder) buildLiteral(i value, operands []*node) *node {
 		n = b.constant(c, at)
 	}
 	if in.Op == ir.Object && in.B&hasNullPrototype != 0 && !c.NullPrototype {
-		n.Kids = append([]*node{b.prototypeProperty(b.make(ast.Null, at))}, n.Kids...)
+		n.SetMembers(append([]*node{b.prototypeProperty(b.make(ast.Null, at))}, n.Members()...))
 	}
 	return n
 }
@@ -227,25 +234,26 @@ func (b *builder) fillLiteral(i value, operands []*node) *node {
 	switch {
 	case in.Op == ir.Define && literal.Kind == ast.This && (b.info.Form == heap.MemberInitializer || b.info.Form == heap.StaticInitializer):
 		n := b.make(kindField, at, operands[1], operands[2])
-		n.Num = float64(b.facts[i].position)
+		n.SetNum(float64(b.facts[i].position))
 		return n
 	case !isOpen:
 		return b.fillTemporary(i, operands)
 	case in.Op == ir.DefineElement:
-		if index := operands[1]; index.Kind != ast.Number || int(index.Num) >= len(literal.Kids) || index.Num < literal.Num {
+		if index := operands[1]; index.Kind != ast.Number || int(index.Num()) >= len(literal.Elements()) || index.Num() < literal.Num() {
 			b.giveUpAt(i, "an element does not fit its array literal")
 		}
-		literal.Kids[int(operands[1].Num)], literal.Num = operands[2], operands[1].Num
+		literal.Elements()[int(operands[1].Num())] = operands[2]
+		literal.SetNum(operands[1].Num())
 	case in.Op == opAppend && in.Mode == ir.Hole:
-		literal.Kids = append(literal.Kids, b.make(ast.Hole, at))
+		literal.Append(b.make(ast.Hole, at))
 	case in.Op == opAppend && in.Mode == ir.Plain:
-		literal.Kids = append(literal.Kids, operands[1])
+		literal.Append(operands[1])
 	case in.Op == opAppend || in.Op == opSpreadInto:
-		literal.Kids = append(literal.Kids, b.make(ast.Spread, at, operands[1]))
-		literal.Num = float64(len(literal.Kids))
+		literal.Append(b.make(ast.Spread, at, operands[1]))
+		literal.SetNum(float64(len(literal.Parts())))
 	case in.Op == opPrototype:
-		literal.Kids = slices.Insert(literal.Kids, int(literal.Num), b.prototypeProperty(operands[1]))
-		literal.Num++
+		literal.SetMembers(slices.Insert(literal.Members(), int(literal.Num()), b.prototypeProperty(operands[1])))
+		literal.SetNum(literal.Num() + 1)
 	default:
 		b.addProperties(literal, b.propertiesOf(i, operands), in.Mode == ir.Late, in.Op == opAccessors)
 	}
@@ -260,7 +268,7 @@ func (b *builder) propertiesOf(i value, operands []*node) (properties []*node) {
 	if in.Op == ir.Define {
 		property := b.dataProperty(key, operands[2], at)
 		if in.Mode == ir.Late && in.A == 0 && property.Has(ast.Computed) && property.Op == ast.Init && isAnonymous(operands[2]) {
-			property.Kids[1] = b.unbound(operands[2])
+			property.SetValue(b.unbound(operands[2]))
 		}
 		return []*node{property}
 	}
@@ -276,26 +284,26 @@ func (b *builder) propertiesOf(i value, operands []*node) (properties []*node) {
 }
 
 func isAnonymous(n *node) bool {
-	return n.Kind == ast.Closure && n.Func.Self == nil && n.Func.Name == ""
+	return n.Kind == ast.Closure && n.Func().Self == nil && n.Func().Name == ""
 }
 
 // addProperties fills the place that the template keeps for a key, if that keeps the order of effects.
 func (b *builder) addProperties(literal *node, properties []*node, isLate, isPure bool) {
-	from := int(literal.Num)
+	from := int(literal.Num())
 	if isPure {
 		from = 0
 	}
-	if key := properties[0].Kids[0]; !isLate && (key.Kind == ast.String || key.Kind == ast.Number) {
-		for k := from; k < len(literal.Kids); k++ {
-			if p := literal.Kids[k]; p.Kind == ast.Property && p.Kids[1].Kind == ast.Undefined && p.Kids[1].Has(explicit) && keyOf(p.Kids[0]) == keyOf(key) {
-				literal.Kids = slices.Replace(literal.Kids, k, k+1, properties...)
-				literal.Num = max(literal.Num+float64(len(properties)-1), float64(k+len(properties)))
+	if key := properties[0].Key(); !isLate && (key.Kind == ast.String || key.Kind == ast.Number) {
+		for k := from; k < len(literal.Members()); k++ {
+			if p := literal.Members()[k]; p.Kind == ast.Property && p.Value().Kind == ast.Undefined && p.Value().Has(explicit) && keyOf(p.Key()) == keyOf(key) {
+				literal.SetMembers(slices.Replace(literal.Members(), k, k+1, properties...))
+				literal.SetNum(max(literal.Num()+float64(len(properties)-1), float64(k+len(properties))))
 				return
 			}
 		}
 	}
-	literal.Kids = append(literal.Kids, properties...)
-	literal.Num = float64(len(literal.Kids))
+	literal.Append(properties...)
+	literal.SetNum(float64(len(literal.Members())))
 }
 
 // fillTemporary adds to a literal that had to be kept in a variable before it was whole.
@@ -325,7 +333,7 @@ func (b *builder) fillTemporary(i value, operands []*node) *node {
 		}
 	case in.Op == ir.Define && operands[1].Kind != ast.PrivateName && operands[2].Kind != ast.Closure:
 		return from(b.propertiesOf(i, operands)...)
-	case in.Op == ir.Define && operands[2].Kind == ast.Closure && b.infos[operands[2].Func.Index].Form != heap.Method:
+	case in.Op == ir.Define && operands[2].Kind == ast.Closure && b.infos[operands[2].Func().Index].Form != heap.Method:
 		return from(b.propertiesOf(i, operands)...)
 	}
 	b.giveUpAt(i, "a literal is split by statements")
@@ -340,11 +348,11 @@ func (b *builder) buildPrototypeStores(i value, constructor *node, start value) 
 		b.giveUpAt(i, "the properties of a prototype cannot be read")
 	}
 	// The source named the variable in each statement.
-	if top := b.top(); top != nil && top.kind == valueItem && top.node.Kind == ast.Identifier && b.facts[top.value].uses == 1 && b.facts[top.value].variable == constructor.Var {
+	if top := b.top(); top != nil && top.kind == valueItem && top.node.Kind == ast.Identifier && b.facts[top.value].uses == 1 && b.facts[top.value].variable == constructor.Var() {
 		constructor, start, b.stack = top.node, top.start, b.stack[:len(b.stack)-1]
 	}
 	for pairs := c.Elements; len(pairs) >= 2; pairs = pairs[2:] {
-		prototype := b.member(b.identifier(constructor.Var, at), b.text("prototype", at), at)
+		prototype := b.member(b.identifier(constructor.Var(), at), b.text("prototype", at), at)
 		b.pushStatement(b.statement(b.assign(b.member(prototype, b.constant(pairs[0], at), at), b.constant(pairs[1], at), at)), start)
 	}
 }

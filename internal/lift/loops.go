@@ -16,24 +16,25 @@ func (b *builder) buildLoop(r region) {
 	}
 	isDo := false
 	if r.end < b.f.Length && b.facts[r.end].label != nil && b.facts[r.end].phi == 0 {
-		n.Kids[1], isDo = b.takeTest(b.facts[r.end].label, r.middle)
+		*n.Ref(ast.TestPart), isDo = b.takeTest(b.facts[r.end].label, r.middle)
 	}
 	list := b.leave(base, from)
 	b.loops = b.loops[:len(b.loops)-1]
 	hasContinues := b.claimContinues(n, r.middle)
 	if isDo {
-		list, n.Kids[1] = b.takeTestStatements(n, list, n.Kids[1])
-		n.Kind, n.Kids = ast.DoWhile, []*node{b.bodyOf(list), n.Kids[1]}
+		list, test := b.takeTestStatements(n, list, n.Test())
+		n.Kind = ast.DoWhile
+		n.SetParts([]*node{b.bodyOf(list), test})
 		b.pushStatement(n, r.start)
 		return
 	}
 	if !hasContinues {
 		list = b.takeUpdate(n, list, r.middle)
 	}
-	n.Kids[3] = b.bodyOf(list)
+	n.SetBody(b.bodyOf(list))
 	start := r.start
 	b.loopStart, b.now = r.start, r.middle
-	if !b.foldPerTurnBindings(n, &start) && n.Kids[2] != nil {
+	if !b.foldPerTurnBindings(n, &start) && n.Step() != nil {
 		b.takeInit(n, &start)
 	}
 	b.pushStatement(n, start)
@@ -63,12 +64,13 @@ func (b *builder) takeTest(exit *label, tail value) (test *node, isLast bool) {
 
 func (b *builder) claimContinues(loop *node, tail value) bool {
 	l := b.facts[tail].label
-	return l != nil && continueAll(l.openFrom(loop.At), loop)
+	return l != nil && continueAll(l.openFrom(loop.Origin.Offset), loop)
 }
 
 func continueAll(jumps []*node, loop *node) bool {
 	for _, jump := range jumps {
-		jump.Kind, jump.Var = ast.Continue, loop.Var
+		jump.Kind = ast.Continue
+		jump.SetVar(loop.Var())
 	}
 	return len(jumps) > 0
 }
@@ -82,8 +84,8 @@ func (b *builder) continued(loop *node, list []*node) ([]*node, int, bool) {
 	if k < 0 || list[k].Kind != ast.Labelled {
 		return list, 0, false
 	}
-	inner := list[k].Kids[0].Kids
-	continueAll(b.labels[list[k].Var.Scratch].openFrom(0), loop)
+	inner := list[k].Body().Statements()
+	continueAll(b.labels[list[k].Var().Scratch].openFrom(0), loop)
 	return slices.Concat(list[:k], inner, list[k+1:]), k + len(inner), true
 }
 
@@ -109,17 +111,17 @@ func (b *builder) takeUpdate(loop *node, list []*node, tail value) []*node {
 	if !ok {
 		k = b.findUpdate(loop, list, tail)
 	}
-	loop.Kids[2] = b.expressionOf(list[k:])
+	loop.SetStep(b.expressionOf(list[k:]))
 	return list[:k]
 }
 
 func (b *builder) findUpdate(loop *node, list []*node, tail value) int {
 	k := len(list)
-	isStep := func(n *node) bool { return n.Is(ast.Expression) && isExpressionLike(n.Kids[0]) }
+	isStep := func(n *node) bool { return n.Is(ast.Expression) && isExpressionLike(n.Value()) }
 	if !b.hasPositions || k == 1 {
-		if end := last(list); isStep(end) && loop.Kids[1] != nil {
-			e := end.Kids[0]
-			if (e.Kind == ast.Update || e.Kind == ast.Assign) && e.Kids[0].Kind == ast.Identifier && uses(loop.Kids[1], e.Kids[0].Var) && (k > 1 || e.Kind == ast.Update) {
+		if end := last(list); isStep(end) && loop.Test() != nil {
+			e := end.Value()
+			if (e.Kind == ast.Update || e.Kind == ast.Assign) && e.Target().Kind == ast.Identifier && uses(loop.Test(), e.Target().Var()) && (k > 1 || e.Kind == ast.Update) {
 				return k - 1
 			}
 		}
@@ -140,32 +142,32 @@ func (b *builder) takeInit(loop *node, start *value) {
 	var init []*node
 	for top := b.top(); top != nil && top.kind == statementItem; top = b.top() {
 		a := assignment(top.node)
-		if a == nil || a.Kids[0].Kind != ast.Identifier || a.Kids[0].Has(initializes) || a.Kids[1].Kind == kindRest || !b.isLoopVariable(loop, a, init) {
+		if a == nil || a.Target().Kind != ast.Identifier || a.Target().Has(initializes) || a.Value().Kind == kindRest || !b.isLoopVariable(loop, a, init) {
 			break
 		}
 		init, *start, b.stack = append(init, top.node), top.start, b.stack[:len(b.stack)-1]
 	}
 	if slices.Reverse(init); len(init) > 0 {
-		loop.Kids[0] = b.block(init)
+		loop.SetInit(b.block(init))
 	}
 }
 
 func (b *builder) isLoopVariable(loop, a *node, later []*node) bool {
-	v := a.Kids[0].Var
-	if slices.ContainsFunc(later, func(n *node) bool { return isVariable(assignment(n).Kids[0], v) }) {
+	v := a.Target().Var()
+	if slices.ContainsFunc(later, func(n *node) bool { return isVariable(assignment(n).Target(), v) }) {
 		return false
 	}
-	if uses(loop.Kids[2], v) && (len(later) == 0 || isRegister(v)) {
+	if uses(loop.Step(), v) && (len(later) == 0 || isRegister(v)) {
 		return len(later) == 0 || !b.hasPositions || b.isInHead(a, later[len(later)-1])
 	}
 	// What `for (const x = list; …)` walks is used in the test, and is near it in the source.
-	return isRegister(v) && b.local(v).uses < 16 && b.hasPositions && uses(loop.Kids[1], v) && len(later) == 0 && b.isPrecededByCounter(loop)
+	return isRegister(v) && b.local(v).uses < 16 && b.hasPositions && uses(loop.Test(), v) && len(later) == 0 && b.isPrecededByCounter(loop)
 }
 
 func (b *builder) isInHead(a, next *node) bool {
 	const near = 40
-	distance := b.facts[max(b.f.At(next.At), 0)].position - b.facts[max(b.f.At(a.At), 0)].position
-	return distance < near || a.Kids[1].Kind == ast.Number
+	distance := b.facts[max(b.f.At(next.Origin.Offset), 0)].position - b.facts[max(b.f.At(a.Origin.Offset), 0)].position
+	return distance < near || a.Value().Kind == ast.Number
 }
 
 func (b *builder) isPrecededByCounter(loop *node) bool {
@@ -173,7 +175,7 @@ func (b *builder) isPrecededByCounter(loop *node) bool {
 		return false
 	}
 	a := assignment(b.stack[len(b.stack)-2].node)
-	return a != nil && a.Kids[0].Kind == ast.Identifier && isRegister(a.Kids[0].Var) && uses(loop.Kids[2], a.Kids[0].Var)
+	return a != nil && a.Target().Kind == ast.Identifier && isRegister(a.Target().Var()) && uses(loop.Step(), a.Target().Var())
 }
 
 func (b *builder) buildForEach(i value, operands []*node, start value) value {
@@ -197,7 +199,8 @@ func (b *builder) buildForEach(i value, operands []*node, start value) value {
 	case completes(list):
 		// V8 leaves out the jump back if nothing leads to it, so the end of the body is a way out.
 		exit := b.make(ast.Break, b.offset(end-1))
-		exit.Var, list = n.Var, append(list, exit)
+		exit.SetVar(n.Var())
+		list = append(list, exit)
 	}
 	if len(list) == 0 || reached != end {
 		b.giveUpAt(i, "the loop is not as V8 writes one")
@@ -209,10 +212,10 @@ func (b *builder) buildForEach(i value, operands []*node, start value) value {
 		}
 		b.giveUpAt(i, "the loop does not begin by storing its value")
 	}
-	n.Kids[2] = b.bodyOf(list[1:])
-	scopes := b.homes[n.Kids[2]]
-	if n.Kids[0] = b.absorbBinding(target, n.Kids[2], len(scopes) > 0 || b.isHiddenTarget(target, n.Kids[2])); len(scopes) > 0 && n.Kids[0] != target {
-		b.moveHome(n.Kids[2], n)
+	n.SetBody(b.bodyOf(list[1:]))
+	scopes := b.homes[n.Body()]
+	if n.SetTarget(b.absorbBinding(target, n.Body(), len(scopes) > 0 || b.isHiddenTarget(target, n.Body()))); len(scopes) > 0 && n.Target() != target {
+		b.moveHome(n.Body(), n)
 	}
 	b.pushStatement(n, start)
 	return max(in.Target, end)
@@ -220,14 +223,14 @@ func (b *builder) buildForEach(i value, operands []*node, start value) value {
 
 // isHiddenTarget reports whether a loop's variable is only V8's way to a pattern.
 func (b *builder) isHiddenTarget(target, body *node) bool {
-	return target.Kind == ast.Identifier && isRegister(target.Var) && (b.local(target.Var).uses > 1 || len(body.Kids) > 1 ||
-		len(body.Kids) == 1 && assignment(body.Kids[0]) != nil && isPattern(assignment(body.Kids[0]).Kids[0]))
+	return target.Kind == ast.Identifier && isRegister(target.Var()) && (b.local(target.Var()).uses > 1 || len(body.Statements()) > 1 ||
+		len(body.Statements()) == 1 && assignment(body.Statements()[0]) != nil && isPattern(assignment(body.Statements()[0]).Target()))
 }
 
 // moveHome gives a loop the variables of its body's scope that its head declares.
 func (b *builder) moveHome(body, loop *node) {
 	b.homes[loop] = b.homes[body]
 	delete(b.homes, body)
-	body.At = ast.NoOffset
-	loop.Kids[len(loop.Kids)-1] = b.bodyOf(body.Kids)
+	body.Origin.Offset = ast.NoOffset
+	loop.Parts()[len(loop.Parts())-1] = b.bodyOf(body.Statements())
 }

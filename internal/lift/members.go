@@ -12,13 +12,14 @@ func (b *builder) buildClass(i value, operands []*node) *node {
 	class := b.classes[i]
 	n := b.make(ast.Class, b.offset(i), nil)
 	if class.hasHeritage {
-		n.Kids[0] = operands[0]
+		n.SetHeritage(operands[0])
 	}
-	n.Func, n.Var = b.create(class.constructor), class.name
+	n.SetFunc(b.create(class.constructor))
+	n.SetVar(class.name)
 	for k := range class.members {
 		if m := &class.members[k]; m.computed > 0 {
-			m.node.Kids[0] = withoutConversion(operands[m.computed-1])
-			n.Kids = append(n.Kids, m.node)
+			m.node.SetKey(withoutConversion(operands[m.computed-1]))
+			n.Append(m.node)
 		}
 	}
 	for _, initializer := range []int{class.instance, class.static} {
@@ -35,9 +36,9 @@ func (b *builder) buildClass(i value, operands []*node) *node {
 func withoutConversion(key *node) *node {
 	switch key.Kind {
 	case ast.Sequence:
-		key.Kids[len(key.Kids)-1] = withoutConversion(last(key.Kids))
+		key.Elements()[len(key.Elements())-1] = withoutConversion(last(key.Elements()))
 	case kindKey:
-		return key.Kids[0]
+		return key.Operand()
 	}
 	return key
 }
@@ -52,14 +53,14 @@ func (p *program) finishClass(class *class) {
 		}
 	}
 	if !constructor.DefaultConstructor {
-		closure := p.make(ast.Closure, class.node.At)
-		closure.Func = p.functions[class.constructor]
-		key := p.text("constructor", class.node.At)
-		lists[0] = []member{{node: p.property(ast.Method, key, closure, class.node.At), position: p.constructorPosition(class)}}
+		closure := p.make(ast.Closure, class.node.Origin.Offset)
+		closure.SetFunc(p.functions[class.constructor])
+		key := p.text("constructor", class.node.Origin.Offset)
+		lists[0] = []member{{node: p.property(ast.Method, key, closure, class.node.Origin.Offset), position: p.constructorPosition(class)}}
 	}
 	slices.SortStableFunc(lists[4], func(x, y member) int { return int(x.position - y.position) })
 	lists[0], lists[2] = lists[2], lists[0]
-	class.node.Kids = append(class.node.Kids[:1:1], mergeMembers(lists)...)
+	class.node.SetParts(append(class.node.Parts()[:1:1], mergeMembers(lists)...))
 }
 
 // constructorPosition is that of its parameters. Some versions give it the class's range.
@@ -115,9 +116,10 @@ func (p *program) fields(class *class, initializer int, static bool) (fields []m
 	for k := range fields {
 		field := &fields[k]
 		if key, ok := keys[field.key]; ok && field.key != nil {
-			field.node.Kids[0], field.computed = key.node.Kids[0], key.computed
+			field.node.SetKey(key.node.Key())
+			field.computed = key.computed
 		} else if field.key != nil {
-			field.node.Kids[0] = p.identifier(field.key, nowhere)
+			field.node.SetKey(p.identifier(field.key, nowhere))
 		}
 		if static {
 			field.node.Flags |= ast.Static
@@ -130,22 +132,22 @@ func (p *program) fields(class *class, initializer int, static bool) (fields []m
 func (p *program) failedField(initializer int, failure string, static bool) member {
 	f := p.functions[initializer]
 	closure := p.make(ast.Closure, ast.NoOffset)
-	closure.Func = &ast.Function{Index: initializer, Parent: f, Arrow: true, Strict: true, Body: p.failedBody(initializer, failure)}
+	closure.SetFunc(&ast.Function{Index: initializer, Parent: f, Arrow: true, Strict: true, Body: p.failedBody(initializer, failure)})
 	field := p.property(ast.Field, p.text("notDecompiled", ast.NoOffset), p.make(ast.Call, ast.NoOffset, closure), ast.NoOffset)
-	field.Func = f
+	field.SetFunc(f)
 	return member{node: field, function: -1, position: -1}
 }
 
 // splitFields turns an initializer's statements into fields and static blocks.
 func (b *builder) splitFields() {
 	var pending []*node
-	for _, statement := range b.body.Kids {
-		if !statement.Is(ast.Expression) || statement.Kids[0].Kind != kindField {
+	for _, statement := range b.body.Statements() {
+		if !statement.Is(ast.Expression) || statement.Value().Kind != kindField {
 			pending = append(pending, statement)
 			continue
 		}
-		field := statement.Kids[0]
-		key, initial := field.Kids[0], field.Kids[1]
+		field := statement.Value()
+		key, initial := field.Key(), field.Value()
 		// Statements before a field are a static block, unless they work out its value.
 		own := len(pending)
 		for own > 0 && (b.info.Form != heap.StaticInitializer || b.feedsTemporary(pending[own-1])) {
@@ -153,17 +155,17 @@ func (b *builder) splitFields() {
 		}
 		own = firstFeeding(pending, own, initial)
 		b.addStaticBlocks(pending[:own])
-		m := member{function: -1, position: int32(field.Num)}
-		if key.Kind == ast.Identifier && !isRegister(key.Var) {
-			m.key, key = key.Var, nil
+		m := member{function: -1, position: int32(field.Num())}
+		if key.Kind == ast.Identifier && !isRegister(key.Var()) {
+			m.key, key = key.Var(), nil
 		} else if !isLiteral(key) && key.Kind != ast.PrivateName {
 			b.giveUp("a field's key is worked out for each instance")
 		}
 		if initial = b.selfContained(pending[own:], initial); initial.Kind == ast.Undefined {
 			initial = nil
 		}
-		m.node, pending = b.property(ast.Field, key, initial, field.At), nil
-		if m.node.Func = b.functions[b.index]; m.key != nil {
+		m.node, pending = b.property(ast.Field, key, initial, field.Origin.Offset), nil
+		if m.node.SetFunc(b.functions[b.index]); m.key != nil {
 			m.node.Flags |= ast.Computed
 		}
 		b.result.fields = append(b.result.fields, m)
@@ -179,21 +181,21 @@ func (b *builder) splitFields() {
 
 func (b *builder) feedsTemporary(statement *node) bool {
 	a := assignment(statement)
-	return a != nil && a.Kids[0].Kind == ast.Identifier && a.Kids[0].Var.Key.Kind == ast.Temporary
+	return a != nil && a.Target().Kind == ast.Identifier && a.Target().Var().Key.Kind == ast.Temporary
 }
 
 // firstFeeding goes back from list[own] to the first statement with a register that a field's value needs.
 func firstFeeding(list []*node, own int, initial *node) int {
 	needed := map[*ast.Variable]bool{}
 	need := func(n *node) bool {
-		if n.Kind == ast.Identifier && isRegister(n.Var) {
-			needed[n.Var] = true
+		if n.Kind == ast.Identifier && isRegister(n.Var()) {
+			needed[n.Var()] = true
 		}
 		return false
 	}
 	contains(initial, 1<<30, need)
 	for k, noted := len(list)-1, len(list); k >= 0; k-- {
-		if k >= own || contains(list[k], 1<<30, func(n *node) bool { return needed[n.Var] }) {
+		if k >= own || contains(list[k], 1<<30, func(n *node) bool { return needed[n.Var()] }) {
 			for own = min(own, k); noted > k; noted-- {
 				contains(list[noted-1], 1<<30, need)
 			}
@@ -215,7 +217,7 @@ func (b *builder) addStaticBlocks(statements []*node) {
 		at := b.f.At(firstOffset(block.Body))
 		b.declareIn(block.Body)
 		closure := b.make(ast.Closure, ast.NoOffset)
-		closure.Func = block
+		closure.SetFunc(block)
 		m := member{node: b.operator(ast.Property, ast.StaticBlock, ast.NoOffset, nil, closure), function: -1, position: -1}
 		if at >= 0 {
 			m.position = b.facts[at].position
@@ -227,7 +229,7 @@ func (b *builder) addStaticBlocks(statements []*node) {
 func firstOffset(n *node) (offset int32) {
 	offset = ast.NoOffset
 	contains(n, 16, func(n *node) bool {
-		offset = n.At
+		offset = n.Origin.Offset
 		return offset >= 0
 	})
 	return offset

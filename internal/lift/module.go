@@ -15,7 +15,7 @@ type namespace struct {
 	variable *ast.Variable
 }
 
-var phaseNames = map[heap.Phase]string{heap.SourcePhase: "source", heap.DeferPhase: "defer"}
+var phases = map[heap.Phase]ast.Op{heap.SourcePhase: ast.SourcePhase, heap.DeferPhase: ast.DeferPhase}
 
 // addModuleDeclarations spells out the module's table.
 func (p *program) addModuleDeclarations(top *ast.Function) {
@@ -24,7 +24,7 @@ func (p *program) addModuleDeclarations(top *ast.Function) {
 	defer func() {
 		if reason := recover(); reason != nil {
 			top.Failure = "the table of its imports and exports cannot be read"
-			top.Body.Kids = slices.Insert(top.Body.Kids, 0, p.comment("Not decompiled: "+top.Failure+"."), b.failure("Error", "the module's table was not decompiled", nowhere))
+			top.Body.SetParts(slices.Insert(top.Body.Parts(), 0, p.comment("Not decompiled: "+top.Failure+"."), b.failure("Error", "the module's table was not decompiled", nowhere)))
 		}
 	}()
 	module, scope := p.heap.Module(), p.infos[0].Scope
@@ -40,7 +40,7 @@ func (p *program) addModuleDeclarations(top *ast.Function) {
 	if top.Failure != "" {
 		for _, cell := range slices.Sorted(maps.Keys(variables.cells)) {
 			if cell > 0 {
-				top.Body.Kids = append(top.Body.Kids, p.operator(ast.Declare, ast.Let, nowhere, p.identifier(variables.cells[cell], nowhere), nil))
+				top.Body.Append(p.operator(ast.Declare, ast.Let, nowhere, p.identifier(variables.cells[cell], nowhere), nil))
 			}
 		}
 	}
@@ -48,7 +48,7 @@ func (p *program) addModuleDeclarations(top *ast.Function) {
 	for request := range module.Requests {
 		imports = append(imports, b.declarationsOf(module, request, variables)...)
 	}
-	top.Body.Kids = slices.Concat(imports, b.markExports(module, top.Body.Kids, variables))
+	top.Body.SetStatements(slices.Concat(imports, b.markExports(module, top.Body.Statements(), variables)))
 }
 
 // declarationsOf gives each request at least one statement, so that modules are loaded in their order.
@@ -57,9 +57,10 @@ func (b *builder) declarationsOf(module *heap.Module, request int, variables *sc
 	statement := func(kind ast.Kind, specifiers ...*node) {
 		n := b.make(kind, nowhere, b.constant(r.Specifier, nowhere), nil)
 		if len(r.Attributes) > 0 {
-			n.Kids[1] = b.constant(heap.Value{Kind: heap.Object, Elements: r.Attributes}, nowhere)
+			n.SetAttributes(b.constant(heap.Value{Kind: heap.Object, Elements: r.Attributes}, nowhere))
 		}
-		n.Kids, n.Text = append(n.Kids, specifiers...), phaseNames[r.Phase]
+		n.Append(specifiers...)
+		n.Op = phases[r.Phase]
 		list = append(list, n)
 	}
 	specifier := func(from, to *node) *node { return b.make(ast.Specifier, nowhere, from, to) }
@@ -93,7 +94,7 @@ func (b *builder) declarationsOf(module *heap.Module, request int, variables *sc
 	if len(passed) > 0 {
 		statement(ast.Export, passed...)
 	}
-	if len(list) == 0 && phaseNames[r.Phase] != "" {
+	if len(list) == 0 && phases[r.Phase] != ast.NoOp {
 		b.giveUp("an import with a phase binds nothing")
 	} else if len(list) == 0 {
 		statement(ast.Import)
@@ -130,24 +131,24 @@ func (b *builder) markExports(module *heap.Module, list []*node, variables *scop
 				take(v, v.Name)
 				v.Fixed = true
 			}
-		case has(declared[0], "default") && (statement.Kind != ast.Declare || declared[0].Name == "" && statement.Kids[1] != nil):
+		case has(declared[0], "default") && (statement.Kind != ast.Declare || declared[0].Name == "" && statement.Value() != nil):
 			if take(declared[0], "default"); statement.Kind == ast.Declare {
-				if statement = statement.Kids[1]; statement.Kind == ast.Class && statement.Var == nil && statement.Func.Name == "default" {
+				if statement = statement.Value(); statement.Kind == ast.Class && statement.Var() == nil && statement.Func().Name == "default" {
 					statement.Kind = ast.DeclareClass
 				}
 			} else if declared[0].Name == "" {
-				statement.Var = nil
+				statement.SetVar(nil)
 			}
-			list[k] = b.make(ast.ExportDefault, statement.At, statement)
+			list[k] = b.make(ast.ExportDefault, statement.Origin.Offset, statement)
 		}
 	}
 	rest := b.make(ast.Export, nowhere, nil, nil)
 	for _, entry := range module.Exports {
 		if v := variables.cells[entry.Cell]; slices.ContainsFunc(names[v], func(n heap.Value) bool { return n.Ref == entry.ExportName.Ref }) {
-			rest.Kids = append(rest.Kids, b.make(ast.Specifier, nowhere, b.identifier(v, nowhere), b.constant(entry.ExportName, nowhere)))
+			rest.Append(b.make(ast.Specifier, nowhere, b.identifier(v, nowhere), b.constant(entry.ExportName, nowhere)))
 		}
 	}
-	if len(rest.Kids) > 2 {
+	if len(rest.Parts()) > 2 {
 		list = append(list, rest)
 	}
 	return list

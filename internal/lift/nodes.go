@@ -10,6 +10,7 @@ import (
 type arena struct {
 	nodes    []node
 	pointers []*node
+	function int32 // the one whose bytecode the offsets are in
 }
 
 const chunkSize = 256
@@ -20,13 +21,13 @@ func (a *arena) make(kind ast.Kind, at int32, kids ...*node) *node {
 	}
 	n := &a.nodes[0]
 	a.nodes = a.nodes[1:]
-	n.Kind, n.At = kind, at
+	n.Kind, n.Origin = kind, ast.Origin{Function: a.function, Offset: at}
 	if len(kids) > 0 {
-		n.Kids = a.list(len(kids))
-		copy(n.Kids, kids)
+		n.SetParts(a.list(len(kids)))
+		copy(n.Parts(), kids)
 	}
 	if kind >= ast.FirstPrivateKind {
-		n.Text = privateKindNames[kind-ast.FirstPrivateKind]
+		n.SetText(privateKindNames[kind-ast.FirstPrivateKind])
 	}
 	return n
 }
@@ -52,30 +53,30 @@ func (a *arena) operator(kind ast.Kind, op ast.Op, at int32, kids ...*node) *nod
 
 func (a *arena) identifier(v *ast.Variable, at int32) *node {
 	n := a.make(ast.Identifier, at)
-	n.Var = v
+	n.SetVar(v)
 	return n
 }
 
 func (a *arena) text(text string, at int32) *node {
 	n := a.make(ast.String, at)
-	n.Text = text
+	n.SetText(text)
 	return n
 }
 
 func (a *arena) number(number float64, at int32) *node {
 	n := a.make(ast.Number, at)
-	n.Num = number
+	n.SetNum(number)
 	return n
 }
 
 func (a *arena) comment(text string) *node {
 	n := a.make(ast.Comment, ast.NoOffset)
-	n.Text = text
+	n.SetText(text)
 	return n
 }
 
 func (a *arena) statement(expression *node) *node {
-	return a.make(ast.Expression, expression.At, expression)
+	return a.make(ast.Expression, expression.Origin.Offset, expression)
 }
 
 func (a *arena) assign(target, value *node, at int32) *node {
@@ -84,17 +85,17 @@ func (a *arena) assign(target, value *node, at int32) *node {
 
 func (a *arena) block(statements []*node) *node {
 	n := a.make(ast.Block, ast.NoOffset)
-	n.Kids = statements
+	n.SetStatements(statements)
 	return n
 }
 
 func (a *arena) property(op ast.Op, key, value *node, at int32) *node {
 	computed := key.Is(kindKey)
 	if computed {
-		key = key.Kids[0]
+		key = key.Operand()
 	}
 	n := a.operator(ast.Property, op, at, key, value)
-	if key != nil && (computed || key.Kind != ast.String && key.Kind != ast.PrivateName && (key.Kind != ast.Number || !isPlainNumber(key.Num))) {
+	if key != nil && (computed || key.Kind != ast.String && key.Kind != ast.PrivateName && (key.Kind != ast.Number || !isPlainNumber(key.Num()))) {
 		n.Flags |= ast.Computed
 	}
 	return n
@@ -104,19 +105,21 @@ func (a *arena) property(op ast.Op, key, value *node, at int32) *node {
 func isPlainNumber(n float64) bool { return n-n == 0 && (n > 0 || n == 0 && 1/n > 0) }
 
 // unbound keeps a callee from giving its `this`, and a function from being named by its place.
-func (a *arena) unbound(n *node) *node { return a.make(ast.Sequence, n.At, a.number(0, n.At), n) }
+func (a *arena) unbound(n *node) *node {
+	return a.make(ast.Sequence, n.Origin.Offset, a.number(0, n.Origin.Offset), n)
+}
 
 // assignment returns the plain assignment that a statement is, or nil.
 func assignment(statement *node) *node {
-	if statement.Is(ast.Expression) && statement.Kids[0].Kind == ast.Assign && statement.Kids[0].Op == ast.NoOp {
-		return statement.Kids[0]
+	if statement.Is(ast.Expression) && statement.Value().Kind == ast.Assign && statement.Value().Op == ast.NoOp {
+		return statement.Value()
 	}
 	return nil
 }
 
-func isVariable(n *node, v *ast.Variable) bool { return n.Is(ast.Identifier) && n.Var == v }
+func isVariable(n *node, v *ast.Variable) bool { return n.Is(ast.Identifier) && n.Var() == v }
 
-func isNumber(n *node, number float64) bool { return n.Is(ast.Number) && n.Num == number }
+func isNumber(n *node, number float64) bool { return n.Is(ast.Number) && n.Num() == number }
 
 func isOperator(n *node, kind ast.Kind, op ast.Op) bool { return n.Is(kind) && n.Op == op }
 
@@ -130,7 +133,7 @@ func isLiteral(n *node) bool { return n.Kind >= ast.Undefined && n.Kind <= ast.S
 
 // sameLeaf reports whether two nodes are the same variable, or both `this`.
 func sameLeaf(x, y *node) bool {
-	return x.Kind == y.Kind && (x.Kind == ast.This || x.Kind == ast.Identifier && x.Var == y.Var)
+	return x.Kind == y.Kind && (x.Kind == ast.This || x.Kind == ast.Identifier && x.Var() == y.Var())
 }
 
 func last(list []*node) *node {
@@ -146,7 +149,7 @@ func contains(n *node, limit int, test func(*node) bool) bool {
 	var search func(n *node) bool
 	search = func(n *node) bool {
 		limit--
-		return n != nil && (limit < 0 || test(n) || slices.ContainsFunc(n.Kids, search))
+		return n != nil && (limit < 0 || test(n) || slices.ContainsFunc(n.Parts(), search))
 	}
 	return search(n)
 }
@@ -163,7 +166,7 @@ func completes(list []*node) bool {
 	case end == nil:
 		return true
 	case end.Kind == ast.Block:
-		return completes(end.Kids)
+		return completes(end.Statements())
 	}
 	return end.Kind != ast.Return && end.Kind != ast.Throw && end.Kind != ast.Break && end.Kind != ast.Continue
 }

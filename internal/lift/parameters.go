@@ -10,7 +10,7 @@ import (
 
 // foldParameters moves defaults and patterns from the start of the body to the parameter list.
 func (b *builder) foldParameters() {
-	list := b.body.Kids
+	list := b.body.Statements()
 	var params []*node
 	folds := !b.info.SimpleParameters
 	add := func(v *ast.Variable) *node {
@@ -38,10 +38,11 @@ func (b *builder) foldParameters() {
 		k := slices.IndexFunc(list, b.isDeclarationScope)
 		if b.info.Form != heap.StaticInitializer {
 			b.homes[b.body] = b.homes[list[k]]
-			list = b.dropFirstYield(slices.Concat(list[:k], list[k].Kids, list[k+1:]))
+			list = b.dropFirstYield(slices.Concat(list[:k], list[k].Statements(), list[k+1:]))
 		}
 	}
-	b.body.Kids, b.result.params = list, b.keepLength(params)
+	b.body.SetStatements(list)
+	b.result.params = b.keepLength(params)
 }
 
 func (b *builder) findRest() value {
@@ -63,16 +64,16 @@ func (b *builder) declaresParameters(target *node) bool {
 
 // dropFirstYield checks that nothing is left to do before a generator is first suspended.
 func (b *builder) dropFirstYield(list []*node) []*node {
-	k := slices.IndexFunc(list, func(n *node) bool { return n.Is(ast.Expression) && n.Kids[0].Kind == kindFirstYield })
+	k := slices.IndexFunc(list, func(n *node) bool { return n.Is(ast.Expression) && n.Value().Kind == kindFirstYield })
 	if k < 0 {
 		if len(list) > 0 && list[0].Kind == ast.Block {
-			list[0].Kids = b.dropFirstYield(list[0].Kids)
+			list[0].SetStatements(b.dropFirstYield(list[0].Statements()))
 		}
 		return list
 	}
 	for _, statement := range list[:k] {
 		a := assignment(statement)
-		if !isFunctionDeclaration(statement) && (a == nil || a.Kids[0].Kind != ast.Identifier || a.Kids[1].Kind != ast.Identifier && !isLiteral(a.Kids[1])) {
+		if !isFunctionDeclaration(statement) && (a == nil || a.Target().Kind != ast.Identifier || a.Value().Kind != ast.Identifier && !isLiteral(a.Value())) {
 			b.giveUp("what it does before it is first suspended does not fit its parameters")
 		}
 	}

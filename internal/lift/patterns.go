@@ -17,8 +17,8 @@ func (b *builder) buildArrayPattern(i value, source *node, start value) value {
 		// What a member's object needs comes before the step, and stays with that object.
 		for first := k; isExpressionStatement(statement, 4) && k+1 < len(list); {
 			k++
-			if a := assignment(list[k]); a != nil && a.Kids[0].Kind == ast.Member && !isExpressionLike(a) {
-				a.Kids[0].Kids[0] = b.joinExpressions(b.appendExpressions(nil, b.block(list[first:k])), a.Kids[0].Kids[0])
+			if a := assignment(list[k]); a != nil && a.Target().Kind == ast.Member && !isExpressionLike(a) {
+				a.Target().SetObject(b.joinExpressions(b.appendExpressions(nil, b.block(list[first:k])), a.Target().Object()))
 			} else if !isExpressionStatement(list[k], 4) {
 				reached = ir.None
 			}
@@ -29,17 +29,17 @@ func (b *builder) buildArrayPattern(i value, source *node, start value) value {
 			return n.Kind == kindElement
 		})
 		switch {
-		case !ok || reached != end || last(pattern.Kids).Is(ast.Spread):
+		case !ok || reached != end || last(pattern.Elements()).Is(ast.Spread):
 			b.retryPlain(i)
 			return end
 		case element.Op == ast.Void:
-			target = b.make(ast.Hole, element.At)
+			target = b.make(ast.Hole, element.Origin.Offset)
 		case element.Op == ast.Add:
-			target = b.make(ast.Spread, element.At, target)
+			target = b.make(ast.Spread, element.Origin.Offset, target)
 		}
-		pattern.Kids = append(pattern.Kids, target)
+		pattern.Append(target)
 	}
-	b.pushValue(i, b.assign(pattern, source, pattern.At), start)
+	b.pushValue(i, b.assign(pattern, source, pattern.Origin.Offset), start)
 	return end
 }
 
@@ -49,25 +49,25 @@ func (b *builder) targetOf(statement *node, isSource func(*node) bool) (target *
 	if !statement.Is(ast.Expression) {
 		return nil, false
 	}
-	from := statement.Kids[0]
+	from := statement.Value()
 	if a := assignment(statement); a != nil {
-		target, from = a.Kids[0], a.Kids[1]
+		target, from = a.Target(), a.Value()
 	}
 	for steps := 0; !isSource(from); steps++ {
-		switch test := from.Kid(0); {
+		switch test := from.First(); {
 		case from.Kind == kindCoercible && target == nil:
-			target, from = b.make(ast.ObjectPattern, from.At), test
+			target, from = b.make(ast.ObjectPattern, from.Origin.Offset), test
 		case from.Kind == kindUsing:
 			return nil, false
 		case from.Kind == ast.Default && !target.Is(ast.Default):
-			target, from = b.make(ast.Default, from.At, b.orUnused(target, from), from.Kids[1]), test
-		case from.Kind == ast.Conditional && !target.Is(ast.Default) && isDefaultTest(test, from.Kids[2]):
-			target, from = b.make(ast.Default, from.At, b.orUnused(target, from), from.Kids[1]), from.Kids[2]
-		case from.Kind == kindRest && from.Num == 0 && !isPattern(target):
-			target, from = b.make(ast.ObjectPattern, from.At, b.make(ast.Spread, from.At, b.orUnused(target, from))), test
+			target, from = b.make(ast.Default, from.Origin.Offset, b.orUnused(target, from), from.Value()), test
+		case from.Kind == ast.Conditional && !target.Is(ast.Default) && isDefaultTest(test, from.Else()):
+			target, from = b.make(ast.Default, from.Origin.Offset, b.orUnused(target, from), from.Then()), from.Else()
+		case from.Kind == kindRest && from.Num() == 0 && !isPattern(target):
+			target, from = b.make(ast.ObjectPattern, from.Origin.Offset, b.make(ast.Spread, from.Origin.Offset, b.orUnused(target, from))), test
 		case from.Kind == ast.Member && isPatternKey(from, target):
-			property := b.property(ast.Init, from.Kids[1], b.orUnused(target, from), from.At)
-			target, from = b.make(ast.ObjectPattern, from.At, property), test
+			property := b.property(ast.Init, from.Key(), b.orUnused(target, from), from.Origin.Offset)
+			target, from = b.make(ast.ObjectPattern, from.Origin.Offset, property), test
 		default:
 			return nil, false
 		}
@@ -79,29 +79,29 @@ func (b *builder) targetOf(statement *node, isSource func(*node) bool) (target *
 }
 
 func isDefaultTest(test, otherwise *node) bool {
-	return isOperator(test, ast.Binary, ast.StrictEqual) && test.Kids[1].Kind == ast.Undefined &&
-		otherwise.Kind == ast.Identifier && isRegister(otherwise.Var) && sameLeaf(test.Kids[0], otherwise)
+	return isOperator(test, ast.Binary, ast.StrictEqual) && test.Right().Kind == ast.Undefined &&
+		otherwise.Kind == ast.Identifier && isRegister(otherwise.Var()) && sameLeaf(test.Left(), otherwise)
 }
 
 // isPatternKey refuses what a pattern would work out in another order: it takes the key before the target.
 func isPatternKey(load, target *node) bool {
 	for target.Is(ast.Default) {
-		target = target.Kids[0]
+		target = target.Target()
 	}
-	return load.Kids[0].Kind != ast.Super && load.Kids[1].Kind != ast.PrivateName && !load.Has(ast.Optional) &&
-		(!target.Is(ast.Member) || (isLiteral(load.Kids[1]) || isOwnLeaf(load.Kids[1])) && (isOwnLeaf(load.Kids[0]) || isOwnLeaf(target.Kids[0]) && isLiteral(target.Kids[1])))
+	return load.Object().Kind != ast.Super && load.Key().Kind != ast.PrivateName && !load.Has(ast.Optional) &&
+		(!target.Is(ast.Member) || (isLiteral(load.Key()) || isOwnLeaf(load.Key())) && (isOwnLeaf(load.Object()) || isOwnLeaf(target.Object()) && isLiteral(target.Key())))
 }
 
 // isOwnLeaf reports whether reading a node has no effect, and nothing but this function can change it.
 func isOwnLeaf(n *node) bool {
-	return n.Kind == ast.This || n.Kind == ast.Identifier && isRegister(n.Var)
+	return n.Kind == ast.This || n.Kind == ast.Identifier && isRegister(n.Var())
 }
 
 func (b *builder) orUnused(target, from *node) *node {
 	if target != nil {
 		return target
 	}
-	return b.identifier(b.newTemporary(b.f.At(from.At), 2), from.At)
+	return b.identifier(b.newTemporary(b.f.At(from.Origin.Offset), 2), from.Origin.Offset)
 }
 
 // bindingOf reads the first statements as a pattern or a target that takes the place of a variable.
@@ -113,16 +113,16 @@ func (b *builder) bindingOf(v *ast.Variable, list []*node) (target *node, length
 		if !ok {
 			return nil, 0
 		}
-		if left--; part.Kind == ast.Default && list[length].Kids[0].Kind != ast.Default && b.readsTwice(list[length], v) {
+		if left--; part.Kind == ast.Default && list[length].Value().Kind != ast.Default && b.readsTwice(list[length], v) {
 			left--
 		}
 		switch {
 		case target == nil:
 			target = part
-		case target.Kind != ast.ObjectPattern || part.Kind != ast.ObjectPattern || last(target.Kids).Is(ast.Spread) || len(target.Kids) > 0 && last(part.Kids).Is(ast.Spread):
+		case target.Kind != ast.ObjectPattern || part.Kind != ast.ObjectPattern || last(target.Members()).Is(ast.Spread) || len(target.Members()) > 0 && last(part.Members()).Is(ast.Spread):
 			return nil, 0
 		default:
-			target = b.make(ast.ObjectPattern, target.At, slices.Concat(target.Kids, part.Kids)...)
+			target = b.make(ast.ObjectPattern, target.Origin.Offset, slices.Concat(target.Members(), part.Members())...)
 		}
 	}
 	if left != 0 {
@@ -133,11 +133,11 @@ func (b *builder) bindingOf(v *ast.Variable, list []*node) (target *node, length
 
 // readsTwice tells `v === undefined ? d : v` from a default that reads v once.
 func (b *builder) readsTwice(statement *node, v *ast.Variable) bool {
-	from := statement.Kids[0]
+	from := statement.Value()
 	if from.Kind == ast.Assign {
-		from = from.Kids[1]
+		from = from.Value()
 	}
-	for ; !isVariable(from, v); from = from.Kids[0] {
+	for ; !isVariable(from, v); from = from.First() {
 		if from.Kind == ast.Conditional {
 			return true
 		}
@@ -147,18 +147,19 @@ func (b *builder) readsTwice(statement *node, v *ast.Variable) bool {
 
 // absorbBinding lets the statements at the start of a body take the place of its variable.
 func (b *builder) absorbBinding(variable, body *node, isHidden bool) *node {
-	if !isHidden || variable.Kind != ast.Identifier || variable.Var.Key.Kind == ast.Register && len(b.f.Writes(ir.Register(variable.Var.Key.Index))) > 1 {
+	if !isHidden || variable.Kind != ast.Identifier || variable.Var().Key.Kind == ast.Register && len(b.f.Writes(ir.Register(variable.Var().Key.Index))) > 1 {
 		return variable
 	}
 	holder := body
-	if len(body.Kids) == 1 && body.Kids[0].Kind == ast.Block {
-		holder = body.Kids[0]
+	if len(body.Statements()) == 1 && body.Statements()[0].Kind == ast.Block {
+		holder = body.Statements()[0]
 	}
-	target, length := b.bindingOf(variable.Var, holder.Kids)
-	if length == 0 || target.Kind == ast.Default || variable.Var.Key.Kind == ast.Slot && !b.declaresOnly(target) {
+	target, length := b.bindingOf(variable.Var(), holder.Statements())
+	if length == 0 || target.Kind == ast.Default || variable.Var().Key.Kind == ast.Slot && !b.declaresOnly(target) {
 		return variable
 	}
-	holder.Kids, b.local(variable.Var).isGone = holder.Kids[length:], true
+	holder.SetStatements(holder.Statements()[length:])
+	b.local(variable.Var()).isGone = true
 	return target
 }
 
@@ -166,19 +167,19 @@ func (b *builder) absorbBinding(variable, body *node, isHidden bool) *node {
 func (b *builder) declaresOnly(pattern *node) (all bool) {
 	all = true
 	ast.EachTarget(pattern, func(target *node) {
-		all = all && target.Kind == ast.Identifier && (target.Has(initializes) || isRegister(target.Var) && target.Var.Key.Kind != ast.Parameter && b.isFirstStore(target))
+		all = all && target.Kind == ast.Identifier && (target.Has(initializes) || isRegister(target.Var()) && target.Var().Key.Kind != ast.Parameter && b.isFirstStore(target))
 	})
 	return all
 }
 
 // isFirstStore reports whether nothing has written a register before.
 func (b *builder) isFirstStore(target *node) bool {
-	if target.Var.Key.Kind != ast.Register {
+	if target.Var().Key.Kind != ast.Register {
 		return true
 	}
-	for _, write := range b.f.Writes(ir.Register(target.Var.Key.Index)) {
+	for _, write := range b.f.Writes(ir.Register(target.Var().Key.Index)) {
 		if !b.isConstant(write, ir.Hole) {
-			return b.offset(write) >= target.At
+			return b.offset(write) >= target.Origin.Offset
 		}
 	}
 	return true
@@ -187,7 +188,7 @@ func (b *builder) isFirstStore(target *node) bool {
 // foldObjectPatterns gathers the loads that V8 makes of an object pattern.
 func (b *builder) foldObjectPatterns(list []*node) []*node {
 	for k := range list {
-		if a := assignment(list[k]); a != nil && a.Kids[1].Kind == kindRest {
+		if a := assignment(list[k]); a != nil && a.Value().Kind == kindRest {
 			list = b.foldRests(list)
 			break
 		}
@@ -195,9 +196,10 @@ func (b *builder) foldObjectPatterns(list []*node) []*node {
 	end := len(list)
 	for k := len(list) - 1; k >= 0; k-- {
 		statement := list[k]
-		if a := assignment(statement); a != nil && a.Kids[0].Kind == ast.Identifier && a.Kids[0].Var.Key.Kind == ast.Temporary && b.local(a.Kids[0].Var).isSingle {
-			if target, length := b.bindingOf(a.Kids[0].Var, list[end:]); length > 0 && target.Kind == ast.ObjectPattern {
-				a.Kids[0], end = target, end+length
+		if a := assignment(statement); a != nil && a.Target().Kind == ast.Identifier && a.Target().Var().Key.Kind == ast.Temporary && b.local(a.Target().Var()).isSingle {
+			if target, length := b.bindingOf(a.Target().Var(), list[end:]); length > 0 && target.Kind == ast.ObjectPattern {
+				a.SetTarget(target)
+				end = end + length
 			}
 		}
 		end--
@@ -210,14 +212,14 @@ func (b *builder) foldObjectPatterns(list []*node) []*node {
 func (b *builder) foldRests(list []*node) (folded []*node) {
 	for _, statement := range list {
 		a := assignment(statement)
-		if a == nil || a.Kids[1].Kind != kindRest || a.Kids[1].Num == 0 || a.Kids[1].Kids[0].Kind != ast.Identifier && a.Kids[1].Kids[0].Kind != ast.This {
+		if a == nil || a.Value().Kind != kindRest || a.Value().Num() == 0 || a.Value().Operand().Kind != ast.Identifier && a.Value().Operand().Kind != ast.This {
 			folded = append(folded, statement)
 			continue
 		}
-		source, count := a.Kids[1].Kids[0], int(a.Kids[1].Num)
-		pattern := b.make(ast.ObjectPattern, a.At)
+		source, count := a.Value().Operand(), int(a.Value().Num())
+		pattern := b.make(ast.ObjectPattern, a.Origin.Offset)
 		k := len(folded)
-		for len(pattern.Kids) < count && k > 0 {
+		for len(pattern.Members()) < count && k > 0 {
 			// A pattern within this one has its own loads after the one that it is for.
 			first := k - 1
 			for first > 0 && !b.loadsFrom(folded[first], source) {
@@ -225,18 +227,21 @@ func (b *builder) foldRests(list []*node) (folded []*node) {
 			}
 			own := b.foldObjectPatterns(slices.Clone(folded[first:k]))
 			part, ok := b.targetOf(own[0], func(n *node) bool { return sameLeaf(n, source) })
-			if !ok || len(own) > 1 || part.Kind != ast.ObjectPattern || len(part.Kids) != 1 {
-				b.giveUpAt(b.f.At(a.At), "the properties before a rest element are not together")
+			if !ok || len(own) > 1 || part.Kind != ast.ObjectPattern || len(part.Members()) != 1 {
+				b.giveUpAt(b.f.At(a.Origin.Offset), "the properties before a rest element are not together")
 			}
-			pattern.Kids, k = append(pattern.Kids, part.Kids[0]), first
+			pattern.Append(part.Members()[0])
+			k = first
 		}
-		if len(pattern.Kids) < count {
-			b.giveUpAt(b.f.At(a.At), "the properties before a rest element are not together")
+		if len(pattern.Members()) < count {
+			b.giveUpAt(b.f.At(a.Origin.Offset), "the properties before a rest element are not together")
 		}
-		slices.Reverse(pattern.Kids)
-		pattern.Kids = append(pattern.Kids, b.make(ast.Spread, a.At, a.Kids[0]))
-		if a.Kids[0], a.Kids[1] = pattern, source; source.Kind == ast.Identifier {
-			b.local(source.Var).uses -= int32(count)
+		slices.Reverse(pattern.Members())
+		pattern.Append(b.make(ast.Spread, a.Origin.Offset, a.Target()))
+		a.SetTarget(pattern)
+		a.SetValue(source)
+		if source.Kind == ast.Identifier {
+			b.local(source.Var()).uses -= int32(count)
 		}
 		folded = append(folded[:k], statement)
 	}

@@ -15,31 +15,31 @@ import (
 //	for (; flag == 1; flag = 0, copy = x) body
 //	if (flag == 1) break;
 func (b *builder) foldPerTurnBindings(loop *node, start *value) bool {
-	body := loop.Kids[3]
-	list := body.Kids
-	if loop.Kids[1] != nil || loop.Kids[2] != nil || len(list) < 4 {
+	body := loop.Body()
+	list := body.Statements()
+	if loop.Test() != nil || loop.Step() != nil || len(list) < 4 {
 		return false
 	}
 	flag := flagOf(last(list))
 	inner := list[len(list)-2]
-	if flag == nil || !isExit(last(list).Kids[1]) || inner.Kind != ast.For || flagIn(inner.Kids[1]) != flag {
+	if flag == nil || !isExit(last(list).Then()) || inner.Kind != ast.For || flagIn(inner.Test()) != flag {
 		return false
 	}
 	var copies []*node
 	for _, statement := range list {
 		a := assignment(statement)
-		if a == nil || a.Kids[0].Kind != ast.Identifier || a.Kids[1].Kind != ast.Identifier || !isRegister(a.Kids[1].Var) {
+		if a == nil || a.Target().Kind != ast.Identifier || a.Value().Kind != ast.Identifier || !isRegister(a.Value().Var()) {
 			break
 		}
 		copies = append(copies, a)
 	}
 	parts := b.withoutLabels(list[len(copies) : len(list)-2])
 	list = slices.Concat(list[:len(copies)], parts, list[len(list)-2:])
-	body.Kids = list
+	body.SetStatements(list)
 	var first *ast.Variable
 	var test, update *node
 	if len(parts) > 0 && flagOf(parts[0]) != nil {
-		if !isExpressionStatement(parts[0].Kids[2], 8) {
+		if !isExpressionStatement(parts[0].Else(), 8) {
 			return false
 		}
 		first = flagOf(parts[0])
@@ -53,7 +53,7 @@ func (b *builder) foldPerTurnBindings(loop *node, start *value) bool {
 	}
 	// Where no variable is captured there is no scope to show that these are V8's own.
 	if len(b.homes[body]) == 0 && (!b.isUsedAs(flag, 2, 2) || first != nil && !b.isUsedAs(first, 1, 2) ||
-		slices.ContainsFunc(copies, func(a *node) bool { return !b.isUsedAs(a.Kids[1].Var, 1, 2) }) || !copiesBack(inner, copies)) {
+		slices.ContainsFunc(copies, func(a *node) bool { return !b.isUsedAs(a.Value().Var(), 1, 2) }) || !copiesBack(inner, copies)) {
 		return false
 	}
 	statements, ok := withoutCopiesBack(inner, flag, len(copies))
@@ -64,15 +64,16 @@ func (b *builder) foldPerTurnBindings(loop *node, start *value) bool {
 	if !ok {
 		return false
 	}
-	if first != nil && parts[0].Kids[2] != nil {
-		update = b.expressionOf(parts[0].Kids[2].Kids)
+	if first != nil && parts[0].Else() != nil {
+		update = b.expressionOf(parts[0].Else().Statements())
 	}
 	if rest = rest[1:]; len(rest) > 0 {
 		test = b.perTurnTest(rest)
 	}
-	last(last(list).Kids[1].Kids).Kind = kindGone
+	last(last(list).Then().Statements()).Kind = kindGone
 	put(&b.homes, loop, b.homes[body])
-	loop.Var, loop.Kids = inner.Var, []*node{init, test, update, b.bodyOf(statements)}
+	loop.SetVar(inner.Var())
+	loop.SetParts([]*node{init, test, update, b.bodyOf(statements)})
 	return true
 }
 
@@ -84,16 +85,16 @@ func (b *builder) isUsedAs(v *ast.Variable, reads int32, writes int) bool {
 // copiesBack reports whether the inner loop's turn ends by undoing each of the copies.
 func copiesBack(inner *node, copies []*node) bool {
 	var ending []*node
-	for _, statement := range inner.Kids[3].Kids[max(len(inner.Kids[3].Kids)-len(copies), 0):] {
+	for _, statement := range inner.Body().Statements()[max(len(inner.Body().Statements())-len(copies), 0):] {
 		ending = append(ending, assignment(statement))
 	}
-	if update := inner.Kids[2]; update.Is(ast.Sequence) {
-		ending = append(ending, update.Kids...)
+	if update := inner.Step(); update.Is(ast.Sequence) {
+		ending = append(ending, update.Elements()...)
 	} else if update != nil {
 		ending = append(ending, update)
 	}
 	return len(ending) >= len(copies) && slices.EqualFunc(ending[len(ending)-len(copies):], copies, func(back, a *node) bool {
-		return isOperator(back, ast.Assign, ast.NoOp) && sameLeaf(back.Kids[0], a.Kids[1]) && sameLeaf(back.Kids[1], a.Kids[0])
+		return isOperator(back, ast.Assign, ast.NoOp) && sameLeaf(back.Target(), a.Value()) && sameLeaf(back.Value(), a.Target())
 	})
 }
 
@@ -103,21 +104,21 @@ func (b *builder) withoutLabels(list []*node) (plain []*node) {
 		if n.Kind != ast.Labelled || !b.settleLabelled(n) {
 			plain = append(plain, n)
 		} else {
-			plain = append(plain, n.Kids[0].Kids...)
+			plain = append(plain, n.Body().Statements()...)
 		}
 	}
 	return plain
 }
 
 func (b *builder) settleLabelled(n *node) bool {
-	l, inner := b.labels[n.Var.Scratch], n.Kids[0]
-	inner.Kids = b.settle(inner.Kids, l, true)
+	l, inner := b.labels[n.Var().Scratch], n.Body()
+	inner.SetStatements(b.settle(inner.Statements(), l, true))
 	return !l.hasOpenFrom(0)
 }
 
 func flagIn(test *node) *ast.Variable {
-	if isOperator(test, ast.Binary, ast.Equal) && test.Kids[0].Kind == ast.Identifier && isRegister(test.Kids[0].Var) && isNumber(test.Kids[1], 1) {
-		return test.Kids[0].Var
+	if isOperator(test, ast.Binary, ast.Equal) && test.Left().Kind == ast.Identifier && isRegister(test.Left().Var()) && isNumber(test.Right(), 1) {
+		return test.Left().Var()
 	}
 	return nil
 }
@@ -126,16 +127,16 @@ func flagOf(statement *node) *ast.Variable {
 	if !statement.Is(ast.If) {
 		return nil
 	}
-	return flagIn(statement.Kids[0])
+	return flagIn(statement.Test())
 }
 
 func sets(statement *node, v *ast.Variable, number float64) bool {
 	a := assignment(statement)
-	return a != nil && isVariable(a.Kids[0], v) && isNumber(a.Kids[1], number)
+	return a != nil && isVariable(a.Target(), v) && isNumber(a.Value(), number)
 }
 
 func isExit(block *node) bool {
-	return block != nil && len(block.Kids) == 1 && block.Kids[0].Kind == ast.Break
+	return block != nil && len(block.Statements()) == 1 && block.Statements()[0].Kind == ast.Break
 }
 
 func (b *builder) isPerTurnTest(list []*node) bool {
@@ -144,35 +145,35 @@ func (b *builder) isPerTurnTest(list []*node) bool {
 	}
 	test := last(list)
 	return test.Kind == ast.If && isExpressionStatement(b.block(list[:len(list)-1]), 8) &&
-		(isExit(test.Kids[1]) && test.Kids[2] == nil || len(test.Kids[1].Kids) == 0 && isExit(test.Kids[2]))
+		(isExit(test.Then()) && test.Else() == nil || len(test.Then().Statements()) == 0 && isExit(test.Else()))
 }
 
 func (b *builder) perTurnTest(list []*node) *node {
 	test := last(list)
-	exit := test.Kids[2]
+	exit := test.Else()
 	if exit == nil {
-		exit = test.Kids[1]
+		exit = test.Then()
 	}
-	exit.Kids[0].Kind = kindGone
-	return b.joinExpressions(b.appendExpressions(nil, b.block(list[:len(list)-1])), b.condition(test.Kids[0], exit == test.Kids[1]))
+	exit.Statements()[0].Kind = kindGone
+	return b.joinExpressions(b.appendExpressions(nil, b.block(list[:len(list)-1])), b.condition(test.Test(), exit == test.Then()))
 }
 
 // withoutCopiesBack returns the inner loop's body, less what ends its one turn.
 func withoutCopiesBack(inner *node, flag *ast.Variable, copies int) ([]*node, bool) {
-	list, update := inner.Kids[3].Kids, inner.Kids[2]
-	if inner.Kids[3].At != ast.NoOffset {
-		list = []*node{inner.Kids[3]}
+	list, update := inner.Body().Statements(), inner.Step()
+	if inner.Body().Origin.Offset != ast.NoOffset {
+		list = []*node{inner.Body()}
 	}
 	moved := 0
 	if update != nil {
 		if moved = 1; update.Kind == ast.Sequence {
-			moved, update = len(update.Kids), update.Kids[0]
+			moved, update = len(update.Elements()), update.Elements()[0]
 		}
 	}
 	end := len(list) - (copies + 1 - moved)
 	switch {
 	case moved == copies+1:
-		return list, update.Kind == ast.Assign && isVariable(update.Kids[0], flag)
+		return list, update.Kind == ast.Assign && isVariable(update.Target(), flag)
 	case end < 0 || moved > copies:
 		return nil, false
 	}
@@ -198,26 +199,26 @@ func (b *builder) takePerTurnInit(copies []*node, first *ast.Variable, start *va
 	for c := len(copies) - 1; c >= 0; c-- {
 		// Where V8's optimizer has the value at hand, a declaration may stand between two copies.
 		a := assignment(previous())
-		if a == nil || !sameLeaf(a.Kids[0], copies[c].Kids[1]) {
+		if a == nil || !sameLeaf(a.Target(), copies[c].Value()) {
 			return nil, false
 		}
-		sources[c] = a.Kids[1]
+		sources[c] = a.Value()
 		k--
 	}
 	init, declared := b.takeDeclarations(&k, sources)
 	for c, source := range sources {
-		target := copies[c].Kids[0]
-		put(&b.sameAs, copies[c].Kids[1].Var, target.Var)
-		if source.Kind == ast.Identifier && declared[source.Var] {
-			put(&b.sameAs, source.Var, target.Var)
-			b.local(source.Var).isGone = true
-			if !isRegister(source.Var) && isRegister(target.Var) {
+		target := copies[c].Target()
+		put(&b.sameAs, copies[c].Value().Var(), target.Var())
+		if source.Kind == ast.Identifier && declared[source.Var()] {
+			put(&b.sameAs, source.Var(), target.Var())
+			b.local(source.Var()).isGone = true
+			if !isRegister(source.Var()) && isRegister(target.Var()) {
 				// A closure in the head sees it, and may assign to it.
-				target.Var.Name, target.Var.Origin, target.Var.ReadOnly = source.Var.Name, source.Var.Origin, source.Var.ReadOnly
-				b.local(target.Var).keyword = ast.Let
+				target.Var().Name, target.Var().Source, target.Var().ReadOnly = source.Var().Name, source.Var().Source, source.Var().ReadOnly
+				b.local(target.Var()).keyword = ast.Let
 			}
 		} else {
-			init = append(init, b.statement(b.assign(target, source, target.At)))
+			init = append(init, b.statement(b.assign(target, source, target.Origin.Offset)))
 		}
 	}
 	for _, statement := range init {
@@ -234,16 +235,16 @@ func (b *builder) takeDeclarations(k *int, sources []*node) (init []*node, decla
 	for ; *k > b.base && b.stack[*k-1].kind == statementItem; *k-- {
 		statement := b.stack[*k-1].node
 		a := assignment(statement)
-		fits := a != nil && (!a.Kids[0].Has(initializes) || b.isLoopScope(a.Kids[0].Var))
+		fits := a != nil && (!a.Target().Has(initializes) || b.isLoopScope(a.Target().Var()))
 		if fits {
-			ast.EachTarget(a.Kids[0], func(target *node) {
-				isOwn := target.Kind == ast.Identifier && !declared[target.Var] && (target.Has(initializes) || b.isOnlyCopied(target.Var))
+			ast.EachTarget(a.Target(), func(target *node) {
+				isOwn := target.Kind == ast.Identifier && !declared[target.Var()] && (target.Has(initializes) || b.isOnlyCopied(target.Var()))
 				fits = fits && isOwn && slices.ContainsFunc(sources, func(source *node) bool { return sameLeaf(source, target) })
 			})
 		}
 		if fits {
-			ast.EachTarget(a.Kids[0], func(target *node) {
-				declared[target.Var], isCaptured = true, isCaptured || !isRegister(target.Var)
+			ast.EachTarget(a.Target(), func(target *node) {
+				declared[target.Var()], isCaptured = true, isCaptured || !isRegister(target.Var())
 			})
 			init = append(init, statement)
 		} else if isCaptured {
@@ -259,11 +260,11 @@ func (b *builder) takeDeclarations(k *int, sources []*node) (init []*node, decla
 // putBeforeValue makes `a = (statement, value)`. All that is in the scope of a loop's head has to stay
 // in the head, as a closure or an eval there sees the variables.
 func (b *builder) putBeforeValue(statement, declaration *node) {
-	value := declaration.Kids[1]
+	value := declaration.Value()
 	if !isExpressionStatement(statement, 8) || value.Kind == ast.Default || value.Kind == kindRest {
 		b.giveUp("the head of a loop has more than its declarations")
 	}
-	declaration.Kids[1] = b.joinExpressions(b.appendExpressions(nil, statement), value)
+	declaration.SetValue(b.joinExpressions(b.appendExpressions(nil, statement), value))
 }
 
 // isOnlyCopied reports whether a register is written once, and not read after the loop begins.
@@ -283,15 +284,15 @@ func (b *builder) isLoopScope(v *ast.Variable) bool {
 // renameIn applies sameAs now, and again to the functions inside when they are done.
 func (b *builder) renameIn(statement *node) {
 	contains(statement, 1<<30, func(n *node) bool {
-		if to := b.sameAs[n.Var]; to != nil {
-			if n.Var = to; n.Kind == ast.Identifier {
+		if to := b.sameAs[n.Var()]; to != nil {
+			if n.SetVar(to); n.Kind == ast.Identifier {
 				n.Flags &^= initializes
 			}
 		}
 		return false
 	})
-	ast.EachTarget(assignment(statement).Kids[0], func(target *node) {
-		if !isRegister(target.Var) {
+	ast.EachTarget(assignment(statement).Target(), func(target *node) {
+		if !isRegister(target.Var()) {
 			target.Flags |= initializes
 		}
 	})

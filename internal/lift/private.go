@@ -70,13 +70,13 @@ const (
 	kindEach                                    // see opEach
 	kindElement                                 // see opElement; Op is Void for a hole and Add for the rest
 	kindRest                                    // see opObjectRest, whose A is Num
-	kindCoercible                               // Kids: value
-	kindOptional                                // Kids: value
-	kindNullish                                 // Kids: the value that is tested
-	kindKey                                     // Kids: a value that is made a property key
-	kindUsing                                   // Op is Using or AwaitUsing; Kids: value
+	kindCoercible                               // Operand
+	kindOptional                                // Operand
+	kindNullish                                 // Operand: the value that is tested
+	kindKey                                     // Operand: a value that is made a property key
+	kindUsing                                   // Op is Using or AwaitUsing; Operand
 	kindFirstYield
-	kindField // in an initializer; Kids: key, value
+	kindField // in an initializer; Key, Value
 )
 
 var privateKindNames = [...]string{"gone", "each", "element", "rest", "coercible", "optional", "nullish", "key", "using", "firstYield", "field"}

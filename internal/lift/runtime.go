@@ -37,7 +37,7 @@ func (b *builder) failure(kind, message string, at int32) *node {
 
 func (b *builder) isObject(n *node, at int32) *node {
 	again := *n
-	if n.Kind != ast.Identifier || !isRegister(n.Var) {
+	if n.Kind != ast.Identifier || !isRegister(n.Var()) {
 		copied := b.newTemporary(b.now, 1)
 		n, again = b.assign(b.identifier(copied, at), n, at), *b.identifier(copied, at)
 	}
@@ -83,8 +83,8 @@ func (b *builder) buildRuntimeCall(i value, operands []*node) *node {
 	}
 	if kind, ok := errorMakers[in.Name]; ok {
 		message := b.text("V8's message is not in the cache", at)
-		if len(operands) > 1 && operands[1].Kind == ast.String && operands[1].Text != "" {
-			message.Text += "; it is about " + operands[1].Text
+		if len(operands) > 1 && operands[1].Kind == ast.String && operands[1].Text() != "" {
+			message.SetText(message.Text() + "; it is about " + operands[1].Text())
 		}
 		return b.joinExpressions(effects(operands), b.make(ast.New, at, b.builtin(at, kind), message))
 	}
@@ -97,7 +97,7 @@ func (b *builder) buildRuntimeCall(i value, operands []*node) *node {
 		return b.make(ast.ImportMeta, at)
 	case "DynamicImportCall":
 		n := b.make(ast.ImportCall, at, operands...)
-		n.Text = b.importPhase(i)
+		n.Op = b.importPhase(i)
 		return n
 	case "DeleteLookupSlot":
 		return b.operator(ast.Unary, ast.Delete, at, b.identifier(b.lookUp(i, b.heap.Constant(b.f.Constant(in.Args[0]))), at))
@@ -108,14 +108,14 @@ func (b *builder) buildRuntimeCall(i value, operands []*node) *node {
 	return nil
 }
 
-func (b *builder) importPhase(i value) string {
+func (b *builder) importPhase(i value) ast.Op {
 	switch phase := b.at(i).B; {
 	case phase < 0 || phase >= b.EvaluationPhase:
-		return ""
+		return ast.NoOp
 	case phase == 0:
-		return "source"
+		return ast.SourcePhase
 	}
-	return "defer"
+	return ast.DeferPhase
 }
 
 // effects returns the operands that have to be worked out even if their values are not needed.
@@ -131,7 +131,7 @@ func effects(operands []*node) (list []*node) {
 // arrow makes a function that the cache does not have, for statements where only an expression can stand.
 func (b *builder) arrow(statements []*node, at int32) *node {
 	n := b.make(ast.Closure, at)
-	n.Func = &ast.Function{Index: b.index, Parent: b.functions[b.index], Arrow: true, Strict: b.info.Strict, Body: b.block(statements)}
+	n.SetFunc(&ast.Function{Index: b.index, Parent: b.functions[b.index], Arrow: true, Strict: b.info.Strict, Body: b.block(statements)})
 	return n
 }
 

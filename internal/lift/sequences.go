@@ -24,11 +24,11 @@ func (b *builder) joinExpressions(before []*node, e *node) *node {
 		return e
 	}
 	if e.Kind == ast.Sequence {
-		e.Kids = append(before, e.Kids...)
+		e.SetElements(append(before, e.Elements()...))
 		return e
 	}
-	n := b.make(ast.Sequence, e.At)
-	n.Kids = append(before, e)
+	n := b.make(ast.Sequence, e.Origin.Offset)
+	n.SetElements(append(before, e))
 	return n
 }
 
@@ -36,17 +36,17 @@ func (b *builder) joinExpressions(before []*node, e *node) *node {
 func substitute(before *node, e **node) bool {
 	first := firstEvaluated(e)
 	leaf := *first
-	isOwn := leaf.Kind == ast.Identifier && isRegister(leaf.Var)
+	isOwn := leaf.Kind == ast.Identifier && isRegister(leaf.Var())
 	switch {
 	case before.Has(checks):
 		return sameLeaf(before, leaf) || before.Kind == ast.This && leaf.Kind == ast.Super
-	case before.Kind == ast.Call && before.Kids[0].Kind == ast.Super && leaf.Kind == ast.This && first == e:
-	case before.Kind == ast.Update && isOwn && sameLeaf(before.Kids[0], leaf):
+	case before.Kind == ast.Call && before.Callee().Kind == ast.Super && leaf.Kind == ast.This && first == e:
+	case before.Kind == ast.Update && isOwn && sameLeaf(before.Target(), leaf):
 		before.Flags |= ast.Prefix
 	case before.Kind != ast.Assign:
 		return false
 	case isOwn && assignsInTurn(before, leaf):
-	case (isOwn || leaf.Kind == ast.This) && before.Op == ast.NoOp && sameLeaf(before.Kids[1], leaf) && (!isOwn || !isPattern(before.Kids[0]) || !uses(before.Kids[0], leaf.Var)):
+	case (isOwn || leaf.Kind == ast.This) && before.Op == ast.NoOp && sameLeaf(before.Value(), leaf) && (!isOwn || !isPattern(before.Target()) || !uses(before.Target(), leaf.Var())):
 	default:
 		return false
 	}
@@ -56,11 +56,11 @@ func substitute(before *node, e **node) bool {
 
 // assignsInTurn reports whether an assignment's value is what a variable then holds, as in `o.a = x = 1`.
 func assignsInTurn(n, variable *node) bool {
-	for n.Kind == ast.Assign && !sameLeaf(n.Kids[0], variable) {
-		if n.Op != ast.NoOp || isPattern(n.Kids[0]) {
+	for n.Kind == ast.Assign && !sameLeaf(n.Target(), variable) {
+		if n.Op != ast.NoOp || isPattern(n.Target()) {
 			return false
 		}
-		n = n.Kids[1]
+		n = n.Value()
 	}
 	return n.Kind == ast.Assign
 }
@@ -69,20 +69,20 @@ func assignsInTurn(n, variable *node) bool {
 func firstEvaluated(e **node) **node {
 	for {
 		switch n := *e; {
-		case n.Kind == ast.Assign && n.Op == ast.NoOp && n.Kids[0].Kind != ast.Member:
-			e = &n.Kids[1]
+		case n.Kind == ast.Assign && n.Op == ast.NoOp && n.Target().Kind != ast.Member:
+			e = n.Ref(ast.ValuePart)
 		case n.Kind == ast.Assign || n.Kind == ast.Update || isOperator(n, ast.Unary, ast.Delete):
-			if n.Kids[0].Kind != ast.Member {
+			if n.Target().Kind != ast.Member {
 				return e
 			}
-			e = &n.Kids[0]
-		case n.Kind == ast.Call && n.Kids[0].Kind == ast.Super:
+			e = n.Ref(ast.TargetPart)
+		case n.Kind == ast.Call && n.Callee().Kind == ast.Super:
 			return e
-		case n.Kind == ast.Template && len(n.Kids) > 1:
-			e = &n.Kids[1]
+		case n.Kind == ast.Template && len(n.Elements()) > 1:
+			e = &n.Elements()[1]
 		case n.Kind == ast.Binary || n.Kind == ast.Member || n.Kind == ast.Conditional || n.Kind == ast.Unary || n.Kind == ast.Call ||
 			n.Kind == ast.New || n.Kind == ast.Sequence || n.Kind == ast.Chain || n.Kind == ast.Await || n.Kind == kindNullish || n.Kind == kindKey:
-			e = &n.Kids[0]
+			e = n.FirstRef()
 		default:
 			return e
 		}
@@ -95,15 +95,15 @@ func (b *builder) appendExpressions(list []*node, statement *node) []*node {
 	case statement == nil:
 		return list
 	case statement.Kind == ast.Expression:
-		return append(list, statement.Kids[0])
+		return append(list, statement.Value())
 	case statement.Kind == ast.Block:
-		for _, kid := range statement.Kids {
+		for _, kid := range statement.Statements() {
 			list = b.appendExpressions(list, kid)
 		}
 		return list
 	}
-	test, at := statement.Kids[0], statement.At
-	then, otherwise := b.appendExpressions(nil, statement.Kids[1]), b.appendExpressions(nil, statement.Kids[2])
+	test, at := statement.Test(), statement.Origin.Offset
+	then, otherwise := b.appendExpressions(nil, statement.Then()), b.appendExpressions(nil, statement.Else())
 	if len(then) == 0 {
 		test, then, otherwise = b.condition(test, true), otherwise, nil
 	}
@@ -114,9 +114,9 @@ func (b *builder) appendExpressions(list []*node, statement *node) []*node {
 	case len(otherwise) > 0:
 		return append(list, b.make(ast.Conditional, at, test, whole(then), whole(otherwise)))
 	case test.Kind == kindNullish:
-		return append(list, b.operator(ast.Binary, ast.Coalesce, at, test.Kids[0], whole(then)))
+		return append(list, b.operator(ast.Binary, ast.Coalesce, at, test.Operand(), whole(then)))
 	case isOperator(test, ast.Unary, ast.Not):
-		return append(list, b.operator(ast.Binary, ast.Or, at, test.Kids[0], whole(then)))
+		return append(list, b.operator(ast.Binary, ast.Or, at, test.Operand(), whole(then)))
 	}
 	return append(list, b.operator(ast.Binary, ast.And, at, test, whole(then)))
 }

@@ -84,11 +84,11 @@ func isExpressionStatement(n *node, depth int) bool {
 	switch {
 	case n == nil:
 	case n.Kind == ast.Expression:
-		return isExpressionLike(n.Kids[0])
+		return isExpressionLike(n.Value())
 	case n.Kind == ast.If && depth > 0:
-		return isExpressionStatement(n.Kids[1], depth-1) && isExpressionStatement(n.Kids[2], depth-1)
-	case n.Kind == ast.Block && n.At == ast.NoOffset && len(n.Kids) <= maxAbsorbed:
-		for _, statement := range n.Kids {
+		return isExpressionStatement(n.Then(), depth-1) && isExpressionStatement(n.Else(), depth-1)
+	case n.Kind == ast.Block && n.Origin.Offset == ast.NoOffset && len(n.Statements()) <= maxAbsorbed:
+		for _, statement := range n.Statements() {
 			if !isExpressionStatement(statement, depth) {
 				return false
 			}
@@ -103,14 +103,14 @@ func isExpressionStatement(n *node, depth int) bool {
 func isExpressionLike(n *node) bool {
 	if n.Kind == ast.Assign {
 		declares := false
-		ast.EachTarget(n.Kids[0], func(target *node) { declares = declares || target.Has(initializes) })
+		ast.EachTarget(n.Target(), func(target *node) { declares = declares || target.Has(initializes) })
 		if declares {
 			return false
 		}
-		n = n.Kids[1]
+		n = n.Value()
 	}
 	for n.Kind == ast.Default {
-		n = n.Kids[0]
+		n = n.Target()
 	}
 	isThrow := n.Kind == ast.Call && n.Has(checks)
 	return !isThrow && n.Kind != kindElement && n.Kind != kindEach && n.Kind != kindField && n.Kind != kindUsing && n.Kind != kindFirstYield
@@ -159,15 +159,15 @@ func (b *builder) isOperandToo(it *item, refs []ref) bool {
 	if op := b.at(b.now).Op; !b.hasPositions || it.kind != statementItem || it.node.Kind != ast.Expression || op == ir.Move || op == opSwitch || op == opCase || op == opDiscard {
 		return false
 	}
-	e := it.node.Kids[0]
-	if e.Kind != ast.Update && e.Kind != ast.Assign || e.Kids[0].Kind != ast.Identifier || !isRegister(e.Kids[0].Var) || !isExpressionLike(e) || e.Kid(1).Is(kindRest) {
+	e := it.node.Value()
+	if e.Kind != ast.Update && e.Kind != ast.Assign || e.Target().Kind != ast.Identifier || !isRegister(e.Target().Var()) || !isExpressionLike(e) || e.Value().Is(kindRest) {
 		return false
 	}
 	isSet := b.at(b.now).Op == ir.Set && e.Kind == ast.Assign
 	return slices.ContainsFunc(refs, func(r ref) bool {
 		v := r.value
 		return v < b.f.Length && v >= it.start && !b.isEarlierOperand(v) && b.facts[v].stored && b.facts[v].statements == b.facts[b.now].statements && !b.pinned[v] &&
-			b.at(v).Dest != b.f.Receiver() && b.registerVariable(v) == e.Kids[0].Var && (b.at(v).Dest > b.f.Receiver() || isSet && r == refs[len(refs)-1] || len(b.f.Writes(b.at(v).Dest)) > 1)
+			b.at(v).Dest != b.f.Receiver() && b.registerVariable(v) == e.Target().Var() && (b.at(v).Dest > b.f.Receiver() || isSet && r == refs[len(refs)-1] || len(b.f.Writes(b.at(v).Dest)) > 1)
 	})
 }
 
@@ -218,7 +218,7 @@ func (b *builder) mayAbsorb(v value, from, to int) bool {
 			return false
 		}
 		// Without positions, a variable that is read once looks just like a temporary.
-		isStep := it.kind == valueItem || it.node.Kind == ast.Expression && (it.node.Kids[0].Kind == ast.Assign || it.node.Kids[0].Kind == ast.Update || it.node.Kids[0].Has(checks))
+		isStep := it.kind == valueItem || it.node.Kind == ast.Expression && (it.node.Value().Kind == ast.Assign || it.node.Value().Kind == ast.Update || it.node.Value().Has(checks))
 		if !isStep && !b.hasPositions && b.mayBeVariable(v) {
 			return false
 		}
@@ -291,10 +291,10 @@ func (b *builder) gives(it *item, r ref) bool {
 	}
 	e := it.node
 	if e.Kind == ast.Expression {
-		e = e.Kids[0]
+		e = e.Value()
 	}
 	if e.Kind == ast.Assign && e.Op == ast.NoOp {
-		e = e.Kids[1]
+		e = e.Value()
 	} else if !e.Has(checks) {
 		return false
 	}
@@ -335,8 +335,8 @@ func (b *builder) statementsOf(items []item) []*node {
 		case valueItem:
 			f, n := &b.facts[it.value], it.node
 			if f.spilled = true; f.uses > 0 {
-				n = b.assign(b.identifier(b.temporary(it.value), n.At), n, n.At)
-				b.local(n.Kids[0].Var).isSingle = true
+				n = b.assign(b.identifier(b.temporary(it.value), n.Origin.Offset), n, n.Origin.Offset)
+				b.local(n.Target().Var()).isSingle = true
 			}
 			list = append(list, b.statement(n))
 		default:

@@ -102,7 +102,7 @@ func (b *builder) close(first int) []*node {
 	list := b.statementsOf(b.stack[first:])
 	b.stack = b.stack[:first]
 	if end := last(list); first == b.base && end.Is(ast.Block) && end.Has(explicit) {
-		list = append(list[:len(list)-1], end.Kids...)
+		list = append(list[:len(list)-1], end.Statements()...)
 	}
 	return list
 }
@@ -122,7 +122,7 @@ func (b *builder) orderDeclarations(items []item, isWhole bool) {
 			others = append(others, it)
 		}
 	}
-	position := func(it item) int32 { return b.cache.Functions[it.node.Func.Index].Start }
+	position := func(it item) int32 { return b.cache.Functions[it.node.Func().Index].Start }
 	slices.SortStableFunc(functions, func(x, y item) int { return cmp.Compare(position(x), position(y)) })
 	items = items[:first]
 	for k, it := range others {
@@ -130,7 +130,7 @@ func (b *builder) orderDeclarations(items []item, isWhole bool) {
 		if made := madeFunction(it.node); made != nil {
 			at = b.cache.Functions[made.Index].Start
 		}
-		isEnd := k == len(others)-1 && it.node.Is(ast.Return) && it.node.Kids[0].Is(ast.Undefined)
+		isEnd := k == len(others)-1 && it.node.Is(ast.Return) && it.node.Value().Is(ast.Undefined)
 		continues := k > 0 && others[k-1].kind == valueItem && b.facts[others[k-1].value].uses > 0 && it.node.Kind != ast.Return
 		for len(functions) > 0 && !continues && (position(functions[0]) < at || isEnd) {
 			items, functions = append(items, functions[0]), functions[1:]
@@ -142,8 +142,8 @@ func (b *builder) orderDeclarations(items []item, isWhole bool) {
 
 // madeFunction returns the function or constructor that a statement only stores, which may have no position.
 func madeFunction(statement *node) *ast.Function {
-	if a := assignment(statement); a != nil && (a.Kids[1].Kind == ast.Class || a.Kids[1].Kind == ast.Closure) {
-		return a.Kids[1].Func
+	if a := assignment(statement); a != nil && (a.Value().Kind == ast.Class || a.Value().Kind == ast.Closure) {
+		return a.Value().Func()
 	}
 	return nil
 }
@@ -167,19 +167,19 @@ func (b *builder) buildRegion(r region, limit value) value {
 		b.buildLoop(r)
 		return r.end
 	case usingRegion:
-		n = b.block(b.buildBlock(r.start, r.middle, true).Kids)
-		n.At, n.Flags = at, explicit
+		n = b.block(b.buildBlock(r.start, r.middle, true).Statements())
+		n.Origin.Offset, n.Flags = at, explicit
 	case catchRegion:
 		n, end = b.buildCatch(r, limit)
 	default:
 		body := b.buildBlock(r.start, r.middle, true)
-		if len(body.Kids) == 1 && body.Kids[0].Kind == ast.Try && body.Kids[0].Kids[3] == nil && body.At == ast.NoOffset {
-			n = body.Kids[0]
+		if len(body.Statements()) == 1 && body.Statements()[0].Kind == ast.Try && body.Statements()[0].Finally() == nil && body.Origin.Offset == ast.NoOffset {
+			n = body.Statements()[0]
 		} else {
 			n = b.make(ast.Try, at, body, nil, nil, nil)
 		}
 		if end != ir.None {
-			n.Kids[3] = b.buildBlock(r.middle, end, true)
+			n.SetFinally(b.buildBlock(r.middle, end, true))
 			break
 		}
 		// The block never completes, so a jump to what follows it leaves it, as any other does.
@@ -188,7 +188,7 @@ func (b *builder) buildRegion(r region, limit value) value {
 			b.giveUpAt(r.middle, "the end of the finally block cannot be found")
 		}
 		end = b.runTo(r.middle, end)
-		n.Kids[3] = b.bodyOf(b.leave(base, from))
+		n.SetFinally(b.bodyOf(b.leave(base, from)))
 	}
 	b.pushStatement(n, r.start)
 	return end
@@ -246,8 +246,8 @@ func (b *builder) buildCatch(r region, limit value) (*node, value) {
 		end = b.endOfExit(r.middle, min(limit, b.facts[r.start].horizon), shortExit)
 	}
 	list, end := b.buildList(r.middle, max(end, r.middle), false)
-	if n.Kids[2] = b.bodyOf(list); parameter != nil {
-		n.Kids[1] = b.absorbBinding(b.identifier(parameter, b.offset(r.middle)), n.Kids[2], parameter.Name == "" && !isRegister(parameter))
+	if n.SetCatch(b.bodyOf(list)); parameter != nil {
+		n.SetCatchParam(b.absorbBinding(b.identifier(parameter, b.offset(r.middle)), n.Catch(), parameter.Name == "" && !isRegister(parameter)))
 	}
 	return n, end
 }
@@ -272,7 +272,7 @@ func (b *builder) buildScope(i, limit value, operands []*node, start value) valu
 	} else if b.isHeadScope(in.Scope, list) {
 		n = list[0]
 	} else {
-		n.At = b.offset(i)
+		n.Origin.Offset = b.offset(i)
 		put(&b.homes, n, []*heap.Scope{in.Scope})
 	}
 	b.pushStatement(n, start)
@@ -291,7 +291,7 @@ func (b *builder) isHeadScope(scope *heap.Scope, list []*node) bool {
 			return false
 		}
 	}
-	b.result.renamed = append(b.result.renamed, renaming{list[0].Kids[1], sameAs})
+	b.result.renamed = append(b.result.renamed, renaming{list[0].Object(), sameAs})
 	return true
 }
 
@@ -301,9 +301,10 @@ func (b *builder) isDeclarationScope(n *node) bool {
 
 // breakable gives a loop or switch the label that its jumps name until they are seen not to need it.
 func (b *builder) breakable(n *node, end value) *node {
-	n.Var, n.Num = &b.newLabel(b.f.At(n.At)).Variable, float64(len(b.code.Bytes))
+	n.SetVar(&b.newLabel(b.f.At(n.Origin.Offset)).Variable)
+	n.SetNum(float64(len(b.code.Bytes)))
 	if end < b.f.Length {
-		n.Num = float64(b.offset(end))
+		n.SetNum(float64(b.offset(end)))
 	}
 	return n
 }
@@ -323,7 +324,7 @@ func (b *builder) buildSwitch(i, limit value, operands []*node, start value) val
 		case c.operand > 0:
 			test = operands[c.operand]
 		case c.operand == 0:
-			test = b.number(float64(c.number), n.At)
+			test = b.number(float64(c.number), n.Origin.Offset)
 		case c.body == end:
 			continue
 		}
@@ -339,7 +340,7 @@ func (b *builder) buildSwitch(i, limit value, operands []*node, start value) val
 		if slices.ContainsFunc(list, isUsing) {
 			list = []*node{b.block(list)}
 		}
-		n.Kids = append(n.Kids, b.make(ast.Case, b.offset(c.body), test, b.block(list)))
+		n.Append(b.make(ast.Case, b.offset(c.body), test, b.block(list)))
 	}
 	b.pushStatement(b.breakable(n, end), start)
 	return end
@@ -355,7 +356,7 @@ func (b *builder) beginsScope(i value) bool {
 
 func isUsing(statement *node) bool {
 	a := assignment(statement)
-	return a != nil && a.Kids[1].Kind == kindUsing || statement.Is(ast.Expression) && statement.Kids[0].Kind == kindUsing
+	return a != nil && a.Value().Kind == kindUsing || statement.Is(ast.Expression) && statement.Value().Kind == kindUsing
 }
 
 // endOfSwitch goes by the breaks. Without any, what follows the last label is as well after the switch.

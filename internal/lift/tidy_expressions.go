@@ -9,14 +9,17 @@ func (t *tidier) pattern(n *node) *node {
 	switch {
 	case n == nil || n.Kind == ast.Identifier || n.Kind == ast.Hole:
 	case n.Kind == ast.Default:
-		n.Kids[0], n.Kids[1] = t.pattern(n.Kids[0]), t.named(n.Kids[0], n.Kids[1])
+		target := n.Target()
+		n.SetTarget(t.pattern(target))
+		n.SetValue(t.named(target, n.Value()))
 	case n.Kind == ast.Property:
-		n.Kids[0], n.Kids[1] = t.expression(n.Kids[0]), t.pattern(n.Kids[1])
+		n.SetKey(t.expression(n.Key()))
+		n.SetValue(t.pattern(n.Value()))
 	case n.Kind == ast.Member:
 		return t.expression(n)
 	default:
-		for k, kid := range n.Kids {
-			n.Kids[k] = t.pattern(kid)
+		for k, kid := range n.Parts() {
+			n.Parts()[k] = t.pattern(kid)
 		}
 	}
 	return n
@@ -24,12 +27,12 @@ func (t *tidier) pattern(n *node) *node {
 
 // named tidies a value that may take its name from a target, and so tells a register's name.
 func (t *tidier) named(target, value *node) *node {
-	if target.Is(ast.Identifier) && (value.Kind == ast.Class || value.Kind == ast.Closure && value.Func.Self == nil) {
-		name := t.infos[value.Func.Index].Name
-		if isRegister(target.Var) && target.Var.Name == "" && value.Func.Index != t.index {
-			t.name(target.Var, name)
+	if target.Is(ast.Identifier) && (value.Kind == ast.Class || value.Kind == ast.Closure && value.Func().Self == nil) {
+		name := t.infos[value.Func().Index].Name
+		if isRegister(target.Var()) && target.Var().Name == "" && value.Func().Index != t.index {
+			t.name(target.Var(), name)
 		}
-		if value.Kind == ast.Class && (target.Var.Name == value.Func.Name || target.Var.Name == "" && (isRegister(target.Var) || value.Func.Name == "default")) {
+		if value.Kind == ast.Class && (target.Var().Name == value.Func().Name || target.Var().Name == "" && (isRegister(target.Var()) || value.Func().Name == "default")) {
 			value.Flags |= explicit
 		}
 	}
@@ -47,11 +50,11 @@ func (t *tidier) expression(n *node) *node {
 		t.tidyClass(n)
 		return n
 	case ast.Property:
-		if n.Kids[0] != nil && n.Kids[1].Is(ast.Class) && (n.Has(ast.Computed) || n.Kids[0].Text == n.Kids[1].Func.Name) {
-			n.Kids[1].Flags |= explicit
+		if n.Key() != nil && n.Value().Is(ast.Class) && (n.Has(ast.Computed) || n.Key().Text() == n.Value().Func().Name) {
+			n.Value().Flags |= explicit
 		}
 	case ast.Array, ast.Object:
-		n.Num = 0
+		n.SetNum(0)
 	case ast.Template:
 		if n.Has(explicit) {
 			t.giveUp("a template's strings are used without its tag")
@@ -60,9 +63,9 @@ func (t *tidier) expression(n *node) *node {
 		t.regroup(n)
 	}
 	n.Flags &^= privateFlags
-	for k, kid := range n.Kids {
+	for k, kid := range n.Parts() {
 		if kid != nil {
-			n.Kids[k] = t.expression(kid)
+			n.Parts()[k] = t.expression(kid)
 		}
 	}
 	if n.Kind == ast.Default || n.Kind >= ast.FirstPrivateKind {
@@ -76,57 +79,64 @@ func (t *tidier) factorNot(n *node) *node {
 	if n.Kind != ast.Binary || n.Op != ast.And && n.Op != ast.Or {
 		return n
 	}
-	left, right := n.Kids[0], n.Kids[1]
-	if !isOperator(left, ast.Unary, ast.Not) || !isOperator(right, ast.Unary, ast.Not) || left.Kids[0].Kind != ast.Binary && right.Kids[0].Kind != ast.Binary {
+	left, right := n.Left(), n.Right()
+	if !isOperator(left, ast.Unary, ast.Not) || !isOperator(right, ast.Unary, ast.Not) || left.Operand().Kind != ast.Binary && right.Operand().Kind != ast.Binary {
 		return n
 	}
-	n.Op, n.Kids[0], n.Kids[1] = opposites[n.Op], left.Kids[0], right.Kids[0]
+	n.Op = opposites[n.Op]
+	n.SetLeft(left.Operand())
+	n.SetRight(right.Operand())
 	t.regroup(n)
 	return t.not(n)
 }
 
 // regroup makes `a && b && c` of `a && (b && c)`, which jumps do not tell apart.
 func (t *tidier) regroup(n *node) {
-	for n.Op.IsLogical() && isOperator(n.Kids[1], ast.Binary, n.Op) {
-		right := n.Kids[1]
-		n.Kids[0], n.Kids[1], right.Kids[0], right.Kids[1] = right, right.Kids[1], n.Kids[0], right.Kids[0]
+	for n.Op.IsLogical() && isOperator(n.Right(), ast.Binary, n.Op) {
+		inner := n.Right()
+		first, second, third := n.Left(), inner.Left(), inner.Right()
+		inner.SetLeft(first)
+		inner.SetRight(second)
+		n.SetLeft(inner)
+		n.SetRight(third)
 	}
 }
 
 func (t *tidier) assignment(n *node) *node {
-	target, value := n.Kids[0], n.Kids[1]
-	if n.Op == ast.NoOp && target.Kind == ast.Identifier && !target.Has(initializes) && value.Kind == ast.Binary && value.Op < ast.And && sameLeaf(target, value.Kids[0]) {
-		n.Op, value = value.Op, value.Kids[1]
-		n.Kids[1] = t.expression(value)
+	target, value := n.Target(), n.Value()
+	if n.Op == ast.NoOp && target.Kind == ast.Identifier && !target.Has(initializes) && value.Kind == ast.Binary && value.Op < ast.And && sameLeaf(target, value.Left()) {
+		n.Op, value = value.Op, value.Right()
+		n.SetValue(t.expression(value))
 		return n
 	}
-	n.Kids[0], n.Kids[1] = t.pattern(target), t.named(target, value)
+	n.SetTarget(t.pattern(target))
+	n.SetValue(t.named(target, value))
 	return n
 }
 
 // tidyClass gives a class its name, unless it gets that from where it stands.
 func (t *tidier) tidyClass(n *node) {
-	if name := t.infos[n.Func.Index].Name; n.Var == nil && !n.Has(explicit) && name.Kind == heap.String && ast.IsIdentifier(name.Text) && !ast.IsReserved(name.Text) {
-		n.Var = &ast.Variable{Key: ast.Key{Kind: ast.OwnName, Function: int32(n.Func.Index), Offset: ast.NoOffset}}
-		t.name(n.Var, name)
+	if name := t.infos[n.Func().Index].Name; n.Var() == nil && !n.Has(explicit) && name.Kind == heap.String && ast.IsIdentifier(name.Text) && !ast.IsReserved(name.Text) {
+		n.SetVar(&ast.Variable{Key: ast.Key{Kind: ast.OwnName, Function: int32(n.Func().Index), Offset: ast.NoOffset}})
+		t.name(n.Var(), name)
 	}
 	n.Flags &^= privateFlags
-	if n.Kids[0] != nil {
-		n.Kids[0] = t.expression(n.Kids[0])
+	if n.Heritage() != nil {
+		n.SetHeritage(t.expression(n.Heritage()))
 	}
-	for _, computed := range n.Kids[1:] {
-		computed.Kids[0] = t.expression(computed.Kids[0])
+	for _, computed := range n.Members() {
+		computed.SetKey(t.expression(computed.Key()))
 	}
 }
 
 // spellOut gives plain JavaScript for a part of an idiom that stands alone.
 func (t *tidier) spellOut(n *node) *node {
-	at, operand := n.At, n.Kid(0)
+	at, operand := n.Origin.Offset, n.First()
 	switch n.Kind {
 	case ast.Default:
 		copied := t.newTemporary(t.f.At(at), 4)
 		test := t.operator(ast.Binary, ast.StrictNotEqual, at, t.assign(t.identifier(copied, at), operand, at), t.make(ast.Undefined, at))
-		return t.make(ast.Conditional, at, test, t.identifier(copied, at), n.Kids[1])
+		return t.make(ast.Conditional, at, test, t.identifier(copied, at), n.Value())
 	case kindNullish:
 		return t.operator(ast.Binary, ast.Equal, at, operand, t.make(ast.Null, at))
 	case kindCoercible:
@@ -138,10 +148,10 @@ func (t *tidier) spellOut(n *node) *node {
 		object := t.make(ast.Object, at, t.property(ast.Init, n, t.number(0, at), at))
 		return t.member(t.make(ast.Call, at, t.builtin(at, "Reflect", "ownKeys"), object), t.number(0, at), at)
 	case kindRest:
-		if n.Num == 0 {
+		if n.Num() == 0 {
 			return t.make(ast.Object, at, t.make(ast.Spread, at, t.assign(t.make(ast.ObjectPattern, at), operand, at)))
 		}
 	}
-	t.giveUp("«%s» at offset %d stands outside the idioms that are known", n.Text, at)
+	t.giveUp("«%s» at offset %d stands outside the idioms that are known", n.Text(), at)
 	return nil
 }

@@ -61,7 +61,7 @@ func (b *builder) declareVariables() {
 		return
 	}
 	for _, param := range b.result.params {
-		ast.EachTarget(param, func(target *node) { b.local(target.Var).isDeclared, target.Flags = true, 0 })
+		ast.EachTarget(param, func(target *node) { b.local(target.Var()).isDeclared, target.Flags = true, 0 })
 	}
 	for _, param := range b.result.params {
 		b.containDefaults(param)
@@ -88,13 +88,13 @@ func (b *builder) keyScopes() {
 func (b *builder) containDefaults(n *node) {
 	switch n.Kind {
 	case ast.Default:
-		n.Kids[1] = b.selfContained(nil, n.Kids[1])
-		b.containDefaults(n.Kids[0])
+		n.SetValue(b.selfContained(nil, n.Value()))
+		b.containDefaults(n.Target())
 	case ast.Property:
-		n.Kids[0] = b.selfContained(nil, n.Kids[0])
-		b.containDefaults(n.Kids[1])
+		n.SetKey(b.selfContained(nil, n.Key()))
+		b.containDefaults(n.Value())
 	default:
-		for _, kid := range n.Kids {
+		for _, kid := range n.Parts() {
 			b.containDefaults(kid)
 		}
 	}
@@ -103,14 +103,14 @@ func (b *builder) containDefaults(n *node) {
 // selfContained is an expression, after some statements, for a place where nothing can be declared.
 func (b *builder) selfContained(before []*node, e *node) *node {
 	needsVariables := contains(e, 1<<30, func(n *node) bool {
-		return n.Kind == ast.Identifier && isRegister(n.Var) && !b.local(n.Var).isDeclared
+		return n.Kind == ast.Identifier && isRegister(n.Var()) && !b.local(n.Var()).isDeclared
 	})
 	if len(before) == 0 && !needsVariables {
 		return e
 	}
-	arrow := b.arrow(append(slices.Clone(before), b.make(ast.Return, e.At, e)), e.At)
-	b.declareIn(arrow.Func.Body)
-	return b.make(ast.Call, e.At, arrow)
+	arrow := b.arrow(append(slices.Clone(before), b.make(ast.Return, e.Origin.Offset, e)), e.Origin.Offset)
+	b.declareIn(arrow.Func().Body)
+	return b.make(ast.Call, e.Origin.Offset, arrow)
 }
 
 func (b *builder) declareIn(body *node) {
@@ -204,11 +204,11 @@ func (d *declarer) block(n *node, isCase bool) {
 
 func (d *declarer) statements(n *node) {
 	c := d.current
-	c.starts = make([]int32, len(n.Kids))
-	for k := range n.Kids {
+	c.starts = make([]int32, len(n.Statements()))
+	for k := range n.Statements() {
 		d.time++
 		c.starts[k] = d.time
-		d.statement(&n.Kids[k], false)
+		d.statement(&n.Statements()[k], false)
 	}
 }
 
@@ -216,13 +216,13 @@ func (d *declarer) statement(holder **node, isHead bool) {
 	switch n := *holder; n.Kind {
 	case ast.Expression:
 		if a := assignment(n); a != nil {
-			d.expression(a.Kids[1])
-			d.assigns(&site{holder, d.current, a.Kids[0], isHead})
+			d.expression(a.Value())
+			d.assigns(&site{holder, d.current, a.Target(), isHead})
 		} else {
-			d.expression(n.Kids[0])
+			d.expression(n.Value())
 		}
 	case ast.DeclareFunction:
-		if l := d.own(n.Var); l != nil {
+		if l := d.own(n.Var()); l != nil {
 			d.use(l)
 			s := &site{holder: holder, container: d.current}
 			if l.stores++; l.site == nil || l.site.target != nil {
@@ -235,30 +235,30 @@ func (d *declarer) statement(holder **node, isHead bool) {
 	case ast.For, ast.ForIn, ast.ForOf:
 		d.loop(n)
 	case ast.Try:
-		d.block(n.Kids[0], false)
-		if n.Kids[1] != nil {
-			ast.EachTarget(n.Kids[1], func(target *node) { d.local(target.Var).isDeclared, target.Flags = true, 0 })
-			d.containDefaults(n.Kids[1])
-			d.expression(n.Kids[1])
+		d.block(n.Body(), false)
+		if n.CatchParam() != nil {
+			ast.EachTarget(n.CatchParam(), func(target *node) { d.local(target.Var()).isDeclared, target.Flags = true, 0 })
+			d.containDefaults(n.CatchParam())
+			d.expression(n.CatchParam())
 		}
-		d.block(n.Kids[2], false)
-		d.block(n.Kids[3], false)
+		d.block(n.Catch(), false)
+		d.block(n.Finally(), false)
 	case ast.Switch:
-		d.expression(n.Kids[0])
+		d.expression(n.Discriminant())
 		d.time++
 		during := &span{from: d.time}
-		for _, c := range n.Kids[1:] {
-			d.expression(c.Kids[0])
+		for _, c := range n.Cases() {
+			d.expression(c.Test())
 			first := len(d.all)
-			d.block(c.Kids[1], true)
+			d.block(c.Body(), true)
 			d.all[first].switchTime = during
 		}
 		during.to = d.time
 		d.time++
 	default:
-		for k, kid := range n.Kids {
+		for k, kid := range n.Parts() {
 			if kid != nil && kid.Kind.IsStatement() {
-				d.statement(&n.Kids[k], false)
+				d.statement(&n.Parts()[k], false)
 			} else {
 				d.expression(kid)
 			}
@@ -268,21 +268,21 @@ func (d *declarer) statement(holder **node, isHead bool) {
 
 func (d *declarer) loop(n *node) {
 	if n.Kind != ast.For {
-		d.expression(n.Kids[1])
+		d.expression(n.Object())
 	}
 	d.open(n, false)
 	if n.Kind != ast.For {
-		d.assigns(&site{&n.Kids[0], d.current, n.Kids[0], true})
+		d.assigns(&site{n.Ref(ast.TargetPart), d.current, n.Target(), true})
 	} else {
-		if init := n.Kids[0]; init != nil {
-			for k := range init.Kids {
-				d.statement(&init.Kids[k], true)
+		if init := n.Init(); init != nil {
+			for k := range init.Statements() {
+				d.statement(&init.Statements()[k], true)
 			}
 		}
-		d.expression(n.Kids[1])
-		d.expression(n.Kids[2])
+		d.expression(n.Test())
+		d.expression(n.Step())
 	}
-	d.block(last(n.Kids), false)
+	d.block(last(n.Parts()), false)
 	d.current = d.current.parent
 }
 
@@ -295,7 +295,7 @@ func (d *declarer) assigns(s *site) {
 func (d *declarer) target(n *node, s *site) {
 	switch n.Kind {
 	case ast.Identifier:
-		l := d.own(n.Var)
+		l := d.own(n.Var())
 		if l != nil {
 			if l.stores++; s != nil && (l.site == nil && !l.hasDeadZone && (l.home == nil || l.keyword == ast.Var) || n.Has(initializes)) {
 				l.site, l.isFirstUse = s, l.common == nil
@@ -304,15 +304,15 @@ func (d *declarer) target(n *node, s *site) {
 		}
 		n.Flags &^= initializes
 	case ast.Default:
-		d.expression(n.Kids[1])
-		d.target(n.Kids[0], s)
+		d.expression(n.Value())
+		d.target(n.Target(), s)
 	case ast.Property:
-		d.expression(n.Kids[0])
-		d.target(n.Kids[1], s)
+		d.expression(n.Key())
+		d.target(n.Value(), s)
 	case ast.Member:
 		d.expression(n)
 	default:
-		for _, kid := range n.Kids {
+		for _, kid := range n.Parts() {
 			d.target(kid, s)
 		}
 	}
@@ -322,19 +322,19 @@ func (d *declarer) expression(n *node) {
 	switch {
 	case n == nil:
 	case n.Kind == ast.Identifier:
-		if l := d.own(n.Var); l != nil {
+		if l := d.own(n.Var()); l != nil {
 			d.use(l)
 		}
 	case n.Kind == ast.Assign || n.Kind == ast.Update:
 		if n.Op != ast.NoOp {
-			d.expression(n.Kids[0])
+			d.expression(n.Target())
 		}
-		d.expression(n.Kid(1))
-		if n.Op == ast.NoOp || n.Kids[0].Kind == ast.Identifier {
-			d.target(n.Kids[0], nil)
+		d.expression(n.Value())
+		if n.Op == ast.NoOp || n.Target().Kind == ast.Identifier {
+			d.target(n.Target(), nil)
 		}
 	default:
-		for _, kid := range n.Kids {
+		for _, kid := range n.Parts() {
 			d.expression(kid)
 		}
 	}

@@ -127,7 +127,7 @@ func (p *program) name(v *ast.Variable, name heap.Value) {
 	if text == "" || text[0] == '.' || text[0] == '*' || v.Name != "" || isRegister(v) && (!ast.IsIdentifier(text) || text == "default") {
 		return
 	}
-	if v.Name, v.Origin = text, origin; name.Ref.Kind == decode.ReadOnlyHeap {
+	if v.Name, v.Source = text, origin; name.Ref.Kind == decode.ReadOnlyHeap {
 		v.ReadOnly = name.Ref.N + 1
 	}
 	if origin != ast.FromCache {
@@ -222,7 +222,7 @@ func (b *builder) newTemporary(v value, number int32) *ast.Variable {
 func (b *builder) argumentsVariable() *ast.Variable {
 	if b.arguments == nil {
 		b.arguments = b.newVariable(ast.Arguments, 0, ast.NoOffset)
-		b.arguments.Name, b.arguments.Origin, b.arguments.Fixed = "arguments", ast.FromCache, true
+		b.arguments.Name, b.arguments.Source, b.arguments.Fixed = "arguments", ast.FromCache, true
 	}
 	return b.arguments
 }
@@ -254,7 +254,7 @@ func (p *program) global(name string) *ast.Variable {
 	defer p.mutex.Unlock()
 	v := p.sharedGlobals[name]
 	if v == nil {
-		v = &ast.Variable{Name: name, Origin: ast.FromCache, Fixed: true, Key: ast.Key{Function: -1, Offset: ast.NoOffset}}
+		v = ast.NewGlobal(name)
 		p.sharedGlobals[name] = v
 	}
 	return v
@@ -270,9 +270,9 @@ func (b *builder) globalNamed(name heap.Value) *ast.Variable {
 		b.giveUp("it uses a global whose name is no identifier")
 	}
 	v = b.global(named.Name)
-	if named.Origin != ast.FromCache || named.ReadOnly != 0 {
+	if named.Source != ast.FromCache || named.ReadOnly != 0 {
 		b.mutex.Lock()
-		v.Origin, v.ReadOnly = named.Origin, named.ReadOnly
+		v.Source, v.ReadOnly = named.Source, named.ReadOnly
 		b.mutex.Unlock()
 	}
 	b.globals[name.Ref] = v
@@ -335,6 +335,6 @@ func (b *builder) closure(function int, at int32) *node {
 		b.giveUp("it makes a function of a part of a class")
 	}
 	n := b.make(ast.Closure, at)
-	n.Func = b.create(function)
+	n.SetFunc(b.create(function))
 	return n
 }

@@ -21,12 +21,12 @@ func (n *namer) followHints() {
 }
 
 func (n *namer) followCall(call *ast.Node) {
-	f := n.functionOf(call.Kids[0])
+	f := n.functionOf(call.Callee())
 	if f == nil {
 		return
 	}
-	for i, parameter := range f.Params[:min(len(f.Params), len(call.Kids)-1)] {
-		argument := call.Kids[i+1]
+	for i, parameter := range f.Params[:min(len(f.Params), len(call.Parts())-1)] {
+		argument := call.Parts()[i+1]
 		if b := n.nameless(parameter); b != nil && b.best.score < likely {
 			if h := n.describe(argument, 0); h.score >= habit {
 				b.suggest(h.name, min(h.score-1, likely), "an argument that is passed for it")
@@ -55,41 +55,41 @@ func (n *namer) describe(value *ast.Node, depth int) hint {
 	}
 	switch value.Kind {
 	case ast.Identifier:
-		if name := value.Var.Name; name != "" {
-			if len(name) < n.shortest || name == "undefined" || value.Var.Origin == ast.Placeholder || value.Var.Key.Kind == ast.Global {
+		if name := value.Var().Name; name != "" {
+			if len(name) < n.shortest || name == "undefined" || value.Var().Source == ast.Placeholder || value.Var().Global {
 				return hint{}
 			}
 			return hint{name, likely, byVariable}
 		}
-		if h := n.bindingOf(value.Var).best; h.score > weak && len(h.name) >= shortest {
+		if h := n.bindingOf(value.Var()).best; h.score > weak && len(h.name) >= shortest {
 			return hint{h.name, min(h.score, likely), byVariable}
 		}
 	case ast.Member:
-		if key := keyOf(value); key != "" && key != "default" && !value.Kids[1].Has(ast.Unresolved) {
+		if key := keyOf(value); key != "" && key != "default" && !value.Key().Has(ast.Unresolved) {
 			return hint{n.word(key, asKey), strong, byKey}
 		} else if key == "default" {
-			return n.describe(value.Kids[0], depth+1)
+			return n.describe(value.Object(), depth+1)
 		}
-		return n.elementOf(n.describe(value.Kids[0], depth+1))
+		return n.elementOf(n.describe(value.Object(), depth+1))
 	case ast.Call, ast.ImportCall:
 		return n.describeCall(value, depth)
 	case ast.New:
-		if name := keyOf(value.Kids[0]); len(name) >= n.shortest {
+		if name := keyOf(value.Callee()); len(name) >= n.shortest {
 			return hint{n.word(name, asInstance), habit, "the class that it is an instance of"}
 		}
 		return hint{"instance", shape, byValue}
 	case ast.Await, ast.Chain, ast.Default:
-		return n.describe(value.Kids[0], depth+1)
+		return n.describe(value.First(), depth+1)
 	case ast.Assign, ast.Sequence:
-		return n.describe(value.Kids[len(value.Kids)-1], depth+1)
+		return n.describe(value.Parts()[len(value.Parts())-1], depth+1)
 	case ast.Conditional:
-		return better(n.describe(value.Kids[1], depth+2), n.describe(value.Kids[2], depth+2))
+		return better(n.describe(value.Then(), depth+2), n.describe(value.Else(), depth+2))
 	case ast.Binary, ast.Unary:
 		switch {
 		case value.Op == ast.And:
-			return n.describe(value.Kids[1], depth+1)
+			return n.describe(value.Right(), depth+1)
 		case value.Op.IsLogical():
-			return better(n.describe(value.Kids[0], depth+2), n.describe(value.Kids[1], depth+2))
+			return better(n.describe(value.Left(), depth+2), n.describe(value.Right(), depth+2))
 		case isText(value):
 			return hint{"text", shape, byValue}
 		}
@@ -97,8 +97,8 @@ func (n *namer) describe(value *ast.Node, depth int) hint {
 	case ast.This:
 		return hint{"self", exact, byValue}
 	case ast.Closure, ast.Class:
-		if value.Func != nil && len(value.Func.Name) >= n.shortest {
-			return hint{value.Func.Name, strong, "the function that it holds"}
+		if value.Func() != nil && len(value.Func().Name) >= n.shortest {
+			return hint{value.Func().Name, strong, "the function that it holds"}
 		}
 	}
 	if name := literalNames[value.Kind]; value.Kind == ast.Number {
@@ -117,24 +117,24 @@ func better(first, second hint) hint {
 }
 
 func (n *namer) describeCall(call *ast.Node, depth int) hint {
-	callee, argument := call.Kids[0], call.Kid(1)
+	callee, argument := call.First(), call.Arg(0)
 	if call.Kind == ast.ImportCall {
 		argument = callee
 	}
 	method := keyOf(callee)
 	if (method == "require" || call.Kind == ast.ImportCall) && argument.Is(ast.String) {
-		return hint{n.word(argument.Text, asModule), exact, byModule}
+		return hint{n.word(argument.Text(), asModule), exact, byModule}
 	}
 	switch usual := results[method]; {
 	case usual == same && callee.Is(ast.Member):
-		return better(n.describe(callee.Kids[0], depth+1), hint{"copy", shape, byCall})
+		return better(n.describe(callee.Object(), depth+1), hint{"copy", shape, byCall})
 	case usual == element && callee.Is(ast.Member):
-		return n.elementOf(n.describe(callee.Kids[0], depth+1))
-	case usual == keyed && argument.Is(ast.String) && argument.Text != "":
-		return hint{n.word(argument.Text, asKey), likely, "the key that it is looked up by"}
+		return n.elementOf(n.describe(callee.Object(), depth+1))
+	case usual == keyed && argument.Is(ast.String) && argument.Text() != "":
+		return hint{n.word(argument.Text(), asKey), likely, "the key that it is looked up by"}
 	case usual == keyed && callee.Is(ast.Member):
-		return better(hint{"value", shape, byCall}, n.elementOf(n.describe(callee.Kids[0], depth+1)))
-	case usual == converted, argument.Is(ast.Call) && keyOf(argument.Kids[0]) == "require":
+		return better(hint{"value", shape, byCall}, n.elementOf(n.describe(callee.Object(), depth+1)))
+	case usual == converted, argument.Is(ast.Call) && keyOf(argument.Callee()) == "require":
 		return n.describe(argument, depth+1)
 	case usual != "" && usual[0] != '<':
 		return hint{usual, likely, byCall}

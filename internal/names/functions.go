@@ -16,11 +16,11 @@ type declaration struct {
 }
 
 func isAnonymous(n *ast.Node) bool {
-	return n.Is(ast.Closure) && n.Func.Self == nil || n.Is(ast.Class) && n.Var == nil && n.Func != nil
+	return n.Is(ast.Closure) && n.Func().Self == nil || n.Is(ast.Class) && n.Var() == nil && n.Func() != nil
 }
 
 func (n *namer) notePlace(value, parent *ast.Node) {
-	isMethod := parent.Is(ast.Property) && parent.Op != ast.Init && parent.Op != ast.Field && parent.Kid(1) == value
+	isMethod := parent.Is(ast.Property) && parent.Op != ast.Init && parent.Op != ast.Field && parent.Value() == value
 	if isAnonymous(value) && !isMethod {
 		n.places = append(n.places, place{value, parent})
 	}
@@ -32,24 +32,24 @@ func (p place) name() string {
 	if parent.Is(ast.ExportDefault) {
 		return "default"
 	}
-	if parent == nil || parent.Kid(1) != p.value {
+	if parent == nil || parent.Value() != p.value {
 		return ""
 	}
-	switch target := parent.Kids[0]; parent.Kind {
+	switch target := parent.First(); parent.Kind {
 	case ast.Declare, ast.Default, ast.Assign:
 		if target.Is(ast.Identifier) && (parent.Kind != ast.Assign || parent.Op == ast.NoOp || parent.Op.IsLogical()) {
-			return target.Var.Name
+			return target.Var().Name
 		}
 	case ast.Property:
 		switch {
 		case parent.Has(ast.Computed):
 			return ""
 		case target.Is(ast.PrivateName):
-			return target.Var.Name
+			return target.Var().Name
 		case !target.Is(ast.String):
-			return target.String()
-		case target.Text != "__proto__" || parent.Op == ast.Field:
-			return target.Text
+			return ast.NumberText(target.Num())
+		case target.Text() != "__proto__" || parent.Op == ast.Field:
+			return target.Text()
 		}
 	}
 	return ""
@@ -57,18 +57,18 @@ func (p place) name() string {
 
 func (n *namer) keepFunctionNames() {
 	for _, p := range n.places {
-		if p.name() != p.value.Func.Name {
+		if p.name() != p.value.Func().Name {
 			inner := *p.value
 			*p.value = *named(&inner)
 		}
 	}
 	for _, d := range n.declarations {
-		if f := d.statement.Func; d.statement.Var != nil && f.Name != "" && d.statement.Var.Name != f.Name {
+		if f := d.statement.Func(); d.statement.Var() != nil && f.Name != "" && d.statement.Var().Name != f.Name {
 			d.makeVariable()
 		}
 	}
 	for _, statement := range n.declaredClasses {
-		if statement.Func != nil && statement.Func.Name != "" && statement.Var.Name != statement.Func.Name {
+		if statement.Func() != nil && statement.Func().Name != "" && statement.Var().Name != statement.Func().Name {
 			makeClassVariable(statement)
 		}
 	}
@@ -77,19 +77,21 @@ func (n *namer) keepFunctionNames() {
 // makeClassVariable keeps a class's name where its variable cannot have it. What is inside
 // the class gets a binding of its own, since it can run before the variable is set.
 func makeClassVariable(statement *ast.Node) {
-	class, outer := *statement, statement.Var
-	class.Kind, class.Var, class.Flags = ast.Class, nil, 0
-	inner := &ast.Variable{Name: class.Func.Name, Origin: ast.FromCache, Key: ast.Key{Kind: ast.OwnName, Function: int32(class.Func.Index), Offset: ast.NoOffset}}
+	class, outer := *statement, statement.Var()
+	class.Kind = ast.Class
+	class.SetVar(nil)
+	class.Flags = 0
+	inner := &ast.Variable{Name: class.Func().Name, Source: ast.FromCache, Key: ast.Key{Kind: ast.OwnName, Function: int32(class.Func().Index), Offset: ast.NoOffset}}
 	var uses []*ast.Node
 	captures := !ast.IsIdentifier(inner.Name) || ast.IsReserved(inner.Name)
 	isInside := map[int32]bool{}
 	ast.Walk(&class, func(n *ast.Node) bool {
-		if n.Func != nil {
-			isInside[int32(n.Func.Index)] = true
+		if n.Func() != nil {
+			isInside[int32(n.Func().Index)] = true
 		}
-		if n.Var == outer {
+		if n.Var() == outer {
 			uses = append(uses, n)
-		} else if n.Var != nil && n.Var.Name == inner.Name && (n.Var.Origin == ast.MadeUp || n.Var.Key.Kind == ast.Global || !isInside[n.Var.Key.Function]) {
+		} else if n.Var() != nil && n.Var().Name == inner.Name && (n.Var().Source == ast.MadeUp || n.Var().Global || !isInside[n.Var().Key.Function]) {
 			captures = true
 		}
 		return true
@@ -98,44 +100,38 @@ func makeClassVariable(statement *ast.Node) {
 	if captures {
 		value = named(value)
 	} else {
-		class.Var = inner
+		class.SetVar(inner)
 		for _, use := range uses {
-			use.Var = inner
+			use.SetVar(inner)
 		}
 	}
-	target := &ast.Node{Kind: ast.Identifier, At: class.At, Var: outer}
-	*statement = ast.Node{Kind: ast.Declare, Op: ast.Let, Flags: statement.Flags, At: class.At, Kids: []*ast.Node{target, value}}
+	target := ast.NewIdentifier(outer).From(&class)
+	statement.Become(ast.Operation(ast.Declare, ast.Let, target, value).With(statement.Flags).From(&class))
 }
 
 // named gives an expression in which an anonymous function or class gets its own name, wherever that stands.
 func named(value *ast.Node) *ast.Node {
-	node := func(kind ast.Kind, kids ...*ast.Node) *ast.Node {
-		return &ast.Node{Kind: kind, At: ast.NoOffset, Kids: kids}
+	if value.Func().Name == "" {
+		return ast.Make(ast.Sequence, ast.NewNumber(0), value)
 	}
-	if value.Func.Name == "" {
-		return node(ast.Sequence, node(ast.Number), value)
-	}
-	key := func() *ast.Node { return &ast.Node{Kind: ast.String, At: ast.NoOffset, Text: value.Func.Name} }
-	property := node(ast.Property, key(), value)
-	property.Op = ast.Init
-	if value.Func.Name == "__proto__" {
+	key := func() *ast.Node { return ast.NewString(value.Func().Name) }
+	property := ast.Operation(ast.Property, ast.Init, key(), value)
+	if value.Func().Name == "__proto__" {
 		property.Flags = ast.Computed
 	}
-	return node(ast.Member, node(ast.Object, property), key())
+	return ast.Make(ast.Member, ast.Make(ast.Object, property), key())
 }
 
 // makeVariable turns a declaration, whose variable cannot have the function's name, into a
 // variable that is set at the top of the block.
 func (d declaration) makeVariable() {
 	old := *d.statement
-	*d.statement = ast.Node{Kind: ast.Declare, Op: ast.Let, Flags: old.Flags, At: old.At, Kids: []*ast.Node{
-		{Kind: ast.Identifier, At: old.At, Var: old.Var},
-		named(&ast.Node{Kind: ast.Closure, At: old.At, Func: old.Func}),
-	}}
+	target, value := ast.NewIdentifier(old.Var()).From(&old), named(ast.NewClosure(old.Func()).From(&old))
+	d.statement.Become(ast.Operation(ast.Declare, ast.Let, target, value).With(old.Flags).From(&old))
 	if d.isHoisted {
 		d.statement.Op = ast.Var
 	}
-	list := d.block.Kids
+	list := d.block.Statements()
 	copy(list[1:], list[:slices.Index(list, d.statement)])
 	list[0] = d.statement
 }

@@ -177,19 +177,19 @@ var routeMethods = set("get post put patch delete all")
 
 // callbackParameters are those of a function that is a call's argument.
 func callbackParameters(call *ast.Node, argument int) []string {
-	callee, first := call.Kids[0], call.Kids[1]
+	callee, first := call.Callee(), call.Args()[0]
 	method := keyOf(callee)
 	isListener := (method == "on" || method == "once") && first.Is(ast.String)
 	switch {
 	case method == "then" && argument == 1:
 		return usualCallbacks["catch"]
-	case isListener && callee.Is(ast.Member) && strings.HasPrefix(keyOf(callee.Kids[0]), "ipc"):
+	case isListener && callee.Is(ast.Member) && strings.HasPrefix(keyOf(callee.Object()), "ipc"):
 		return usualCallbacks["handle"]
-	case isListener && usualListeners[first.Text] != nil:
-		return usualListeners[first.Text]
-	case routeMethods[method] && first.Is(ast.String) && strings.HasPrefix(first.Text, "/"):
+	case isListener && usualListeners[first.Text()] != nil:
+		return usualListeners[first.Text()]
+	case routeMethods[method] && first.Is(ast.String) && strings.HasPrefix(first.Text(), "/"):
 		return usualCallbacks["use"]
-	case method == "use" && len(call.Kids[argument+1].Func.Params) != 3:
+	case method == "use" && len(call.Parts()[argument+1].Func().Params) != 3:
 		return nil
 	}
 	return usualCallbacks[method]

@@ -54,12 +54,12 @@ func (b *binding) suggest(name string, score score, reason string) {
 // nameless gives the binding of an identifier, or of one with a default, if it needs a name.
 func (n *namer) nameless(node *ast.Node) *binding {
 	if node.Is(ast.Default) || node.Is(ast.Declare) {
-		node = node.Kids[0]
+		node = node.Target()
 	}
-	if !node.Is(ast.Identifier) || node.Var.Name != "" {
+	if !node.Is(ast.Identifier) || node.Var().Name != "" {
 		return nil
 	}
-	return n.bindingOf(node.Var)
+	return n.bindingOf(node.Var())
 }
 
 // flow says that a binding has the value, or an element of the value, of an expression.
@@ -81,7 +81,7 @@ func (n *namer) hintParameters(list []*ast.Node) {
 	for i, parameter := range list {
 		switch {
 		case parameter.Is(ast.Spread):
-			n.nameless(parameter.Kids[0]).suggest("args", strong, byPosition)
+			n.nameless(parameter.Operand()).suggest("args", strong, byPosition)
 		case len(list) == 1:
 			n.nameless(parameter).suggest("value", weak, neutral)
 		case i < len(letters):
@@ -89,26 +89,26 @@ func (n *namer) hintParameters(list []*ast.Node) {
 		default:
 			n.nameless(parameter).suggest("arg", weak, byPosition)
 		}
-		if parameter.Is(ast.Default) && parameter.Kids[1].Is(ast.Object) {
+		if parameter.Is(ast.Default) && parameter.Value().Is(ast.Object) {
 			n.nameless(parameter).suggest("options", habit, byValue)
 		}
 	}
 }
 
 func (n *namer) gatherHints(node *ast.Node) {
-	first := node.Kid(0)
+	first := node.First()
 	switch node.Kind {
 	case ast.Declare, ast.Assign, ast.Default:
 		n.hintAssignment(node)
 	case ast.Property:
 		if first.Is(ast.String) {
-			n.nameless(node.Kid(1)).suggest(first.Text, strong, byStore)
-			n.noteMethod(first.Text, node.Kid(1))
+			n.nameless(node.Value()).suggest(first.Text(), strong, byStore)
+			n.noteMethod(first.Text(), node.Value())
 		}
 	case ast.ObjectPattern, ast.ArrayPattern:
 		n.hintPattern(node)
 	case ast.Member:
-		n.hintMember(first, node.Kids[1])
+		n.hintMember(first, node.Key())
 	case ast.Call, ast.New:
 		n.hintCall(node)
 	case ast.Binary:
@@ -122,35 +122,35 @@ func (n *namer) gatherHints(node *ast.Node) {
 	case ast.Throw:
 		n.nameless(first).suggest("error", likely, byUse)
 	case ast.Return:
-		if b := n.nameless(first); b != nil && first.Var.Key.Kind != ast.Parameter {
+		if b := n.nameless(first); b != nil && first.Var().Key.Kind != ast.Parameter {
 			b.suggest("result", habit, "being returned")
 		}
 	case ast.Try:
-		n.nameless(node.Kid(1)).suggest("error", exact, "being caught")
+		n.nameless(node.CatchParam()).suggest("error", exact, "being caught")
 	case ast.For:
-		if update := node.Kids[2]; update.Is(ast.Update) || update.Is(ast.Assign) && (update.Op == ast.Add || update.Op == ast.Subtract) {
-			n.nameless(update.Kids[0]).suggest("i", exact, "counting a loop's turns")
+		if update := node.Step(); update.Is(ast.Update) || update.Is(ast.Assign) && (update.Op == ast.Add || update.Op == ast.Subtract) {
+			n.nameless(update.Target()).suggest("i", exact, "counting a loop's turns")
 		}
 	case ast.ForIn:
 		n.nameless(first).suggest("key", exact, byUse)
-		n.nameless(node.Kids[1]).suggest("object", shape, byUse)
+		n.nameless(node.Object()).suggest("object", shape, byUse)
 	case ast.ForOf:
 		if first.Is(ast.Declare) {
-			first = first.Kids[0]
+			first = first.Target()
 		}
-		n.hintElement(first, node.Kids[1])
+		n.hintElement(first, node.Object())
 	case ast.Import:
-		for _, specifier := range node.Kids[min(2, len(node.Kids)):] {
-			n.nameless(specifier.Kids[1]).suggest(n.word(first.Text, asModule), strong, byModule)
-			if name := specifier.Kids[0]; name != nil && name.Text != "default" {
-				n.nameless(specifier.Kids[1]).suggest(name.Text, exact, byKey)
+		for _, specifier := range node.Specifiers() {
+			n.nameless(specifier.NewName()).suggest(n.word(first.Text(), asModule), strong, byModule)
+			if name := specifier.OldName(); name != nil && name.Text() != "default" {
+				n.nameless(specifier.NewName()).suggest(name.Text(), exact, byKey)
 			}
 		}
 	}
 }
 
 func (n *namer) hintAssignment(node *ast.Node) {
-	target, value := node.Kids[0], node.Kid(1)
+	target, value := node.Target(), node.Value()
 	if value == nil {
 		return
 	}
@@ -167,29 +167,29 @@ func (n *namer) hintAssignment(node *ast.Node) {
 	switch {
 	case target.Is(ast.Member):
 		if value.Is(ast.Assign) && value.Op == ast.NoOp {
-			value = value.Kids[0]
+			value = value.Target()
 		}
-		if key := target.Kids[1]; key.Is(ast.PrivateName) {
-			n.nameless(value).suggest(key.Var.Name, strong, byStore)
-		} else if key.Is(ast.String) && key.Text != "exports" && key.Text != "default" && key.Text != "prototype" {
-			n.nameless(value).suggest(n.word(key.Text, asKey), strong, byStore)
-			n.noteMethod(key.Text, node.Kids[1])
+		if key := target.Key(); key.Is(ast.PrivateName) {
+			n.nameless(value).suggest(key.Var().Name, strong, byStore)
+		} else if key.Is(ast.String) && key.Text() != "exports" && key.Text() != "default" && key.Text() != "prototype" {
+			n.nameless(value).suggest(n.word(key.Text(), asKey), strong, byStore)
+			n.noteMethod(key.Text(), node.Value())
 		}
 	case target.Is(ast.ObjectPattern):
 		n.nameless(value).suggest("options", shape, byUse)
 	case target.Is(ast.Identifier):
-		b := n.bindingOf(target.Var)
+		b := n.bindingOf(target.Var())
 		if value.Is(ast.Closure) || value.Is(ast.Class) {
-			b.holds = value.Func
+			b.holds = value.Func()
 		}
-		if isAnonymous(value) && value.Func.Name != "" {
-			if v := target.Var; v.Name == "" && ast.IsIdentifier(value.Func.Name) {
-				v.Name, v.Origin = value.Func.Name, ast.FromCache
+		if isAnonymous(value) && value.Func().Name != "" {
+			if v := target.Var(); v.Name == "" && ast.IsIdentifier(value.Func().Name) {
+				v.Name, v.Source = value.Func().Name, ast.FromCache
 			}
-			b.namesFunction = b.namesFunction || target.Var.Name == value.Func.Name
+			b.namesFunction = b.namesFunction || target.Var().Name == value.Func().Name
 		}
 		n.noteFlow(n.nameless(target), value, false)
-		if target.Var.Name != "" {
+		if target.Var().Name != "" {
 			n.noteFlow(n.nameless(value), target, false)
 		}
 	}
@@ -201,10 +201,10 @@ func isText(n *ast.Node) bool {
 		if !n.Is(ast.Binary) || n.Op != ast.Add {
 			break
 		}
-		if n.Kids[1].Is(ast.String) {
+		if n.Right().Is(ast.String) {
 			return true
 		}
-		n = n.Kids[0]
+		n = n.Left()
 	}
 	return n.Is(ast.String) || n.Is(ast.Template)
 }
@@ -212,12 +212,12 @@ func isText(n *ast.Node) bool {
 var ordinals = [...]string{"first", "second", "third", "fourth"}
 
 func (n *namer) hintPattern(pattern *ast.Node) {
-	for i, kid := range pattern.Kids {
+	for i, kid := range pattern.Parts() {
 		switch {
 		case kid.Is(ast.Spread):
-			n.nameless(kid.Kids[0]).suggest("rest", strong, byPosition)
-		case kid.Is(ast.Property) && kid.Kids[0].Is(ast.String):
-			n.nameless(kid.Kids[1]).suggest(kid.Kids[0].Text, exact, byKey)
+			n.nameless(kid.Operand()).suggest("rest", strong, byPosition)
+		case kid.Is(ast.Property) && kid.Key().Is(ast.String):
+			n.nameless(kid.Value()).suggest(kid.Key().Text(), exact, byKey)
 		case i < len(ordinals):
 			n.nameless(kid).suggest(ordinals[i], weak, "its place in the pattern")
 		}
@@ -227,7 +227,7 @@ func (n *namer) hintPattern(pattern *ast.Node) {
 func (n *namer) hintMember(object, key *ast.Node) {
 	b := n.nameless(object)
 	if key.Is(ast.String) {
-		n.noteProperty(object, b, key.Text)
+		n.noteProperty(object, b, key.Text())
 		return
 	}
 	n.nameless(key).suggest("key", shape, byUse)
@@ -237,7 +237,7 @@ func (n *namer) hintMember(object, key *ast.Node) {
 }
 
 func (n *namer) hintOperands(node *ast.Node) {
-	left, right := node.Kids[0], node.Kids[1]
+	left, right := node.Left(), node.Right()
 	switch node.Op {
 	case ast.In:
 		n.nameless(left).suggest("key", habit, byUse)
@@ -247,7 +247,7 @@ func (n *namer) hintOperands(node *ast.Node) {
 			n.nameless(left).suggest("index", habit, byUse)
 		}
 	case ast.StrictEqual, ast.StrictNotEqual, ast.Equal, ast.NotEqual:
-		if key := keyOf(left); left.Is(ast.Member) && right.Is(ast.Identifier) && right.Var.Key.Kind == ast.Parameter {
+		if key := keyOf(left); left.Is(ast.Member) && right.Is(ast.Identifier) && right.Var().Key.Kind == ast.Parameter {
 			n.nameless(right).suggest(n.word(key, asKey), habit, "the key that it is compared with")
 		}
 	}
@@ -257,35 +257,35 @@ func (n *namer) hintOperands(node *ast.Node) {
 func keyOf(n *ast.Node) string {
 	switch {
 	case n.Is(ast.Identifier), n.Is(ast.PrivateName):
-		return n.Var.Name
-	case n.Is(ast.Member) && n.Kids[1].Is(ast.String):
-		return n.Kids[1].Text
-	case n.Is(ast.Member) && n.Kids[1].Is(ast.PrivateName):
-		return n.Kids[1].Var.Name
-	case n.Is(ast.Sequence) && len(n.Kids) == 2:
-		return keyOf(n.Kids[1])
+		return n.Var().Name
+	case n.Is(ast.Member) && n.Key().Is(ast.String):
+		return n.Key().Text()
+	case n.Is(ast.Member) && n.Key().Is(ast.PrivateName):
+		return n.Key().Var().Name
+	case n.Is(ast.Sequence) && len(n.Elements()) == 2:
+		return keyOf(n.Elements()[1])
 	}
 	return ""
 }
 
 // hintElement names what stands for each element of a collection.
 func (n *namer) hintElement(target, collection *ast.Node) {
-	if target.Is(ast.ArrayPattern) && len(target.Kids) == 2 && collection.Is(ast.Call) && keyOf(collection.Kids[0]) == "entries" {
-		n.nameless(target.Kids[0]).suggest("key", likely, byCall)
-		n.nameless(target.Kids[1]).suggest("value", likely, byCall)
+	if target.Is(ast.ArrayPattern) && len(target.Elements()) == 2 && collection.Is(ast.Call) && keyOf(collection.Callee()) == "entries" {
+		n.nameless(target.Elements()[0]).suggest("key", likely, byCall)
+		n.nameless(target.Elements()[1]).suggest("value", likely, byCall)
 	}
 	n.nameless(collection).suggest("items", shape, byUse)
 	n.noteFlow(n.nameless(target), collection, true)
 }
 
 func (n *namer) hintCall(call *ast.Node) {
-	callee, arguments := call.Kids[0], call.Kids[1:]
+	callee, arguments := call.Callee(), call.Args()
 	if len(arguments) > 0 {
 		n.calls = append(n.calls, call)
 	}
 	if call.Kind == ast.New {
 		n.nameless(callee).suggest("Class", habit, byUse)
-	} else if b := n.nameless(callee); b != nil && callee.Var.Key.Kind == ast.Parameter {
+	} else if b := n.nameless(callee); b != nil && callee.Var().Key.Kind == ast.Parameter {
 		b.suggest("callback", habit, "being called")
 	} else {
 		b.suggest("fn", shape, "being called")
@@ -300,19 +300,19 @@ func (n *namer) hintCall(call *ast.Node) {
 		}
 	}
 	for i, argument := range arguments {
-		if !argument.Is(ast.Closure) || len(argument.Func.Params) == 0 {
+		if !argument.Is(ast.Closure) || len(argument.Func().Params) == 0 {
 			continue
 		}
-		parameters := argument.Func.Params
+		parameters := argument.Func().Params
 		for j, name := range callbackParameters(call, i) {
 			switch {
 			case j >= len(parameters):
 			case name == element && callee.Is(ast.Member) && i == 0:
-				n.hintElement(parameters[j], callee.Kids[0])
+				n.hintElement(parameters[j], callee.Object())
 			case name == element:
 				n.hintElement(parameters[j], arguments[0])
 			case name == settled && callee.Is(ast.Member):
-				n.noteFlow(n.nameless(parameters[j]), callee.Kids[0], false)
+				n.noteFlow(n.nameless(parameters[j]), callee.Object(), false)
 				n.nameless(parameters[j]).suggest("result", shape, byCallback)
 			case name[0] == '?':
 				n.nameless(parameters[j]).suggest(name[1:], shape, byCallback)

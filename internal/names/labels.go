@@ -57,13 +57,13 @@ func (l *labeller) path(n *ast.Node, depth int) string {
 	const maxDepth = 4
 	switch {
 	case n.Is(ast.Identifier):
-		return n.Var.Name
+		return n.Var().Name
 	case n.Is(ast.This):
 		return l.owner
 	case !n.Is(ast.Member) || depth == maxDepth:
 		return ""
 	}
-	object, key := l.path(n.Kids[0], depth+1), keyOf(n)
+	object, key := l.path(n.Object(), depth+1), keyOf(n)
 	switch {
 	case key == "prototype" && depth > 0:
 		return object
@@ -89,31 +89,31 @@ func (l *labeller) node(n *ast.Node, place string) {
 	}
 	switch n.Kind {
 	case ast.Closure, ast.DeclareFunction:
-		if n.Func.Name != "" && !strings.HasSuffix(place, "."+n.Func.Name) && !strings.HasSuffix(place, " "+n.Func.Name) {
+		if n.Func().Name != "" && !strings.HasSuffix(place, "."+n.Func().Name) && !strings.HasSuffix(place, " "+n.Func().Name) {
 			place = ""
 		}
-		l.function(n.Func, place)
+		l.function(n.Func(), place)
 	case ast.Declare, ast.Assign, ast.Default:
-		l.node(n.Kids[0], "")
-		if value := n.Kid(1); value != nil && (len(value.Kids) > 0 || value.Func != nil) {
-			l.node(value, l.path(n.Kids[0], 0))
+		l.node(n.Target(), "")
+		if value := n.Value(); value != nil && (len(value.Parts()) > 0 || value.Func() != nil) {
+			l.node(value, l.path(n.Target(), 0))
 		}
 	case ast.Object, ast.Class, ast.DeclareClass:
 		l.members(n, place)
 	case ast.Call, ast.New:
 		l.call(n, place)
 	case ast.Return:
-		if n.Kid(0).Is(ast.Closure) && l.enclosing != "" {
+		if n.Value().Is(ast.Closure) && l.enclosing != "" {
 			place = "result of " + l.enclosing
 		}
-		l.node(n.Kid(0), place)
+		l.node(n.Value(), place)
 	case ast.ExportDefault:
-		l.node(n.Kids[0], "default")
+		l.node(n.Value(), "default")
 	default:
 		if n.Kind != ast.Conditional && n.Kind != ast.Sequence && (n.Kind != ast.Binary || !n.Op.IsLogical()) {
 			place = ""
 		}
-		for _, kid := range n.Kids {
+		for _, kid := range n.Parts() {
 			l.node(kid, place)
 		}
 	}
@@ -121,8 +121,8 @@ func (l *labeller) node(n *ast.Node, place string) {
 
 func (l *labeller) members(n *ast.Node, place string) {
 	owner := l.owner
-	if n.Kind != ast.Object && n.Func != nil && n.Func.Name != "" {
-		place = n.Func.Name
+	if n.Kind != ast.Object && n.Func() != nil && n.Func().Name != "" {
+		place = n.Func().Name
 	}
 	place = strings.TrimSuffix(place, ".prototype")
 	if place == "module.exports" && n.Kind == ast.Object {
@@ -131,19 +131,19 @@ func (l *labeller) members(n *ast.Node, place string) {
 	if n.Kind != ast.Object {
 		l.owner = place
 	}
-	for _, member := range n.Kids {
+	for _, member := range n.Parts() {
 		if !member.Is(ast.Property) {
 			l.node(member, "")
 			continue
 		}
-		key, name := member.Kids[0], ""
+		key, name := member.Key(), ""
 		switch {
 		case key.Is(ast.String):
-			name = key.Text
+			name = key.Text()
 		case key.Is(ast.Number):
-			name = key.String()
+			name = ast.NumberText(key.Num())
 		case key.Is(ast.PrivateName):
-			name = key.Var.Name
+			name = key.Var().Name
 		case l.path(key, 0) != "":
 			name = "[" + l.path(key, 0) + "]"
 		}
@@ -151,8 +151,8 @@ func (l *labeller) members(n *ast.Node, place string) {
 			name = member.Op.String() + " " + name
 		}
 		l.node(key, "")
-		if value := member.Kid(1); value.Is(ast.Closure) && (member.Op == ast.Get || member.Op == ast.Set) {
-			l.function(value.Func, name)
+		if value := member.Value(); value.Is(ast.Closure) && (member.Op == ast.Get || member.Op == ast.Set) {
+			l.function(value.Func(), name)
 		} else {
 			l.node(value, name)
 		}
@@ -162,22 +162,22 @@ func (l *labeller) members(n *ast.Node, place string) {
 
 func (l *labeller) call(n *ast.Node, place string) {
 	const longestArgument = 40
-	callee := n.Kids[0]
+	callee := n.Callee()
 	if callee.Is(ast.Closure) && place != "" {
 		l.node(callee, place+" initializer")
 	} else {
 		l.node(callee, "")
 	}
-	for i, argument := range n.Kids[1:] {
+	for i, argument := range n.Args() {
 		label := ""
 		switch name := keyOf(callee); {
-		case name == "defineProperty" && i == 2 && n.Kids[2].Is(ast.String):
-			label = joined(l.path(n.Kids[1], 1), n.Kids[2].Text)
+		case name == "defineProperty" && i == 2 && n.Args()[1].Is(ast.String):
+			label = joined(l.path(n.Args()[0], 1), n.Args()[1].Text())
 		case name == "assign" && i > 0:
-			label = l.path(n.Kids[1], 1)
+			label = l.path(n.Args()[0], 1)
 		case !argument.Is(ast.Closure) || name == "":
-		case n.Kids[1].Is(ast.String):
-			label = name + "(" + strconv.Quote(shortened(n.Kids[1].Text, longestArgument)) + ") callback"
+		case n.Args()[0].Is(ast.String):
+			label = name + "(" + strconv.Quote(shortened(n.Args()[0].Text(), longestArgument)) + ") callback"
 		default:
 			label = name + "() callback"
 		}

@@ -10,8 +10,6 @@ import (
 	"github.com/jscls/jscls/internal/js/ast"
 )
 
-var wrapperParameters = [...]string{"exports", "require", "module", "__filename", "__dirname"}
-
 // Assign names every variable and label that has no name, and changes any other that is not
 // Fixed and would be read as something else. It then wraps each anonymous function or class
 // that would take the wrong name from its place. It uses Variable.Scratch.
@@ -19,10 +17,10 @@ var wrapperParameters = [...]string{"exports", "require", "module", "__filename"
 // It returns the indexes of the functions in which one Fixed name hides another from its use.
 func Assign(program *ast.Program) (misread []int) {
 	if program.Form == ast.CommonJS {
-		for i, parameter := range program.Main.Params[:min(len(program.Main.Params), len(wrapperParameters))] {
-			if parameter.Is(ast.Identifier) && parameter.Var.Name == "" {
-				parameter.Var.Name, parameter.Var.Fixed = wrapperParameters[i], true
-				parameter.Var.Reason = "its place in Node's module wrapper"
+		for i, parameter := range program.Main.Params[:min(len(program.Main.Params), len(ast.WrapperParameters))] {
+			if parameter.Is(ast.Identifier) && parameter.Var().Name == "" {
+				parameter.Var().Name, parameter.Var().Fixed = ast.WrapperParameters[i], true
+				parameter.Var().Reason = "its place in Node's module wrapper"
 			}
 		}
 	}
@@ -250,7 +248,7 @@ func (n *namer) makeUpName(b *binding) {
 	if b.spelling == nil {
 		b.spelling = n.numbered(b, first)
 	}
-	b.variable.Name, b.variable.Origin, b.variable.Reason = b.spelling.name, ast.MadeUp, chosen.reason
+	b.variable.Name, b.variable.Source, b.variable.Reason = b.spelling.name, ast.MadeUp, chosen.reason
 	b.show()
 }
 

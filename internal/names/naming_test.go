@@ -5,33 +5,34 @@ import (
 	"testing"
 
 	"github.com/jscls/jscls/internal/js/ast"
+	"github.com/jscls/jscls/internal/js/printer"
 )
 
 // The names that real programs get are tested through the decompiler. These trees are ones
 // that it seldom makes.
 
 func node(kind ast.Kind, kids ...*ast.Node) *ast.Node {
-	return &ast.Node{Kind: kind, Kids: kids}
+	return ast.Make(kind, kids...)
 }
 
 func variable(name string, kind ast.KeyKind) *ast.Node {
-	return &ast.Node{Var: &ast.Variable{Name: name, Key: ast.Key{Kind: kind}, Fixed: kind == ast.Global}}
+	return ast.NewIdentifier(&ast.Variable{Name: name, Key: ast.Key{Kind: kind}, Global: kind == ast.NoKey, Fixed: kind == ast.NoKey})
 }
 
 func local(name string) *ast.Node  { return variable(name, ast.Register) }
-func global(name string) *ast.Node { return variable(name, ast.Global) }
-func text(text string) *ast.Node   { return &ast.Node{Kind: ast.String, Text: text} }
+func global(name string) *ast.Node { return variable(name, ast.NoKey) }
+func text(text string) *ast.Node   { return ast.NewString(text) }
 
 func dot(object *ast.Node, key string) *ast.Node { return node(ast.Member, object, text(key)) }
 
 func declare(op ast.Op, kids ...*ast.Node) *ast.Node {
-	return &ast.Node{Kind: ast.Declare, Op: op, Kids: kids}
+	return ast.Operation(ast.Declare, op, kids...)
 }
 
 func call(kids ...*ast.Node) *ast.Node { return node(ast.Expression, node(ast.Call, kids...)) }
 
 func closure(index int, name string) *ast.Node {
-	return &ast.Node{Kind: ast.Closure, Func: &ast.Function{Index: index, Name: name, Body: node(ast.Block)}}
+	return ast.NewClosure(&ast.Function{Index: index, Name: name, Body: node(ast.Block)})
 }
 
 func programOf(statements ...*ast.Node) *ast.Program {
@@ -53,11 +54,11 @@ func TestEveryNameResolvesToItsOwnVariable(t *testing.T) {
 		"let fn = (0, function () {});\n":           {declare(ast.Let, local(""), closure(1, ""))},
 		"let f = function () {};\n":                 {declare(ast.Let, local(""), closure(1, "f"))},
 		"o({ f: function () {} }.f);\n":             {call(o, closure(1, "f"))},
-		"var f2 = { f: function () {} }.f;\nf();\n": {call(global("f")), {Kind: ast.DeclareFunction, Var: local("f").Var, Func: closure(1, "f").Func}},
+		"var f2 = { f: function () {} }.f;\nf();\n": {call(global("f")), node(ast.DeclareFunction).Named(local("f").Var()).Holding(closure(1, "f").Func())},
 	} {
 		program := programOf(statements...)
 		Assign(program)
-		if got := string(ast.Print(program)); got != want {
+		if got := string(printer.Print(program)); got != want {
 			t.Errorf("got\n%swant\n%s", got, want)
 		}
 	}

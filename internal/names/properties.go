@@ -43,8 +43,8 @@ func (n *namer) noteProperty(object *ast.Node, nameless *binding, key string) {
 		n.accesses = append(n.accesses, access{nameless, n.property(key)})
 	case object.Is(ast.This):
 		owner = n.className
-	case object.Is(ast.Identifier) && object.Var.Key.Kind != ast.Global && object.Var.Origin != ast.Placeholder:
-		owner = object.Var.Name
+	case object.Is(ast.Identifier) && !object.Var().Global && object.Var().Source != ast.Placeholder:
+		owner = object.Var().Name
 	}
 	if len(owner) < n.shortest || owner == "exports" || owner == "_this" || owner == "self" || owners[key] != "" {
 		return
@@ -72,7 +72,7 @@ func (n *namer) followProperties() {
 }
 
 func (n *namer) noteMethod(key string, value *ast.Node) {
-	if value.Is(ast.Closure) || value.Is(ast.Identifier) && value.Var.Name == key {
+	if value.Is(ast.Closure) || value.Is(ast.Identifier) && value.Var().Name == key {
 		p := n.property(key)
 		p.method = value
 		p.stores++
@@ -90,7 +90,7 @@ func (n *namer) functionOf(callee *ast.Node) *ast.Function {
 		callee = p.method
 	}
 	if callee.Is(ast.Identifier) {
-		return n.bindingOf(callee.Var).holds
+		return n.bindingOf(callee.Var()).holds
 	}
-	return callee.Func
+	return callee.Func()
 }

@@ -91,7 +91,7 @@ func (n *namer) declare(v *ast.Variable, in *scope) *binding {
 func (n *namer) declareTargets(pattern *ast.Node, in *scope) {
 	ast.EachTarget(pattern, func(target *ast.Node) {
 		if target.Kind == ast.Identifier {
-			n.declare(target.Var, in)
+			n.declare(target.Var(), in)
 		}
 	})
 }
@@ -161,7 +161,7 @@ func (n *namer) declareNamed(v *ast.Variable, f *ast.Function) {
 	n.use(v)
 	b.namesFunction, b.holds = true, f
 	if v.Name == "" && f != nil && f.Name != "" {
-		v.Name, v.Origin = f.Name, ast.FromCache
+		v.Name, v.Source = f.Name, ast.FromCache
 	}
 	b.suggest("fn", weak, neutral)
 }
@@ -173,7 +173,7 @@ func (n *namer) nodes(list []*ast.Node) {
 }
 
 func (n *namer) statements(block *ast.Node) {
-	for _, statement := range block.Kids {
+	for _, statement := range block.Statements() {
 		if statement.Is(ast.DeclareFunction) {
 			n.declarations = append(n.declarations, declaration{statement, block, n.current == n.current.hoisted})
 		}
@@ -182,9 +182,9 @@ func (n *namer) statements(block *ast.Node) {
 }
 
 func (n *namer) kids(node *ast.Node) {
-	for _, kid := range node.Kids {
+	for _, kid := range node.Parts() {
 		if kid.Is(ast.Identifier) {
-			n.use(kid.Var)
+			n.use(kid.Var())
 		} else {
 			n.node(kid, node)
 		}
@@ -192,7 +192,7 @@ func (n *namer) kids(node *ast.Node) {
 }
 
 func declaresLexically(block *ast.Node) bool {
-	for _, statement := range block.Kids {
+	for _, statement := range block.Statements() {
 		if statement.Is(ast.Declare) && statement.Op != ast.Var || statement.Is(ast.DeclareFunction) || statement.Is(ast.DeclareClass) {
 			return true
 		}
@@ -207,17 +207,17 @@ func (n *namer) node(node, parent *ast.Node) {
 	n.gatherHints(node)
 	switch node.Kind {
 	case ast.Identifier:
-		n.use(node.Var)
+		n.use(node.Var())
 	case ast.Closure:
 		n.notePlace(node, parent)
-		n.function(node.Func, node.Func.Self)
+		n.function(node.Func(), node.Func().Self)
 	case ast.DeclareFunction, ast.DeclareClass:
-		if node.Var != nil {
-			n.declareNamed(node.Var, node.Func)
+		if node.Var() != nil {
+			n.declareNamed(node.Var(), node.Func())
 		}
 		if node.Kind == ast.DeclareFunction {
-			n.function(node.Func, nil)
-		} else if n.class(node); node.Var != nil {
+			n.function(node.Func(), nil)
+		} else if n.class(node); node.Var() != nil {
 			n.declaredClasses = append(n.declaredClasses, node)
 		}
 	case ast.Class:
@@ -231,31 +231,31 @@ func (n *namer) node(node, parent *ast.Node) {
 		n.statements(node)
 	case ast.Declare:
 		if node.Op == ast.Var {
-			n.declareTargets(node.Kids[0], n.current.hoisted)
+			n.declareTargets(node.Target(), n.current.hoisted)
 		} else {
-			n.declareTargets(node.Kids[0], n.current)
+			n.declareTargets(node.Target(), n.current)
 		}
 		n.kids(node)
 	case ast.Import:
-		for _, specifier := range node.Kids[min(2, len(node.Kids)):] {
-			n.declareTargets(specifier.Kids[1], n.current)
+		for _, specifier := range node.Specifiers() {
+			n.declareTargets(specifier.NewName(), n.current)
 		}
 		n.kids(node)
 	case ast.For, ast.ForIn, ast.ForOf:
 		n.open()
-		if first := node.Kids[0]; first.Is(ast.Block) {
+		if first := node.First(); first.Is(ast.Block) {
 			n.kids(first)
 		} else {
 			n.node(first, node)
 		}
-		n.nodes(node.Kids[1:])
+		n.nodes(node.Parts()[1:])
 		n.close()
 	case ast.Switch:
-		n.node(node.Kids[0], node)
+		n.node(node.Discriminant(), node)
 		n.open()
-		for _, clause := range node.Kids[1:] {
-			n.node(clause.Kids[0], clause)
-			n.statements(clause.Kids[1])
+		for _, clause := range node.Cases() {
+			n.node(clause.Test(), clause)
+			n.statements(clause.Body())
 		}
 		n.close()
 	case ast.Try:
@@ -266,7 +266,7 @@ func (n *namer) node(node, parent *ast.Node) {
 		n.markDynamic(n.current.function.parent)
 		n.kids(node)
 	case ast.Call:
-		if callee := node.Kids[0]; callee.Is(ast.Identifier) && callee.Var.Name == "eval" {
+		if callee := node.Callee(); callee.Is(ast.Identifier) && callee.Var().Name == "eval" {
 			n.markDynamic(nil)
 		}
 		n.kids(node)
@@ -277,12 +277,12 @@ func (n *namer) node(node, parent *ast.Node) {
 
 func (n *namer) class(node *ast.Node) {
 	n.open().isStrict = true
-	if node.Kind == ast.Class && node.Var != nil {
-		n.declareNamed(node.Var, node.Func)
+	if node.Kind == ast.Class && node.Var() != nil {
+		n.declareNamed(node.Var(), node.Func())
 	}
 	outer := n.className
-	if n.className = ""; node.Func != nil && len(node.Func.Name) >= n.shortest {
-		n.className = n.word(node.Func.Name, asInstance)
+	if n.className = ""; node.Func() != nil && len(node.Func().Name) >= n.shortest {
+		n.className = n.word(node.Func().Name, asInstance)
 	}
 	n.kids(node)
 	n.className = outer
@@ -290,23 +290,23 @@ func (n *namer) class(node *ast.Node) {
 }
 
 func (n *namer) try(node *ast.Node) {
-	n.node(node.Kids[0], node)
-	if handler := node.Kid(2); handler != nil {
-		n.declareTargets(node.Kids[1], n.open())
-		n.node(node.Kids[1], node)
+	n.node(node.Body(), node)
+	if handler := node.Catch(); handler != nil {
+		n.declareTargets(node.CatchParam(), n.open())
+		n.node(node.CatchParam(), node)
 		n.open().sharesWithParent = true
 		n.statements(handler)
 		n.close()
 		n.close()
 	}
-	n.node(node.Kid(3), node)
+	n.node(node.Finally(), node)
 }
 
 // labelled names a label by its depth, as only those around it could clash.
 func (n *namer) labelled(node *ast.Node) {
 	n.labels++
-	if label := node.Var; label.Name == "" {
-		switch node.Kids[0].Kind {
+	if label := node.Var(); label.Name == "" {
+		switch node.Body().Kind {
 		case ast.For, ast.ForIn, ast.ForOf, ast.DoWhile:
 			label.Name = "outer"
 		default:

@@ -11,6 +11,7 @@ import (
 
 	"github.com/jscls/jscls/internal/app/overview"
 	"github.com/jscls/jscls/internal/js/ast"
+	"github.com/jscls/jscls/internal/js/printer"
 	"github.com/jscls/jscls/internal/view/explore"
 	"github.com/jscls/jscls/internal/view/listing"
 )
@@ -86,7 +87,7 @@ func (w *Workspace) originOf(ctx context.Context, from *Snapshot, imported overv
 }
 
 // tokenAt returns what is at a position of the JavaScript view, and the cache's links.
-func (s *Snapshot) tokenAt(ctx context.Context, page explore.Page, position explore.Position) (ast.Token, *module) {
+func (s *Snapshot) tokenAt(ctx context.Context, page explore.Page, position explore.Position) (printer.Token, *module) {
 	token, ok := s.Doc.NodeAt(page, position)
 	if !ok || token.Node == nil {
 		return token, nil

@@ -7,6 +7,7 @@ import (
 	"github.com/jscls/jscls/internal/app/flow"
 	"github.com/jscls/jscls/internal/app/overview"
 	"github.com/jscls/jscls/internal/js/ast"
+	"github.com/jscls/jscls/internal/js/printer"
 	"github.com/jscls/jscls/internal/view/listing"
 )
 
@@ -34,7 +35,7 @@ type importUse struct {
 // name is the node that spells the use.
 func (u importUse) name() *ast.Node {
 	if u.Node.Kind == ast.Member {
-		return u.Node.Kids[1]
+		return u.Node.Key()
 	}
 	return u.Node
 }
@@ -92,15 +93,15 @@ func moduleOf(program *ast.Program) *module {
 	}
 	flow.Walk(program, func(n, _ *ast.Node, _ *ast.Function) bool {
 		switch {
-		case n.Kind == ast.Assign && n.Kids[0].Kind == ast.Member:
-			noteValue(n.Kids[0].Kids[1], n.Kids[1])
+		case n.Kind == ast.Assign && n.Target().Kind == ast.Member:
+			noteValue(n.Target().Key(), n.Value())
 		case n.Kind == ast.Property:
-			noteValue(n.Kid(0), n.Kid(1))
+			noteValue(n.Key(), n.Value())
 		case n.Kind == ast.Call || n.Kind == ast.New || n.Kind == ast.TaggedTemplate:
-			callee := n.Kids[0]
+			callee := n.Callee()
 			// TypeScript and Babel call an import as (0, store.get)().
 			if callee.Kind == ast.Sequence {
-				callee = callee.Kids[len(callee.Kids)-1]
+				callee = callee.Parts()[len(callee.Parts())-1]
 			}
 			if _, isImport := isCalled[callee]; isImport {
 				isCalled[callee] = true
@@ -110,8 +111,8 @@ func moduleOf(program *ast.Program) *module {
 	})
 	for i, use := range uses {
 		m.uses = append(m.uses, importUse{use, isCalled[use.Node]})
-		if m.useOf[m.uses[i].name()] = i; use.Node.Var != nil {
-			m.importOf[use.Node.Var] = i
+		if m.useOf[m.uses[i].name()] = i; use.Node.Var() != nil {
+			m.importOf[use.Node.Var()] = i
 		}
 	}
 	for _, link := range slices.DeleteFunc(links, func(link overview.Link) bool { return link.Computed }) {
@@ -136,7 +137,7 @@ func (m *module) export(name string) (export, bool) {
 	return export{}, false
 }
 
-func (m *module) useAt(token ast.Token) (importUse, bool) {
+func (m *module) useAt(token printer.Token) (importUse, bool) {
 	i, ok := m.useOf[token.Node]
 	if !ok {
 		i, ok = m.importOf[token.Var]
@@ -147,7 +148,7 @@ func (m *module) useAt(token ast.Token) (importUse, bool) {
 	return m.uses[i], true
 }
 
-func (m *module) exportAt(token ast.Token) (export, bool) {
+func (m *module) exportAt(token printer.Token) (export, bool) {
 	i := slices.IndexFunc(m.exports, func(e export) bool { return e.Node == token.Node || token.Var != nil && e.Var == token.Var })
 	if i < 0 {
 		return export{}, false

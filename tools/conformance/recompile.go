@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode/utf16"
 
+	"github.com/jscls/jscls/internal/js/ast"
+	"github.com/jscls/jscls/internal/js/printer"
 	"github.com/jscls/jscls/internal/testing/roundtrip"
 )
 
@@ -88,7 +90,7 @@ func (s *session) saveMismatches(result *roundtrip.Result, mismatches []roundtri
 			text += "// ---- source ----\n" + excerpt(source, form, function.Start, function.End) + "\n"
 		}
 		if f := result.Program.Functions[mismatch.Function]; f != nil {
-			text += "// ---- decompiled ----\n" + f.String() + "\n"
+			text += "// ---- decompiled ----\n" + printer.Text(ast.NewClosure(f)) + "\n"
 		}
 		save(path, text)
 		kinds.add(mismatch.Kind, strings.TrimPrefix(path, s.work()+string(os.PathSeparator)), len(text))

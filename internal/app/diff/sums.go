@@ -15,14 +15,14 @@ func joinedTerms(sum *ast.Node) (terms []*ast.Node) {
 	var texts []string
 	endText := func() {
 		if texts != nil {
-			terms, texts = append(terms, &ast.Node{Kind: ast.String, At: ast.NoOffset, Text: strings.Join(texts, "")}), nil
+			terms, texts = append(terms, ast.NewString(strings.Join(texts, ""))), nil
 		}
 	}
 	var add func(term *ast.Node)
 	add = func(term *ast.Node) {
 		switch {
 		case term.Kind == ast.String && !term.Has(ast.Unresolved):
-			texts = append(texts, term.Text)
+			texts = append(texts, term.Text())
 		case isSum(term) && isConstantText(term):
 			for _, inner := range flow.Terms(term) {
 				add(inner)
@@ -40,8 +40,8 @@ func joinedTerms(sum *ast.Node) (terms []*ast.Node) {
 }
 
 func isConstantText(n *ast.Node) bool {
-	for ; isSum(n); n = n.Kids[0] {
-		if !isConstantText(n.Kids[1]) {
+	for ; isSum(n); n = n.Left() {
+		if !isConstantText(n.Right()) {
 			return false
 		}
 	}

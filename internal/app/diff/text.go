@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/jscls/jscls/internal/js/ast"
+	"github.com/jscls/jscls/internal/js/printer"
 )
 
 // A copier makes the tree that is printed for a function. The programs may be shared, so they stay as they are.
@@ -18,11 +19,11 @@ type copier struct {
 func text(u *unit, form ast.ProgramForm, rename func(*ast.Variable) *ast.Variable) string {
 	c := copier{rename, map[*ast.Function]bool{}, map[*ast.Function]bool{}}
 	c.show(u)
-	options := ast.Options{Elide: func(f *ast.Function) bool { return c.elided[f] }}
+	options := printer.Options{Elide: func(f *ast.Function) bool { return c.elided[f] }}
 	if u.holder == nil {
-		return string(ast.NewPrinter(&ast.Program{Form: form, Main: c.function(u.f)}).Program(options).Text)
+		return string(printer.New(&ast.Program{Form: form, Main: c.function(u.f)}).Program(options).Text)
 	}
-	return string(new(ast.Printer).Node(c.node(u.holder), nil, options).Text)
+	return string(new(printer.Printer).Node(c.node(u.holder), nil, options).Text)
 }
 
 func (c *copier) show(u *unit) {
@@ -36,11 +37,11 @@ func (c *copier) show(u *unit) {
 
 func (c *copier) function(f *ast.Function) *ast.Function {
 	copied := *f
-	copied.Self, copied.Params, copied.Body = c.rename(f.Self), c.nodes(f.Params), &ast.Node{Kind: ast.Block, At: ast.NoOffset}
+	copied.Self, copied.Params, copied.Body = c.rename(f.Self), c.nodes(f.Params), ast.Make(ast.Block)
 	if c.elided[&copied] = !c.shown[f]; c.shown[f] && f.Body != nil {
-		copied.Body.Kids = c.nodes(slices.DeleteFunc(slices.Clone(f.Body.Kids), func(n *ast.Node) bool {
-			return n.Kind == ast.DeclareFunction && !c.shown[n.Func]
-		}))
+		copied.Body.SetStatements(c.nodes(slices.DeleteFunc(slices.Clone(f.Body.Statements()), func(n *ast.Node) bool {
+			return n.Kind == ast.DeclareFunction && !c.shown[n.Func()]
+		})))
 	}
 	return &copied
 }
@@ -60,14 +61,15 @@ func (c *copier) node(n *ast.Node) *ast.Node {
 	if isSum(n) {
 		terms := c.nodes(joinedTerms(n))
 		for _, term := range terms[1:] {
-			terms[0] = &ast.Node{Kind: ast.Binary, Op: ast.Add, At: ast.NoOffset, Kids: []*ast.Node{terms[0], term}}
+			terms[0] = ast.Operation(ast.Binary, ast.Add, terms[0], term)
 		}
 		return terms[0]
 	}
 	copied := *n
-	copied.Var, copied.Kids = c.rename(n.Var), c.nodes(n.Kids)
+	copied.SetVar(c.rename(n.Var()))
+	copied.SetParts(c.nodes(n.Parts()))
 	if n.Kind == ast.Closure || n.Kind == ast.DeclareFunction {
-		copied.Func = c.function(n.Func)
+		copied.SetFunc(c.function(n.Func()))
 	}
 	return &copied
 }

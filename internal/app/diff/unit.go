@@ -56,7 +56,7 @@ func read(side Side) *version {
 	short, all := 0, 0
 	for _, u := range v.units {
 		for _, t := range u.tokens {
-			if t.declares && t.v.Origin == ast.FromCache {
+			if t.declares && t.v.Source == ast.FromCache {
 				if all++; len(t.v.Name) <= 2 || strings.HasPrefix(t.v.Name, "_0x") {
 					short++
 				}
@@ -83,15 +83,15 @@ func (v *version) add(f *ast.Function, holder *ast.Node, parent *unit) *unit {
 	}
 	u.tokens = append(u.tokens, token{hash: hash(h)})
 	if holder.Is(ast.DeclareFunction) {
-		v.addVariable(u, holder.Var, true)
+		v.addVariable(u, holder.Var(), true)
 	}
 	for _, parameter := range f.Params {
 		v.addNode(u, parameter, nil, true)
 	}
 	if f.Body != nil {
-		for _, statement := range withoutFinalReturn(f.Body.Kids) {
+		for _, statement := range withoutFinalReturn(f.Body.Statements()) {
 			if statement.Kind == ast.DeclareFunction {
-				child := v.add(statement.Func, statement, u)
+				child := v.add(statement.Func(), statement, u)
 				child.hoisted, u.children = true, append(u.children, child)
 			} else {
 				v.addNode(u, statement, nil, false)
@@ -110,7 +110,7 @@ func (v *version) add(f *ast.Function, holder *ast.Node, parent *unit) *unit {
 
 // withoutFinalReturn drops a last `return;`, which only some versions of V8 tell from the end of the function.
 func withoutFinalReturn(body []*ast.Node) []*ast.Node {
-	if last := len(body) - 1; last >= 0 && body[last].Kind == ast.Return && body[last].Kid(0) == nil {
+	if last := len(body) - 1; last >= 0 && body[last].Kind == ast.Return && body[last].Value() == nil {
 		return body[:last]
 	}
 	return body
@@ -138,16 +138,16 @@ func (v *version) addNode(u *unit, n, above *ast.Node, declares bool) {
 	case n.Kind == ast.Comment:
 		return
 	case n.Kind == ast.Identifier:
-		v.addVariable(u, n.Var, declares)
+		v.addVariable(u, n.Var(), declares)
 		return
 	}
 	if isSum(n) {
 		v.addSum(u, joinedTerms(n))
 		return
 	}
-	facts := nodeFacts{kind: n.Kind, op: n.Op, flags: n.Flags & meaningfulFlags, text: n.Text}
-	if n.Kind == ast.Number && !math.IsNaN(n.Num) {
-		facts.number = math.Float64bits(n.Num)
+	facts := nodeFacts{kind: n.Kind, op: n.Op, flags: n.Flags & meaningfulFlags, text: n.Text()}
+	if n.Kind == ast.Number && !math.IsNaN(n.Num()) {
+		facts.number = math.Float64bits(n.Num())
 	} else if n.Kind == ast.Number {
 		facts.text = "NaN"
 	}
@@ -156,22 +156,22 @@ func (v *version) addNode(u *unit, n, above *ast.Node, declares bool) {
 	}
 	u.tokens = append(u.tokens, token{hash: hash(facts), unnamed: n.Has(ast.Unresolved), isName: n.Kind == ast.String})
 	if n.Kind == ast.Closure || n.Kind == ast.DeclareFunction {
-		if above.Is(ast.Property) && above.Op != ast.Init && above.Op != ast.Field && above.Kids[1] == n {
+		if above.Is(ast.Property) && above.Op != ast.Init && above.Op != ast.Field && above.Value() == n {
 			n, above = above, n
 		} else {
 			above = n
 		}
-		child := v.add(above.Func, n, u)
+		child := v.add(above.Func(), n, u)
 		u.tokens[len(u.tokens)-1].child, u.children = child, append(u.children, child)
 		return
 	}
-	if n.Var != nil {
-		v.addVariable(u, n.Var, n.Kind != ast.PrivateName && n.Kind != ast.Break && n.Kind != ast.Continue)
+	if n.Var() != nil {
+		v.addVariable(u, n.Var(), n.Kind != ast.PrivateName && n.Kind != ast.Break && n.Kind != ast.Continue)
 	}
-	for i, kid := range n.Kids {
+	for i, kid := range n.Parts() {
 		v.addNode(u, kid, n, isDeclaring(n, i, declares))
 	}
-	if len(n.Kids) > 0 || n.Kind > ast.RegExp {
+	if len(n.Parts()) > 0 || n.Kind > ast.RegExp {
 		u.tokens = append(u.tokens, endToken)
 	}
 }
@@ -209,9 +209,9 @@ func isDeclaring(n *ast.Node, kid int, nDeclares bool) bool {
 
 func (v *version) addVariable(u *unit, variable *ast.Variable, declares bool) {
 	switch {
-	case !variable.Fixed && variable.Key.Kind != ast.Global:
+	case !variable.Fixed && !variable.Global:
 		u.tokens = append(u.tokens, token{hash: variableHash, v: variable, declares: declares})
-	case variable.Origin == ast.Placeholder:
+	case variable.Source == ast.Placeholder:
 		u.tokens = append(u.tokens, token{hash: hash(nodeFacts{text: variable.Name, build: v.build()}), unnamed: true, isName: true})
 	default:
 		u.tokens = append(u.tokens, token{hash: hash(nodeFacts{text: variable.Name}), isName: true})

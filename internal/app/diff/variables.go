@@ -46,7 +46,7 @@ func (c *comparison) matchVariables() {
 	alone := map[*ast.Variable]bool{}
 	for _, u := range slices.Concat(unmatched(c.old.units), unmatched(c.new.units)) {
 		if u.holder.Is(ast.DeclareFunction) {
-			alone[u.holder.Var] = true
+			alone[u.holder.Var()] = true
 		}
 	}
 	for _, pair := range votes.pairs {
@@ -62,7 +62,7 @@ func (c *comparison) voteByCode(votes *ballot, a, b *unit) {
 		votes.vote(variablePair{a.f.Self, b.f.Self}, declaredInSame)
 	}
 	if a.holder.Is(ast.DeclareFunction) && b.holder.Is(ast.DeclareFunction) {
-		votes.vote(variablePair{a.holder.Var, b.holder.Var}, declaredInSame)
+		votes.vote(variablePair{a.holder.Var(), b.holder.Var()}, declaredInSame)
 	}
 	use, declaration := useInChanged, declaredInChanged
 	if a.shape == b.shape {
@@ -97,7 +97,7 @@ func (c *comparison) voteByName(votes *ballot, a, b *unit) {
 			continue
 		}
 		weight, other := sameShortName, news[t.v.Name][0]
-		if t.v.Origin != ast.MadeUp && other.Origin != ast.MadeUp && c.isTelling(t.v.Name) {
+		if t.v.Source != ast.MadeUp && other.Source != ast.MadeUp && c.isTelling(t.v.Name) {
 			weight = sameTellingName
 		}
 		votes.vote(variablePair{t.v, other}, weight)

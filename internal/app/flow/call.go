@@ -17,22 +17,22 @@ func (a *Analysis) Callee(call *ast.Node, in *ast.Function) (Values, Site) {
 }
 
 func (a *Analysis) callee(call *ast.Node, frame *Frame) (Values, Site) {
-	n := call.Kids[0]
+	n := call.Callee()
 	if class := a.receivers[n].Node; n.Kind == ast.Super && class != nil && class.Kind != ast.Object {
-		n = class.Kids[0]
+		n = class.Heritage()
 	} else if n.Kind == ast.Member && call.Kind == ast.Call {
-		switch n.Kids[1].Text {
+		switch n.Key().Text() {
 		case "call":
-			return a.evaluate(n.Kids[0], frame), Site{Call: call, skip: 1}
+			return a.evaluate(n.Object(), frame), Site{Call: call, skip: 1}
 		case "apply":
 			spread := *call
-			spread.Kids = []*ast.Node{n.Kids[0]}
-			if list := call.Kid(2); list.Is(ast.Array) {
-				spread.Kids = append(spread.Kids, list.Kids...)
+			spread.SetParts([]*ast.Node{n.Object()})
+			if list := call.Arg(1); list.Is(ast.Array) {
+				spread.Append(list.Parts()...)
 			} else if list != nil {
-				spread.Kids = append(spread.Kids, &ast.Node{Kind: ast.Spread, At: list.At, Kids: []*ast.Node{list}})
+				spread.Append(ast.Make(ast.Spread, list).From(list))
 			}
-			return a.evaluate(n.Kids[0], frame), Site{Call: &spread}
+			return a.evaluate(n.Object(), frame), Site{Call: &spread}
 		}
 	}
 	return a.evaluate(n, frame), Site{Call: call}
@@ -53,12 +53,12 @@ func (a *Analysis) result(call *ast.Node, frame *Frame) Values {
 }
 
 func (a *Analysis) called(call *ast.Node, frame *Frame) Values {
-	if n := call.Kids[0]; n.Kind == ast.Member && call.Kind == ast.Call {
-		switch key := n.Kids[1].Text; {
-		case key == "bind" && len(call.Kids) <= 2:
-			return a.evaluate(n.Kids[0], frame)
-		case key == "concat" && a.evaluate(n.Kids[0], frame).Has(Text):
-			return a.joined(slices.Concat(n.Kids[:1], call.Kids[1:]), frame)
+	if n := call.Callee(); n.Kind == ast.Member && call.Kind == ast.Call {
+		switch key := n.Key().Text(); {
+		case key == "bind" && len(call.Parts()) <= 2:
+			return a.evaluate(n.Object(), frame)
+		case key == "concat" && a.evaluate(n.Object(), frame).Has(Text):
+			return a.joined(append([]*ast.Node{n.Object()}, call.Args()...), frame)
 		}
 	}
 	callees, site := a.callee(call, frame)
@@ -130,8 +130,8 @@ func (a *Analysis) returned(callee Value, site Site, caller *Frame) (values Valu
 		return unknown
 	}
 	for _, statement := range returns {
-		if statement.Kid(0) != nil {
-			values = values.with(a.evaluate(statement.Kids[0], frame)...)
+		if statement.Value() != nil {
+			values = values.with(a.evaluate(statement.Value(), frame)...)
 		}
 	}
 	return settled(values)
@@ -145,7 +145,7 @@ func walkSmall(f *ast.Function, visit func(*ast.Node)) {
 		if visited++; visited <= mostNodes {
 			visit(n)
 		}
-		return visited <= mostNodes && len(n.Kids) <= mostNodes
+		return visited <= mostNodes && len(n.Parts()) <= mostNodes
 	})
 }
 
@@ -156,16 +156,16 @@ func (f *function) look(at *ast.Function) {
 	}
 	f.looked = true
 	walkSmall(at, func(n *ast.Node) {
-		f.interop = f.interop || n.Kind == ast.String && (n.Text == "__esModule" || n.Text == "default")
-		if n.Kind != ast.Call || len(at.Params) != 1 || len(n.Kids) < 4 {
+		f.interop = f.interop || n.Kind == ast.String && (n.Text() == "__esModule" || n.Text() == "default")
+		if n.Kind != ast.Call || len(at.Params) != 1 || len(n.Parts()) < 4 {
 			return
 		}
-		callee := n.Kids[0]
-		if callee.Kind == ast.Member && callee.Kids[1].Text == "call" {
-			callee = callee.Kids[0]
+		callee := n.Callee()
+		if callee.Kind == ast.Member && callee.Key().Text() == "call" {
+			callee = callee.Object()
 		}
-		if callee.Kind == ast.Member && callee.Kids[1].Kind == ast.Identifier && callee.Kids[1].Var == at.Params[0].Var {
-			f.table = callee.Kids[0]
+		if callee.Kind == ast.Member && callee.Key().Kind == ast.Identifier && callee.Key().Var() == at.Params[0].Var() {
+			f.table = callee.Object()
 		}
 	})
 }
@@ -188,11 +188,11 @@ func (a *Analysis) bundled(require *ast.Function, site Site, frame *Frame) (valu
 			continue
 		}
 		walkSmall(module.Func, func(n *ast.Node) {
-			if n.Kind != ast.Assign || n.Kids[0].Kind != ast.Member {
+			if n.Kind != ast.Assign || n.Target().Kind != ast.Member {
 				return
 			}
-			if object, key := n.Kids[0].Kids[0], n.Kids[0].Kids[1]; key.Text == "exports" && object.Var != nil && object.Var == module.Func.Params[0].Var {
-				values = values.with(a.evaluate(n.Kids[1], nil)...)
+			if object, key := n.Target().Object(), n.Target().Key(); key.Text() == "exports" && object.Var() != nil && object.Var() == module.Func.Params[0].Var() {
+				values = values.with(a.evaluate(n.Value(), nil)...)
 			}
 		})
 	}
@@ -201,15 +201,15 @@ func (a *Analysis) bundled(require *ast.Function, site Site, frame *Frame) (valu
 
 // callbackParameter is a parameter of a function that is written as an argument of a call.
 func (a *Analysis) callbackParameter(call *ast.Node, index int, frame *Frame) Values {
-	if n := call.Kids[0]; n.Kind == ast.Member && index == 0 {
-		switch n.Kids[1].Text {
+	if n := call.Callee(); n.Kind == ast.Member && index == 0 {
+		switch n.Key().Text() {
 		case "forEach", "map", "flatMap", "filter", "some", "every", "find":
-			return a.evaluate(n.Kids[0], frame).each(func(v Value) Values { return a.element(v, anyElement) })
+			return a.evaluate(n.Object(), frame).each(func(v Value) Values { return a.element(v, anyElement) })
 		case "then":
-			return a.evaluate(n.Kids[0], frame)
+			return a.evaluate(n.Object(), frame)
 		}
 	}
-	return a.evaluate(call.Kids[0], frame).each(func(callee Value) Values {
+	return a.evaluate(call.Callee(), frame).each(func(callee Value) Values {
 		if callee.Kind != External {
 			return unknown
 		}

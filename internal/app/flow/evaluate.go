@@ -55,37 +55,39 @@ func (a *Analysis) evaluate(n *ast.Node, frame *Frame) Values {
 	switch n.Kind {
 	case ast.String:
 		if !n.Has(ast.Unresolved) {
-			return Values{{Kind: Text, Text: n.Text, Inferred: n.Has(ast.Inferred)}}
+			return Values{{Kind: Text, Text: n.Text(), Inferred: n.Has(ast.Inferred)}}
 		}
 	case ast.Undefined, ast.Hole:
 		return Values{undefined}
 	case ast.Number, ast.True, ast.False, ast.Null:
 		return Values{{Kind: Literal, Node: n}}
 	case ast.Identifier:
-		return a.valuesOf(n.Var, frame)
+		return a.valuesOf(n.Var(), frame)
 	case ast.This:
 		return Values{a.receivers[n]}
 	case ast.Closure, ast.DeclareFunction:
-		return Values{{Kind: Function, Func: n.Func, frame: frame}}
+		return Values{{Kind: Function, Func: n.Func(), frame: frame}}
 	case ast.Object, ast.Array, ast.Class, ast.DeclareClass:
 		return Values{{Kind: Object, Node: n, frame: frame}}
 	case ast.Member:
-		if object := a.evaluate(n.Kids[0], frame); len(object) != 1 || object[0].Kind != Unknown {
+		if object := a.evaluate(n.Object(), frame); len(object) != 1 || object[0].Kind != Unknown {
 			if values, ok := a.memberOfVariable(n, object); ok {
 				return values
 			}
-			return a.members(object, n.Kids[1], frame)
+			return a.members(object, n.Key(), frame)
 		}
 	case ast.Call, ast.New:
 		return a.result(n, frame)
 	case ast.ImportCall:
-		return a.required(n.Kids[0], frame)
-	case ast.Chain, ast.Await, ast.Sequence:
-		return a.evaluate(n.Kids[len(n.Kids)-1], frame)
+		return a.required(n.Args()[0], frame)
+	case ast.Chain, ast.Await:
+		return a.evaluate(n.Operand(), frame)
+	case ast.Sequence:
+		return a.evaluate(n.Elements()[len(n.Elements())-1], frame)
 	case ast.Conditional:
-		return Values{}.with(a.evaluate(n.Kids[1], frame)...).with(a.evaluate(n.Kids[2], frame)...)
+		return Values{}.with(a.evaluate(n.Then(), frame)...).with(a.evaluate(n.Else(), frame)...)
 	case ast.Template:
-		return a.joined(n.Kids, frame)
+		return a.joined(n.Elements(), frame)
 	case ast.Assign, ast.Binary:
 		return a.operation(n, frame)
 	}
@@ -95,14 +97,14 @@ func (a *Analysis) evaluate(n *ast.Node, frame *Frame) Values {
 func (a *Analysis) operation(n *ast.Node, frame *Frame) Values {
 	switch {
 	case n.Op == ast.NoOp:
-		return a.evaluate(n.Kids[1], frame)
+		return a.evaluate(n.Value(), frame)
 	case n.Op == ast.Add && n.Kind == ast.Binary:
 		return a.sum(n, frame)
 	case n.Op == ast.And:
-		left := slices.DeleteFunc(slices.Clone(a.evaluate(n.Kids[0], frame)), func(v Value) bool { return v.Kind > Literal })
-		return left.with(a.evaluate(n.Kids[1], frame)...)
+		left := slices.DeleteFunc(slices.Clone(a.evaluate(n.Left(), frame)), func(v Value) bool { return v.Kind > Literal })
+		return left.with(a.evaluate(n.Right(), frame)...)
 	case n.Op.IsLogical():
-		return a.evaluate(n.Kids[0], frame).Defined().with(a.evaluate(n.Kids[1], frame)...)
+		return a.evaluate(n.Left(), frame).Defined().with(a.evaluate(n.Right(), frame)...)
 	}
 	return unknown
 }
@@ -110,7 +112,7 @@ func (a *Analysis) operation(n *ast.Node, frame *Frame) Values {
 func (a *Analysis) valuesOf(v *ast.Variable, frame *Frame) Values {
 	info := a.variable(v)
 	if len(info.sources) == 0 {
-		if v.Key.Kind == ast.Global && v.Origin != ast.Placeholder {
+		if v.Global && v.Source != ast.Placeholder {
 			return Values{global("").step("." + v.Name)}
 		}
 		return unknown
@@ -164,7 +166,7 @@ func (a *Analysis) isWithin(v *ast.Variable, outer *ast.Function) bool {
 func (a *Analysis) follow(from source, last *step, frame *Frame) Values {
 	switch {
 	case last != nil && last.property != nil:
-		return a.members(a.follow(from, last.before, frame), last.property.Kids[0], frame)
+		return a.members(a.follow(from, last.before, frame), last.property.Key(), frame)
 	case last != nil:
 		return a.follow(from, last.before, frame).each(func(v Value) Values { return a.element(v, last.element) })
 	case from.value != nil:
@@ -193,7 +195,7 @@ func (s Site) Argument(index int) (n *ast.Node, known bool) {
 	if s.Call == nil {
 		return nil, false
 	}
-	for i, argument := range s.Call.Kids[1:] {
+	for i, argument := range s.Call.Args() {
 		if argument.Kind == ast.Spread {
 			return argument, false
 		}
@@ -237,13 +239,13 @@ func (a *Analysis) parameterIn(n *ast.Node, depth int) (found *ast.Function) {
 	const deepest, mostNodes = 2, 100
 	visited := 0
 	ast.Walk(n, func(n *ast.Node) bool {
-		if visited++; found != nil || visited > mostNodes || n.Func != nil {
+		if visited++; found != nil || visited > mostNodes || n.Func() != nil {
 			return false
 		}
-		if n.Kind != ast.Identifier || len(a.variable(n.Var).sources) == 0 {
+		if n.Kind != ast.Identifier || len(a.variable(n.Var()).sources) == 0 {
 			return true
 		}
-		switch from := a.variable(n.Var).sources[0]; {
+		switch from := a.variable(n.Var()).sources[0]; {
 		case from.parameterOf == nil && depth < deepest:
 			found = a.parameterIn(from.value, depth+1)
 		case from.parameterOf != nil && len(a.function(from.parameterOf).calls) > 0 && !a.isCalledAtOnce(from.parameterOf):
@@ -256,19 +258,19 @@ func (a *Analysis) parameterIn(n *ast.Node, depth int) (found *ast.Function) {
 
 func (a *Analysis) isCalledAtOnce(f *ast.Function) bool {
 	info := a.function(f)
-	callee := info.calls[0].Call.Kids[0]
-	return callee == info.holder || callee.Kind == ast.Member && callee.Kids[0] == info.holder
+	callee := info.calls[0].Call.Callee()
+	return callee == info.holder || callee.Kind == ast.Member && callee.Object() == info.holder
 }
 
 // Source is the expression that best shows where n's value comes from: the caller's argument
 // for a parameter of the frame, the one value of a variable, or else n.
 func (a *Analysis) Source(n *ast.Node, frame *Frame) *ast.Node {
-	if !n.Is(ast.Identifier) || len(a.variable(n.Var).sources) != 1 {
+	if !n.Is(ast.Identifier) || len(a.variable(n.Var()).sources) != 1 {
 		return n
 	}
-	switch from := a.variable(n.Var).sources[0]; {
+	switch from := a.variable(n.Var()).sources[0]; {
 	case from.steps != nil:
-	case from.value != nil && from.value.Func == nil:
+	case from.value != nil && from.value.Func() == nil:
 		return from.value
 	case frame != nil && from.parameterOf == frame.function:
 		if argument, _ := frame.Argument(from.parameter); argument != nil {
@@ -281,11 +283,11 @@ func (a *Analysis) Source(n *ast.Node, frame *Frame) *ast.Node {
 // IsParameter reports whether n is a parameter of a function whose calls are known, or spreads one.
 func (a *Analysis) IsParameter(n *ast.Node) bool {
 	if n.Kind == ast.Spread {
-		n = n.Kids[0]
+		n = n.Operand()
 	}
-	if n.Kind != ast.Identifier || len(a.variable(n.Var).sources) != 1 {
+	if n.Kind != ast.Identifier || len(a.variable(n.Var()).sources) != 1 {
 		return false
 	}
-	f := a.variable(n.Var).sources[0].parameterOf
+	f := a.variable(n.Var()).sources[0].parameterOf
 	return f != nil && len(a.function(f).calls) > 0
 }

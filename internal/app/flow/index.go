@@ -89,11 +89,11 @@ func Walk(program *ast.Program, visit func(n, above *ast.Node, in *ast.Function)
 			return
 		}
 		if n.Kind == ast.Closure || n.Kind == ast.DeclareFunction {
-			enter(n.Func, n)
+			enter(n.Func(), n)
 		}
-		for i, kid := range n.Kids {
-			if n.Kind == ast.Property && n.Func != nil && i == 1 {
-				in = n.Func
+		for i, kid := range n.Parts() {
+			if n.Kind == ast.Property && n.Func() != nil && i == 1 {
+				in = n.Func()
 			}
 			walk(kid, n, in)
 		}
@@ -114,7 +114,7 @@ func Of(program *ast.Program) *Analysis {
 	}
 	for _, parameter := range program.Main.Params {
 		if parameter.Kind == ast.Identifier {
-			a.define(parameter.Var, source{known: global("." + parameter.Var.Name)})
+			a.define(parameter.Var(), source{known: global("." + parameter.Var().Name)})
 		}
 	}
 	Walk(program, func(n, _ *ast.Node, in *ast.Function) bool {
@@ -153,11 +153,11 @@ func (a *Analysis) noteReceivers(n *ast.Node, in *ast.Function, receivers map[*a
 	case ast.This, ast.Super:
 		a.receivers[n] = receivers[in]
 	case ast.Closure:
-		if n.Func.Arrow {
-			receivers[n.Func] = receivers[in]
+		if n.Func().Arrow {
+			receivers[n.Func()] = receivers[in]
 		}
 	case ast.Class, ast.DeclareClass, ast.Object:
-		for _, member := range n.Kids {
+		for _, member := range n.Parts() {
 			if !member.Is(ast.Property) {
 				continue
 			}
@@ -165,10 +165,10 @@ func (a *Analysis) noteReceivers(n *ast.Node, in *ast.Function, receivers map[*a
 			if n.Kind == ast.Object || member.Has(ast.Static) || member.Op == ast.StaticBlock {
 				receiver.Kind = Object
 			}
-			if member.Func != nil {
-				receivers[member.Func] = receiver
-			} else if value := member.Kids[1]; value.Is(ast.Closure) {
-				receivers[value.Func] = receiver
+			if member.Func() != nil {
+				receivers[member.Func()] = receiver
+			} else if value := member.Value(); value.Is(ast.Closure) {
+				receivers[value.Func()] = receiver
 			}
 		}
 	}
@@ -177,57 +177,57 @@ func (a *Analysis) noteReceivers(n *ast.Node, in *ast.Function, receivers map[*a
 func (a *Analysis) note(n *ast.Node, in *ast.Function) {
 	switch n.Kind {
 	case ast.Identifier:
-		a.variable(n.Var).uses++
+		a.variable(n.Var()).uses++
 	case ast.Closure, ast.DeclareFunction:
 		a.noteFunction(n)
 	case ast.Class, ast.DeclareClass:
-		a.define(n.Var, source{value: n})
+		a.define(n.Var(), source{value: n})
 	case ast.Declare:
-		if n.Kids[0].Kind == ast.Identifier && !n.Has(ast.Exported) {
-			a.variable(n.Kids[0].Var).uses--
+		if n.Target().Kind == ast.Identifier && !n.Has(ast.Exported) {
+			a.variable(n.Target().Var()).uses--
 		}
-		if len(n.Kids) > 1 && n.Kids[1] != nil {
-			a.assign(n.Kids[0], source{value: n.Kids[1]})
+		if len(n.Parts()) > 1 && n.Value() != nil {
+			a.assign(n.Target(), source{value: n.Value()})
 		}
 	case ast.Assign:
 		if n.Op == ast.NoOp || n.Op.IsLogical() {
-			a.assign(n.Kids[0], source{value: n.Kids[1]})
+			a.assign(n.Target(), source{value: n.Value()})
 		} else {
-			a.assign(n.Kids[0], source{})
+			a.assign(n.Target(), source{})
 		}
 	case ast.Update:
-		a.assign(n.Kids[0], source{})
+		a.assign(n.Target(), source{})
 	case ast.ForOf:
-		a.assign(n.Kids[0], source{value: n.Kids[1], steps: &step{element: anyElement}})
+		a.assign(n.Target(), source{value: n.Object(), steps: &step{element: anyElement}})
 	case ast.ForIn:
-		a.assign(n.Kids[0], source{})
+		a.assign(n.Target(), source{})
 	case ast.Try:
-		a.assign(n.Kids[1], source{})
+		a.assign(n.CatchParam(), source{})
 	case ast.Return:
 		a.function(in).returns = append(a.function(in).returns, n)
 	case ast.Call, ast.New:
 		a.noteCall(n, in)
 	case ast.Import:
-		for _, specifier := range n.Kids[min(2, len(n.Kids)):] {
-			from := moduleNamed(n.Kids[0].Text)
-			if name := specifier.Kids[0]; name != nil && from.Kind == External {
-				from = from.step("." + name.Text)
+		for _, specifier := range n.Specifiers() {
+			from := moduleNamed(n.Source().Text())
+			if name := specifier.OldName(); name != nil && from.Kind == External {
+				from = from.step("." + name.Text())
 			}
-			a.assign(specifier.Kids[1], source{known: from})
+			a.assign(specifier.NewName(), source{known: from})
 		}
 	}
 }
 
 func (a *Analysis) noteFunction(n *ast.Node) {
-	f := a.function(n.Func)
+	f := a.function(n.Func())
 	f.holder = n
-	a.define(n.Var, source{value: n})
-	a.define(n.Func.Self, source{known: Value{Kind: Function, Func: n.Func}})
-	if n.Var != nil && n.Has(ast.Exported) {
-		a.variable(n.Var).uses++
+	a.define(n.Var(), source{value: n})
+	a.define(n.Func().Self, source{known: Value{Kind: Function, Func: n.Func()}})
+	if n.Var() != nil && n.Has(ast.Exported) {
+		a.variable(n.Var()).uses++
 	}
-	for i, parameter := range n.Func.Params {
-		a.assign(parameter, source{parameterOf: n.Func, parameter: i})
+	for i, parameter := range n.Func().Params {
+		a.assign(parameter, source{parameterOf: n.Func(), parameter: i})
 	}
 }
 
@@ -237,25 +237,25 @@ func (a *Analysis) assign(target *ast.Node, from source) {
 	}
 	switch target.Kind {
 	case ast.Identifier:
-		a.define(target.Var, from)
+		a.define(target.Var(), from)
 	case ast.Declare:
-		a.assign(target.Kids[0], from)
+		a.assign(target.Target(), from)
 	case ast.Default:
-		a.assign(target.Kids[0], from)
-		ast.EachTarget(target.Kids[0], func(n *ast.Node) {
-			if n == target.Kids[0] {
-				a.assign(n, source{value: target.Kids[1]})
-			} else if len(target.Kids[1].Kids) > 0 {
+		a.assign(target.Target(), from)
+		ast.EachTarget(target.Target(), func(n *ast.Node) {
+			if n == target.Target() {
+				a.assign(n, source{value: target.Value()})
+			} else if len(target.Value().Parts()) > 0 {
 				a.assign(n, source{})
 			}
 		})
 	case ast.Spread:
-		a.assign(target.Kids[0], source{})
+		a.assign(target.Operand(), source{})
 	case ast.ArrayPattern, ast.ObjectPattern:
-		for i, kid := range target.Kids {
+		for i, kid := range target.Parts() {
 			inner := from
 			if inner.steps = (&step{before: from.steps, element: i}); kid.Is(ast.Property) {
-				inner.steps.property, kid = kid, kid.Kids[1]
+				inner.steps.property, kid = kid, kid.Value()
 			}
 			a.assign(kid, inner)
 		}
@@ -263,7 +263,7 @@ func (a *Analysis) assign(target *ast.Node, from source) {
 		if from.steps != nil {
 			from.value = nil
 		}
-		a.noteStore(store{target.Kids[0], target.Kids[1], from.value})
+		a.noteStore(store{target.Object(), target.Key(), from.value})
 	}
 }
 
@@ -284,29 +284,29 @@ func (a *Analysis) noteStore(s store) {
 var arrayChangers = []string{"push", "pop", "shift", "unshift", "splice", "reverse", "sort", "fill", "copyWithin"}
 
 func (a *Analysis) noteCall(n *ast.Node, in *ast.Function) {
-	site, callee := Site{Call: n, In: in}, n.Kids[0]
+	site, callee := Site{Call: n, In: in}, n.Callee()
 	if callee.Kind == ast.Member {
-		switch object, key := callee.Kids[0], callee.Kids[1].Text; {
+		switch object, key := callee.Object(), callee.Key().Text(); {
 		case key == "call":
 			site.skip, callee = 1, object
 		case slices.Contains(arrayChangers, key):
 			a.arrayChanges.all = append(a.arrayChanges.all, store{object: object})
-		case key == "assign" && object.Kind == ast.Identifier && object.Var.Name == "Object":
-			for _, copied := range n.Kids[min(2, len(n.Kids)):] {
-				a.noteStore(store{object: n.Kids[1], value: copied})
+		case key == "assign" && object.Kind == ast.Identifier && object.Var().Name == "Object":
+			for _, copied := range n.Specifiers() {
+				a.noteStore(store{object: n.Args()[0], value: copied})
 			}
 		}
 	}
 	switch callee.Kind {
 	case ast.Identifier:
-		a.variable(callee.Var).calls = append(a.variable(callee.Var).calls, site)
+		a.variable(callee.Var()).calls = append(a.variable(callee.Var()).calls, site)
 	case ast.Closure:
-		f := a.function(callee.Func)
-		f.calls, f.escapes = []Site{site}, callee.Func.Self != nil
+		f := a.function(callee.Func())
+		f.calls, f.escapes = []Site{site}, callee.Func().Self != nil
 	}
-	for _, argument := range n.Kids[1:] {
+	for _, argument := range n.Args() {
 		if argument.Is(ast.Closure) {
-			a.function(argument.Func).passedTo = n
+			a.function(argument.Func()).passedTo = n
 		}
 	}
 }
@@ -317,9 +317,9 @@ func (a *Analysis) joinCalls(v *variable) {
 		return
 	}
 	holder := v.sources[0].value
-	if holder == nil || holder.Func == nil || holder.Kind == ast.Class && holder.Var != nil {
+	if holder == nil || holder.Func() == nil || holder.Kind == ast.Class && holder.Var() != nil {
 		return
 	}
-	f := a.function(holder.Func)
-	f.calls, f.escapes = v.calls, v.uses > len(v.calls) || holder.Func.Self != nil || holder.Has(ast.Exported)
+	f := a.function(holder.Func())
+	f.calls, f.escapes = v.calls, v.uses > len(v.calls) || holder.Func().Self != nil || holder.Has(ast.Exported)
 }

@@ -11,11 +11,11 @@ import (
 func plainKey(key *ast.Node) (string, bool) {
 	switch {
 	case key.Is(ast.String):
-		return key.Text, true
+		return key.Text(), true
 	case key.Is(ast.Number):
-		return strconv.FormatFloat(key.Num, 'f', -1, 64), true
+		return strconv.FormatFloat(key.Num(), 'f', -1, 64), true
 	case key.Is(ast.PrivateName):
-		return key.Var.Name, true
+		return key.Var().Name, true
 	}
 	return "", false
 }
@@ -51,11 +51,11 @@ func (a *Analysis) members(objects Values, keyNode *ast.Node, frame *Frame) Valu
 // that each part of a bundle adds to. They are the same in every frame.
 func (a *Analysis) memberOfVariable(n *ast.Node, objects Values) (Values, bool) {
 	const several = 4
-	key, isPlain := plainKey(n.Kids[1])
-	if !isPlain || n.Kids[0].Kind != ast.Identifier || len(objects) < several {
+	key, isPlain := plainKey(n.Key())
+	if !isPlain || n.Object().Kind != ast.Identifier || len(objects) < several {
 		return nil, false
 	}
-	info := a.variable(n.Kids[0].Var)
+	info := a.variable(n.Object().Var())
 	if len(info.values) == 0 || &info.values[0] != &objects[0] {
 		return nil, false
 	}
@@ -65,7 +65,7 @@ func (a *Analysis) memberOfVariable(n *ast.Node, objects Values) (Values, bool) 
 	if info.members[key] == nil {
 		defer func(fuel int) { a.fuel = fuel }(a.fuel)
 		info.members[key], a.fuel = unknown, fuelPerFrame
-		if values := a.members(objects, n.Kids[1], nil); len(values) > 0 {
+		if values := a.members(objects, n.Key(), nil); len(values) > 0 {
 			info.members[key] = slices.Clip(values)
 		}
 	}
@@ -157,7 +157,7 @@ func (a *Analysis) storesTo(object Value, list *storeList) []store {
 
 // An objectIndex finds the properties of a literal or a class.
 type objectIndex struct {
-	last      map[indexKey]int // in Kids
+	last      map[indexKey]int // in Members
 	irregular []int            // spreads and computed keys
 }
 
@@ -172,9 +172,9 @@ func (a *Analysis) indexOf(n *ast.Node) *objectIndex {
 	}
 	index := &objectIndex{last: map[indexKey]int{}}
 	a.objects[n] = index
-	for i, kid := range n.Kids {
+	for i, kid := range n.Parts() {
 		if kid.Is(ast.Property) && kid.Op != ast.StaticBlock {
-			if key, isPlain := plainKey(kid.Kids[0]); isPlain {
+			if key, isPlain := plainKey(kid.Key()); isPlain {
 				index.last[indexKey{key, n.Kind != ast.Object && !kid.Has(ast.Static)}] = i
 				continue
 			}
@@ -207,12 +207,12 @@ func (a *Analysis) written(object Value, key string) (values Values) {
 		if a.fuel--; a.fuel < 0 {
 			return values.with(Value{})
 		}
-		if kid := n.Kids[i]; kid.Kind == ast.Spread {
-			spread := a.copied(kid.Kids[0], key, object.frame)
+		if kid := n.Members()[i]; kid.Kind == ast.Spread {
+			spread := a.copied(kid.Operand(), key, object.frame)
 			if values = values.with(spread.Defined()...); !spread.Has(Unknown) && !spread.Has(External) && !slices.Contains(spread, undefined) {
 				return values
 			}
-		} else if other, known := a.key(kid.Kids[0], object.frame); !known {
+		} else if other, known := a.key(kid.Key(), object.frame); !known {
 			values = values.with(Value{})
 		} else if other == key {
 			last, found = i, true
@@ -221,13 +221,13 @@ func (a *Analysis) written(object Value, key string) (values Values) {
 	}
 	switch {
 	case found:
-		return values.with(a.propertyValue(n.Kids[last], object.frame)...)
+		return values.with(a.propertyValue(n.Parts()[last], object.frame)...)
 	case n.Kind == ast.Object:
 		return values.with(undefined)
-	case n.Kids[0] == nil:
+	case n.Heritage() == nil:
 		return nil
 	}
-	return a.evaluate(n.Kids[0], object.frame).each(func(parent Value) Values {
+	return a.evaluate(n.Heritage(), object.frame).each(func(parent Value) Values {
 		if object.Kind == Instance {
 			parent = instanceOf(parent)
 		}
@@ -246,11 +246,11 @@ func instanceOf(class Value) Value {
 }
 
 func (a *Analysis) propertyValue(property *ast.Node, frame *Frame) Values {
-	switch value := property.Kids[1]; {
+	switch value := property.Value(); {
 	case value == nil:
 		return Values{undefined}
 	case property.Op == ast.Get:
-		return a.returned(Value{Func: value.Func, frame: frame}, Site{}, frame)
+		return a.returned(Value{Func: value.Func(), frame: frame}, Site{}, frame)
 	case property.Op == ast.Set:
 		return unknown
 	default:
@@ -263,7 +263,7 @@ func (a *Analysis) element(array Value, index int) (values Values) {
 	if !array.Node.Is(ast.Array) {
 		return unknown
 	}
-	kids := array.Node.Kids
+	kids := array.Node.Elements()
 	switch {
 	case index == anyElement && len(kids) <= mostValues:
 	case index != anyElement && index < min(len(kids), mostValues) && !slices.ContainsFunc(kids[:index], isSpread):
@@ -322,13 +322,13 @@ func (a *Analysis) Properties(object Value) []Property {
 		seenObjects[object.identity()] = true
 		var written []*ast.Node
 		if object.Node.Is(ast.Object) {
-			written = object.Node.Kids
+			written = object.Node.Members()
 		}
 		for _, kid := range written {
 			if kid.Kind == ast.Spread {
-				spread(kid.Kids[0], kid, object.frame)
+				spread(kid.Operand(), kid, object.frame)
 			} else {
-				add(kid.Kids[0], kid, object.frame)
+				add(kid.Key(), kid, object.frame)
 			}
 		}
 		for _, s := range a.allStoresTo(object) {

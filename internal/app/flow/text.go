@@ -14,8 +14,8 @@ import (
 
 // Terms returns the operands of a chain of additions, in order.
 func Terms(n *ast.Node) (terms []*ast.Node) {
-	for ; n.Kind == ast.Binary && n.Op == ast.Add; n = n.Kids[0] {
-		terms = append(terms, n.Kids[1])
+	for ; n.Kind == ast.Binary && n.Op == ast.Add; n = n.Left() {
+		terms = append(terms, n.Right())
 	}
 	terms = append(terms, n)
 	slices.Reverse(terms)
@@ -82,7 +82,7 @@ func asText(v Value) Value {
 	switch {
 	case v.Kind == Text:
 		return v
-	case v.Node.Is(ast.Number) && v.Node.Num == math.Trunc(v.Node.Num) && math.Abs(v.Node.Num) < 1e15 && !math.Signbit(v.Node.Num):
+	case v.Node.Is(ast.Number) && v.Node.Num() == math.Trunc(v.Node.Num()) && math.Abs(v.Node.Num()) < 1e15 && !math.Signbit(v.Node.Num()):
 		text, _ := plainKey(v.Node)
 		return Value{Kind: Text, Text: text}
 	}
@@ -100,24 +100,24 @@ func (a *Analysis) fromCodes(site Site, frame *Frame, arePoints bool) Values {
 			}
 			n = values[0].Node
 		}
-		if n.Num < 0 || n.Num > unicode.MaxRune || n.Num != math.Trunc(n.Num) {
+		if n.Num() < 0 || n.Num() > unicode.MaxRune || n.Num() != math.Trunc(n.Num()) {
 			return false
 		}
-		if arePoints && n.Num > math.MaxUint16 {
-			units = utf16.AppendRune(units, rune(n.Num))
+		if arePoints && n.Num() > math.MaxUint16 {
+			units = utf16.AppendRune(units, rune(n.Num()))
 		} else {
-			units = append(units, uint16(rune(n.Num)))
+			units = append(units, uint16(rune(n.Num())))
 		}
 		return true
 	}
-	for _, argument := range site.Call.Kids[min(1+site.skip, len(site.Call.Kids)):] {
+	for _, argument := range site.Call.Parts()[min(1+site.skip, len(site.Call.Parts())):] {
 		codes, in := []*ast.Node{argument}, frame
 		if argument.Kind == ast.Spread {
-			list := a.evaluate(argument.Kids[0], frame)
+			list := a.evaluate(argument.Operand(), frame)
 			if len(list) != 1 || !list[0].Node.Is(ast.Array) || a.isChanged(list[0]) {
 				return unknown
 			}
-			codes, in = list[0].Node.Kids, list[0].frame
+			codes, in = list[0].Node.Elements(), list[0].frame
 		}
 		for _, code := range codes {
 			if !add(code, in) {

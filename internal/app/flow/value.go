@@ -50,7 +50,7 @@ type Values []Value
 
 var (
 	unknown   = Values{{}}
-	undefined = Value{Kind: Literal, Node: &ast.Node{Kind: ast.Undefined, At: ast.NoOffset}}
+	undefined = Value{Kind: Literal, Node: ast.Make(ast.Undefined)}
 )
 
 // mostValues bounds a set. Unknown stands for those that do not fit.

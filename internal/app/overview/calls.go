@@ -86,8 +86,8 @@ func (s *Survey) noteCall(n *ast.Node, in *ast.Function) {
 		}
 	}
 	// A window is often handed over in ways that cannot be followed, but its webContents is nothing else's.
-	if method := n.Kids[0]; method.Kind == ast.Member && method.Kids[0].Kind == ast.Member && method.Kids[0].Kids[1].Text == "webContents" && !callees.Has(flow.Function) {
-		names = append(names, "webContents."+method.Kids[1].Text)
+	if method := n.Callee(); method.Kind == ast.Member && method.Object().Kind == ast.Member && method.Object().Key().Text() == "webContents" && !callees.Has(flow.Function) {
+		names = append(names, "webContents."+method.Key().Text())
 	}
 	for _, name := range names {
 		if to, ok := sinks[name]; ok {
@@ -98,7 +98,7 @@ func (s *Survey) noteCall(n *ast.Node, in *ast.Function) {
 
 func (s *Survey) noteSink(to sink, name string, site flow.Site, at place.Place) {
 	if to.value == lastArgument {
-		to.value = max(len(site.Call.Kids)-2, 0)
+		to.value = max(len(site.Call.Parts())-2, 0)
 	}
 	value, _ := site.Argument(to.value)
 	next, _ := site.Argument(to.value + 1)
@@ -128,7 +128,7 @@ func (s *Survey) noteSink(to sink, name string, site flow.Site, at place.Place) 
 // handler prefers the function that was given to a wrapper to the wrapper's own, which only passes the message on.
 func (s *Survey) handler(n *ast.Node, frame *flow.Frame) int {
 	if frame != nil && frame.Call != nil && n.Is(ast.Closure) {
-		for _, argument := range frame.Call.Kids[1:] {
+		for _, argument := range frame.Call.Args() {
 			if given := functionOf(s.flow.Values(argument, nil)); given >= 0 {
 				return given
 			}

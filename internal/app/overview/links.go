@@ -32,7 +32,7 @@ func (s *Survey) Requires() (links []Link) {
 }
 
 func (s *Survey) eachRequire(n *ast.Node, in *ast.Function, found func(Fact, *ast.Node)) {
-	fact, specifier := Fact{Kind: Require, Detail: "import", Handler: -1}, n.Kid(0)
+	fact, specifier := Fact{Kind: Require, Detail: "import", Handler: -1}, n.First()
 	switch {
 	case n.Kind == ast.Import, n.Kind == ast.Export && specifier != nil:
 	case n.Kind == ast.ImportCall:
@@ -109,9 +109,9 @@ func (s *Survey) Exports() []Link {
 		case s.program.Form == ast.Module:
 			e.noteStatement(n, in)
 			return n == s.program.Main.Body
-		case n.Kind == ast.Assign && n.Kids[0].Kind == ast.Member:
+		case n.Kind == ast.Assign && n.Target().Kind == ast.Member:
 			e.noteStore(n, in)
-		case n.Kind == ast.Call && len(n.Kids) > 2:
+		case n.Kind == ast.Call && len(n.Parts()) > 2:
 			e.noteDefinition(n, in)
 		}
 		return true
@@ -125,7 +125,7 @@ func (s *Survey) Exports() []Link {
 func (e *exportList) link(name string, key, value *ast.Node, values flow.Values, at place.Place) Link {
 	link := Link{Fact: Fact{Kind: Export, Value: name, Handler: functionOf(values), Place: at}, Node: key}
 	if value != nil {
-		link.Var = value.Var
+		link.Var = value.Var()
 	}
 	if len(values) == 1 && values[0].Kind == flow.External && values[0].Module != "" {
 		link.Detail = "from " + values[0].Module
@@ -147,21 +147,21 @@ func (e *exportList) noteStatement(n *ast.Node, in *ast.Function) {
 	at := place.Of(n, in)
 	switch {
 	case n.Kind == ast.ExportDefault:
-		e.add("default", n, n.Kids[0], at)
+		e.add("default", n, n.Value(), at)
 	case n.Kind == ast.Export:
-		for _, specifier := range n.Kids[min(2, len(n.Kids)):] {
+		for _, specifier := range n.Specifiers() {
 			name := "*"
-			if specifier.Kids[1] != nil {
-				name = specifier.Kids[1].Text
+			if specifier.NewName() != nil {
+				name = specifier.NewName().Text()
 			}
-			if e.add(name, specifier, specifier.Kids[0], at); n.Kids[0] != nil && len(e.links) > 0 {
-				e.links[len(e.links)-1].Detail = "from " + n.Kids[0].Text
+			if e.add(name, specifier, specifier.OldName(), at); n.Source() != nil && len(e.links) > 0 {
+				e.links[len(e.links)-1].Detail = "from " + n.Source().Text()
 			}
 		}
 	case n.Has(ast.Exported) && n.Kind == ast.Declare:
-		ast.EachTarget(n.Kids[0], func(target *ast.Node) { e.add(target.Var.Name, target, target, at) })
+		ast.EachTarget(n.Target(), func(target *ast.Node) { e.add(target.Var().Name, target, target, at) })
 	case n.Has(ast.Exported):
-		e.add(n.Var.Name, n, n, at)
+		e.add(n.Var().Name, n, n, at)
 	}
 }
 
@@ -170,12 +170,12 @@ func (e *exportList) isExports(n *ast.Node) bool {
 }
 
 func (e *exportList) noteStore(n *ast.Node, in *ast.Function) {
-	target, value, at := n.Kids[0], n.Kids[1], place.Of(n, in)
-	key := target.Kids[1]
+	target, value, at := n.Target(), n.Value(), place.Of(n, in)
+	key := target.Key()
 	switch {
-	case key.Text == "exports" && slices.ContainsFunc(e.flow.Values(target.Kids[0], nil), func(v flow.Value) bool { return v.IsGlobal(".module") }):
+	case key.Text() == "exports" && slices.ContainsFunc(e.flow.Values(target.Object(), nil), func(v flow.Value) bool { return v.IsGlobal(".module") }):
 		e.noteWhole(key, value, at)
-	case !e.isExports(target.Kids[0]):
+	case !e.isExports(target.Object()):
 	case e.flow.Values(value, nil)[0].IsUndefined() && value.Kind != ast.Identifier:
 		// TypeScript begins by setting every export to undefined.
 	default:
@@ -190,8 +190,8 @@ func (e *exportList) noteStore(n *ast.Node, in *ast.Function) {
 func (e *exportList) noteWhole(key, value *ast.Node, at place.Place) {
 	values := e.flow.Values(value, nil)
 	if len(values) > 1 || !values[0].Node.Is(ast.Object) {
-		if value.Kind == ast.Call && len(value.Kids) == 2 {
-			if object := e.flow.Values(value.Kids[1], nil)[0].Node; e.getters[object] != nil {
+		if value.Kind == ast.Call && len(value.Parts()) == 2 {
+			if object := e.flow.Values(value.Args()[0], nil)[0].Node; e.getters[object] != nil {
 				e.handed = append(e.handed, object)
 				return
 			}
@@ -209,7 +209,7 @@ func (e *exportList) noteProperties(objects flow.Values, at place.Place) {
 		for _, property := range e.flow.Properties(object) {
 			key, value := property.Node, property.Node
 			if key.Is(ast.Property) {
-				key, value = key.Kids[0], key.Kids[1]
+				key, value = key.Key(), key.Value()
 			}
 			if property.Computed && object.Node.Is(ast.Object) {
 				e.addComputed(property.Node, at)
@@ -225,39 +225,39 @@ func (e *exportList) noteDefinition(n *ast.Node, in *ast.Function) {
 	callees, _ := e.flow.Callee(n, in)
 	callee, at := callees[0], place.Of(n, in)
 	switch {
-	case callee.IsGlobal(".Object.defineProperty") && len(n.Kids) == 4 && e.isExports(n.Kids[1]):
-		name, known := e.flow.Key(n.Kids[2], nil)
-		descriptor := e.flow.Values(n.Kids[3], nil)
-		if e.flow.Values(n.Kids[2], nil)[0].IsGlobal(".Symbol.toStringTag") {
+	case callee.IsGlobal(".Object.defineProperty") && len(n.Parts()) == 4 && e.isExports(n.Args()[0]):
+		name, known := e.flow.Key(n.Args()[1], nil)
+		descriptor := e.flow.Values(n.Args()[2], nil)
+		if e.flow.Values(n.Args()[1], nil)[0].IsGlobal(".Symbol.toStringTag") {
 			return
 		}
 		if !known {
-			e.addComputed(n.Kids[2], at)
+			e.addComputed(n.Args()[1], at)
 		} else if getter := e.flow.Member(descriptor, "get")[0]; getter.Kind == flow.Function {
-			e.add(name, n.Kids[2], returnedBy(getter.Func), at)
+			e.add(name, n.Args()[1], returnedBy(getter.Func), at)
 		} else if name != "__esModule" {
-			e.links = append(e.links, e.link(name, n.Kids[2], nil, e.flow.Member(descriptor, "value"), at))
+			e.links = append(e.links, e.link(name, n.Args()[1], nil, e.flow.Member(descriptor, "value"), at))
 		}
-	case callee.IsGlobal(".Object.assign") && e.isExports(n.Kids[1]):
-		for _, from := range n.Kids[2:] {
+	case callee.IsGlobal(".Object.assign") && e.isExports(n.Args()[0]):
+		for _, from := range n.Args()[1:] {
 			values := e.flow.Values(from, nil)
 			if e.noteProperties(values, at); !values.Has(flow.Object) {
 				e.addComputed(from, at)
 			}
 		}
-	case callee.Kind == flow.Function && len(n.Kids) == 3 && n.Kids[2].Kind == ast.Object:
-		e.noteGetters(n.Kids[1], n.Kids[2], at)
+	case callee.Kind == flow.Function && len(n.Parts()) == 3 && n.Args()[1].Kind == ast.Object:
+		e.noteGetters(n.Args()[0], n.Args()[1], at)
 	}
 }
 
 func (e *exportList) noteGetters(object, table *ast.Node, at place.Place) {
 	var links []Link
-	for _, property := range table.Kids {
-		if property.Kind != ast.Property || !property.Kids[1].Is(ast.Closure) || returnedBy(property.Kids[1].Func) == nil {
+	for _, property := range table.Members() {
+		if property.Kind != ast.Property || !property.Value().Is(ast.Closure) || returnedBy(property.Value().Func()) == nil {
 			return
 		}
-		value := returnedBy(property.Kids[1].Func)
-		links = append(links, e.link(property.Kids[0].Text, property.Kids[0], value, e.flow.Values(value, nil), at))
+		value := returnedBy(property.Value().Func())
+		links = append(links, e.link(property.Key().Text(), property.Key(), value, e.flow.Values(value, nil), at))
 	}
 	if e.isExports(object) {
 		e.links = append(e.links, links...)
@@ -268,8 +268,8 @@ func (e *exportList) noteGetters(object, table *ast.Node, at place.Place) {
 
 // returnedBy is the value of a function without parameters that does nothing but return it.
 func returnedBy(f *ast.Function) *ast.Node {
-	if len(f.Params) > 0 || f.Body == nil || len(f.Body.Kids) != 1 || f.Body.Kids[0].Kind != ast.Return {
+	if len(f.Params) > 0 || f.Body == nil || len(f.Body.Statements()) != 1 || f.Body.Statements()[0].Kind != ast.Return {
 		return nil
 	}
-	return f.Body.Kids[0].Kid(0)
+	return f.Body.Statements()[0].Value()
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/jscls/jscls/internal/app/flow"
 	"github.com/jscls/jscls/internal/app/place"
 	"github.com/jscls/jscls/internal/js/ast"
+	"github.com/jscls/jscls/internal/js/printer"
 )
 
 // The kinds of fact.
@@ -51,7 +52,7 @@ type Fact struct {
 type Survey struct {
 	program *ast.Program
 	flow    *flow.Analysis
-	printer *ast.Printer
+	printer *printer.Printer
 	facts   []Fact
 }
 
@@ -135,7 +136,7 @@ func (s *Survey) texts(fact Fact, value *ast.Node, at use) (facts []Fact) {
 		case v.Kind == flow.Text && v.Text != flow.Gap:
 			known.Value, known.Computed, known.Inferred = v.Text, v.Partial, v.Inferred
 		case v.Node.Is(ast.Number):
-			known.Value = v.Node.String()
+			known.Value = printer.Text(v.Node)
 		default:
 			other = true
 			continue
@@ -157,14 +158,14 @@ func (s *Survey) expression(n *ast.Node) string {
 	}
 	nodes := 0
 	ast.Walk(n, func(n *ast.Node) bool {
-		nodes += 1 + len(n.Kids)
+		nodes += 1 + len(n.Parts())
 		return nodes <= mostNodes && n.Kind != ast.Closure
 	})
 	if nodes > mostNodes {
 		return "…"
 	}
 	if s.printer == nil {
-		s.printer = ast.NewPrinter(s.program)
+		s.printer = printer.New(s.program)
 	}
 	text := []rune(strings.TrimSuffix(place.Elided(s.printer, n, s.program.Main), ";"))
 	if len(text) > longest {
@@ -179,8 +180,8 @@ func functionOf(values flow.Values) int {
 	case len(values) != 1:
 	case values[0].Kind == flow.Function:
 		return values[0].Func.Index
-	case values[0].Kind == flow.Object && values[0].Node.Func != nil:
-		return values[0].Node.Func.Index
+	case values[0].Kind == flow.Object && values[0].Node.Func() != nil:
+		return values[0].Node.Func().Index
 	}
 	return -1
 }

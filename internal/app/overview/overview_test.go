@@ -12,7 +12,7 @@ import (
 
 	"github.com/jscls/jscls/internal/app/overview"
 	"github.com/jscls/jscls/internal/app/place"
-	"github.com/jscls/jscls/internal/js/ast"
+	"github.com/jscls/jscls/internal/js/printer"
 	"github.com/jscls/jscls/internal/testing/nodetest"
 )
 
@@ -189,7 +189,7 @@ func TestFacts(t *testing.T) {
 				}
 			}
 			if difference := cmp.Diff(cases[i].want, got); difference != "" {
-				t.Errorf("-want +got:\n%s\n%s", difference, ast.Print(program.Program))
+				t.Errorf("-want +got:\n%s\n%s", difference, printer.Print(program.Program))
 			}
 		})
 	}

@@ -16,12 +16,12 @@ var urlPattern = regexp.MustCompile(`(?i)\b[a-z][a-z0-9+.-]+://[^\s"'<>\x60\\]+`
 func (s *Survey) noteURL(n *ast.Node, in *ast.Function, done map[*ast.Node]bool) {
 	var pieces []*ast.Node
 	switch {
-	case n.Kind == ast.String && strings.Contains(n.Text, "://"), s.mayHide(n):
+	case n.Kind == ast.String && strings.Contains(n.Text(), "://"), s.mayHide(n):
 	case n.Kind == ast.Template:
-		pieces = n.Kids
+		pieces = n.Elements()
 	case n.Kind == ast.Binary && n.Op == ast.Add:
 		pieces = flow.Terms(n)
-		for inner := n.Kids[0]; inner != pieces[0]; inner = inner.Kids[0] {
+		for inner := n.Left(); inner != pieces[0]; inner = inner.Left() {
 			done[inner] = true
 		}
 	default:
@@ -46,7 +46,7 @@ func (s *Survey) noteURL(n *ast.Node, in *ast.Function, done map[*ast.Node]bool)
 	}
 	for _, piece := range pieces {
 		// A piece of a text that is too long to put together is still looked at by itself.
-		if piece.Kind == ast.String && whole != "" && strings.Contains(whole, piece.Text) {
+		if piece.Kind == ast.String && whole != "" && strings.Contains(whole, piece.Text()) {
 			done[piece] = true
 		}
 	}
@@ -54,7 +54,7 @@ func (s *Survey) noteURL(n *ast.Node, in *ast.Function, done map[*ast.Node]bool)
 
 // mayHide reports whether a call could spell a text in character codes.
 func (s *Survey) mayHide(n *ast.Node) bool {
-	if n.Kind != ast.Call || len(n.Kids) == 1 {
+	if n.Kind != ast.Call || len(n.Parts()) == 1 {
 		return false
 	}
 	callees, _ := s.flow.Callee(n, nil)
@@ -62,11 +62,11 @@ func (s *Survey) mayHide(n *ast.Node) bool {
 		return v.IsGlobal(".String.fromCharCode") || v.IsGlobal(".String.fromCodePoint")
 	}) {
 		// Inside a helper, the text belongs to the call that has the codes.
-		return !slices.ContainsFunc(n.Kids[1:], s.flow.IsParameter)
+		return !slices.ContainsFunc(n.Args(), s.flow.IsParameter)
 	}
-	first := n.Kids[1]
+	first := n.Args()[0]
 	if first.Kind == ast.Array {
-		first = first.Kid(0)
+		first = first.First()
 	}
 	return first.Is(ast.Number) && callees.Has(flow.Function)
 }
@@ -115,24 +115,24 @@ func (s *Survey) noteEnvironment(n, above *ast.Node, in *ast.Function) {
 	}
 	switch n.Kind {
 	case ast.Member:
-		if isEnvironment(s.flow.Values(n.Kids[0], nil)) {
-			if above.Is(ast.Assign) && above.Kids[0] == n && above.Op == ast.NoOp {
+		if isEnvironment(s.flow.Values(n.Object(), nil)) {
+			if above.Is(ast.Assign) && above.Target() == n && above.Op == ast.NoOp {
 				fact.Detail = "set"
 			} else if above.Is(ast.Unary) && above.Op == ast.Delete {
 				fact.Detail = "deleted"
 			}
-			note(n.Kids[1])
+			note(n.Key())
 		}
 	case ast.Binary:
-		if n.Op == ast.In && isEnvironment(s.flow.Values(n.Kids[1], nil)) {
-			note(n.Kids[0])
+		if n.Op == ast.In && isEnvironment(s.flow.Values(n.Right(), nil)) {
+			note(n.Left())
 		}
 	case ast.Declare, ast.Assign, ast.Default:
-		if n.Kids[0].Kind == ast.ObjectPattern && n.Kid(1) != nil {
-			s.eachEnvironmentKey(n.Kids[0], s.flow.Values(n.Kids[1], nil), note, whole)
+		if n.Target().Kind == ast.ObjectPattern && n.Value() != nil {
+			s.eachEnvironmentKey(n.Target(), s.flow.Values(n.Value(), nil), note, whole)
 		}
 	case ast.Call, ast.New, ast.Spread, ast.Property, ast.ForIn:
-		for i, kid := range n.Kids {
+		for i, kid := range n.Parts() {
 			isValue := i > 0 || n.Kind == ast.Spread
 			if isValue && !above.Is(ast.ObjectPattern) && (kid.Is(ast.Member) || kid.Is(ast.Identifier)) && isEnvironment(s.flow.Values(kid, nil)) {
 				whole(kid)
@@ -142,14 +142,14 @@ func (s *Survey) noteEnvironment(n, above *ast.Node, in *ast.Function) {
 }
 
 func (s *Survey) eachEnvironmentKey(pattern *ast.Node, values flow.Values, note, whole func(*ast.Node)) {
-	for _, kid := range pattern.Kids {
+	for _, kid := range pattern.Members() {
 		switch {
 		case isEnvironment(values) && kid.Kind == ast.Spread:
 			whole(kid)
 		case isEnvironment(values):
-			note(kid.Kids[0])
-		case kid.Kind == ast.Property && kid.Kids[1].Kind == ast.ObjectPattern:
-			s.eachEnvironmentKey(kid.Kids[1], s.flow.Member(values, kid.Kids[0].Text), note, whole)
+			note(kid.Key())
+		case kid.Kind == ast.Property && kid.Value().Kind == ast.ObjectPattern:
+			s.eachEnvironmentKey(kid.Value(), s.flow.Member(values, kid.Key().Text()), note, whole)
 		}
 	}
 }

@@ -84,7 +84,7 @@ func (s *Survey) spell(values flow.Values, written *ast.Node) (text string, comp
 		}
 	}
 	if written.Is(ast.Property) {
-		written = written.Kids[1]
+		written = written.Value()
 	}
 	switch computed = computed || len(values) > 1; {
 	case !computed:

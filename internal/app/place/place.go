@@ -6,6 +6,7 @@ import (
 	"cmp"
 
 	"github.com/jscls/jscls/internal/js/ast"
+	"github.com/jscls/jscls/internal/js/printer"
 	"github.com/jscls/jscls/internal/names"
 )
 
@@ -20,9 +21,9 @@ func Of(n *ast.Node, in *ast.Function) Place {
 	p := Place{in.Index, ast.NoOffset}
 	ast.Walk(n, func(n *ast.Node) bool {
 		if p.Offset == ast.NoOffset {
-			p.Offset = n.At
+			p.Offset = n.Origin.Offset
 		}
-		return p.Offset == ast.NoOffset && n.Func == nil
+		return p.Offset == ast.NoOffset && n.Func() == nil
 	})
 	return p
 }
@@ -64,9 +65,9 @@ func (n Names) own(function int) string {
 }
 
 // Elided is the text of a node on one line, with the bodies of its functions left out.
-func Elided(printer *ast.Printer, n *ast.Node, in *ast.Function) string {
+func Elided(p *printer.Printer, n *ast.Node, in *ast.Function) string {
 	const wide = 1 << 20
-	text := printer.Node(n, in, ast.Options{Width: wide, Elide: func(*ast.Function) bool { return true }}).Text
+	text := p.Node(n, in, printer.Options{Width: wide, Elide: func(*ast.Function) bool { return true }}).Text
 	var line []byte
 	for part := range bytes.Lines(text) {
 		line = append(append(line, bytes.TrimSpace(part)...), ' ')

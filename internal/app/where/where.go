@@ -11,6 +11,7 @@ import (
 	"github.com/jscls/jscls/internal/app/place"
 	"github.com/jscls/jscls/internal/cache/source"
 	"github.com/jscls/jscls/internal/js/ast"
+	"github.com/jscls/jscls/internal/js/printer"
 )
 
 // Hit is the instruction at a position.
@@ -71,20 +72,20 @@ type Code struct {
 }
 
 // CodeAt gives the statement at a place, or the function's heading if it has no offset.
-func CodeAt(program *ast.Program, printer *ast.Printer, at place.Place) Code {
+func CodeAt(program *ast.Program, p *printer.Printer, at place.Place) Code {
 	f := program.Functions[at.Function]
 	if f == nil {
 		return Code{}
 	}
-	target, statement := nodeAt(f, printer.Holder(f), at.Offset)
+	target, statement := nodeAt(f, p.Holder(f), at.Offset)
 	if target == nil {
-		if holder := printer.Holder(f); holder != nil {
-			return Code{Text: place.Elided(printer, holder, f.Parent)}
+		if holder := p.Holder(f); holder != nil {
+			return Code{Text: place.Elided(p, holder, f.Parent)}
 		}
 		return Code{}
 	}
 	const wide = 1 << 20
-	out := printer.Node(statement, f, ast.Options{Tokens: true, Width: wide, Elide: func(*ast.Function) bool { return true }})
+	out := p.Node(statement, f, printer.Options{Tokens: true, Width: wide, Elide: func(*ast.Function) bool { return true }})
 	start, end := markOf(out.Tokens, target)
 	var code Code
 	lineStart := 0
@@ -125,7 +126,7 @@ func (c Code) shortened() Code {
 }
 
 func hasBody(statement *ast.Node) bool {
-	for _, kid := range statement.Kids {
+	for _, kid := range statement.Parts() {
 		if kid.Is(ast.Block) || kid.Is(ast.Case) {
 			return true
 		}
@@ -134,14 +135,14 @@ func hasBody(statement *ast.Node) bool {
 }
 
 // markOf finds the token that best shows a node: the name of a property or of what is called.
-func markOf(tokens []ast.Token, n *ast.Node) (start, end int) {
+func markOf(tokens []printer.Token, n *ast.Node) (start, end int) {
 	if n.Kind == ast.Call {
-		n = n.Kids[0]
+		n = n.Callee()
 	}
-	if n.Kind == ast.Member && (n.Kids[1].Kind == ast.String || n.Kids[1].Kind == ast.PrivateName) {
-		n = n.Kids[1]
+	if n.Kind == ast.Member && (n.Key().Kind == ast.String || n.Key().Kind == ast.PrivateName) {
+		n = n.Key()
 	}
-	for ; n != nil; n = n.Kid(0) {
+	for ; n != nil; n = n.First() {
 		for _, token := range tokens {
 			if token.Node == n {
 				return int(token.Start), int(token.End)
@@ -160,10 +161,10 @@ func nodeAt(f *ast.Function, holder *ast.Node, offset int32) (target, statement 
 		switch {
 		case target == nil:
 			return true
-		case target.At < offset:
-			return at >= target.At
+		case target.Origin.Offset < offset:
+			return at >= target.Origin.Offset
 		}
-		return offset <= at && at <= target.At
+		return offset <= at && at <= target.Origin.Offset
 	}
 	var visit func(n, around *ast.Node)
 	visit = func(n, around *ast.Node) {
@@ -171,14 +172,14 @@ func nodeAt(f *ast.Function, holder *ast.Node, offset int32) (target, statement 
 			return
 		}
 		isLoopHeading := around != nil && around.Kind != ast.Block && n.Kind == ast.Declare
-		if around == nil || n.Kind.IsStatement() && !isLoopHeading || n.Kind == ast.Property && n.Func == f {
+		if around == nil || n.Kind.IsStatement() && !isLoopHeading || n.Kind == ast.Property && n.Func() == f {
 			around = n
 		}
-		if n.At != ast.NoOffset && n.Kind != ast.Block && isBetter(n.At) {
+		if n.Origin.Offset != ast.NoOffset && n.Kind != ast.Block && isBetter(n.Origin.Offset) {
 			target, statement = n, around
 		}
-		for i, kid := range n.Kids {
-			if n.Kind != ast.Property || n.Func == nil || (n.Func == f) == (i == 1) {
+		for i, kid := range n.Parts() {
+			if n.Kind != ast.Property || n.Func() == nil || (n.Func() == f) == (i == 1) {
 				visit(kid, around)
 			}
 		}
@@ -188,8 +189,8 @@ func nodeAt(f *ast.Function, holder *ast.Node, offset int32) (target, statement 
 	}
 	visit(f.Body, nil)
 	if f.Body == nil && holder != nil {
-		for _, member := range holder.Kids {
-			if member.Is(ast.Property) && member.Func == f {
+		for _, member := range holder.Parts() {
+			if member.Is(ast.Property) && member.Func() == f {
 				visit(member, nil)
 			}
 		}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/jscls/jscls/internal/app/place"
 	"github.com/jscls/jscls/internal/app/where"
-	"github.com/jscls/jscls/internal/js/ast"
+	"github.com/jscls/jscls/internal/js/printer"
 	"github.com/jscls/jscls/internal/testing/nodetest"
 )
 
@@ -46,7 +46,7 @@ func TestNodesOwnPositionLeadsToTheCode(t *testing.T) {
 			if err != nil || !hit.Exact || !frame.NamesNoFile() {
 				t.Fatalf("%q gives %+v, %v", frames[i], hit, err)
 			}
-			code := where.CodeAt(program.Program, ast.NewPrinter(program.Program), hit.Place)
+			code := where.CodeAt(program.Program, printer.New(program.Program), hit.Place)
 			name := place.NamesOf(program.Program).Name(hit.Function)
 			if want.function != "" && name != want.function || !strings.HasSuffix(code.Text[:code.Start], want.before) || code.Text[code.Start:code.End] != want.mark {
 				t.Errorf("%q leads to %s: %s«%s»%s", frames[i], name, code.Text[:code.Start], code.Text[code.Start:code.End], code.Text[code.End:])

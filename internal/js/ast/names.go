@@ -2,8 +2,6 @@ package ast
 
 import (
 	"fmt"
-	"strconv"
-	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -11,7 +9,7 @@ import (
 )
 
 // IsIdentifier reports whether a variable can have the name, at least in sloppy code.
-func IsIdentifier(name string) bool { return isPlainName(name) && !isKeyword(name) }
+func IsIdentifier(name string) bool { return IsPlainName(name) && !isKeyword(name) }
 
 // IsReserved reports whether there is any code in which a variable cannot have the name.
 func IsReserved(name string) bool {
@@ -39,8 +37,8 @@ var isASCIINamePart = func() (table [256]bool) {
 	return table
 }()
 
-// isPlainName reports whether text can follow a dot as it is, and be seen.
-func isPlainName(text string) bool {
+// IsPlainName reports whether text can follow a dot as it is, and be seen.
+func IsPlainName(text string) bool {
 	for i := range len(text) {
 		if !isASCIINamePart[text[i]] {
 			return text[i] >= utf8.RuneSelf && isUnicodeName(text)
@@ -76,9 +74,10 @@ func isNamePart(char rune, isFirst bool) bool {
 }
 
 // String spells the variable as the printer does.
-func (v *Variable) String() string { return string(appendVariable(nil, v)) }
+func (v *Variable) String() string { return string(v.AppendName(nil)) }
 
-func appendVariable(out []byte, v *Variable) []byte {
+// AppendName appends what String returns.
+func (v *Variable) AppendName(out []byte) []byte {
 	switch {
 	case v == nil:
 		return append(out, "%nil"...)
@@ -106,51 +105,4 @@ func appendOddName(out []byte, name string) []byte {
 		}
 	}
 	return out
-}
-
-var keyPrefixes = [...]string{
-	Global: "global", Parameter: "a", Register: "r", Slot: "slot", Cell: "cell", Temporary: "t",
-	OwnName: "self", Arguments: "arguments", Label: "label",
-}
-
-// appendKey spells a variable that has no name yet.
-func appendKey(out []byte, key Key) []byte {
-	number := func(value int32) { out = strconv.AppendInt(out, int64(max(value, -value)), 10) }
-	out = append(out, keyPrefixes[key.Kind]...)
-	switch key.Kind {
-	case Temporary, Label:
-		number(key.Offset)
-	case Register, Slot:
-		if number(key.Index); key.Offset > 0 {
-			out = append(out, '_')
-			number(key.Offset)
-		}
-	default:
-		number(key.Index)
-	}
-	return out
-}
-
-func (w *writer) variable(v *Variable, n *Node, role Role) {
-	start, class := len(w.flat), VariableToken
-	switch n.Kind {
-	case PrivateName:
-		class = PropertyToken
-		w.text("#")
-		if name := strings.TrimPrefix(v.Name, "#"); isPlainName(name) {
-			// Older versions cannot read such a first character unless it is escaped.
-			if first, size := utf8.DecodeRuneInString(name); first > 0xffff {
-				w.flat, name = fmt.Appendf(w.flat, `\u{%X}`, first), name[size:]
-			}
-			w.text(name)
-		} else {
-			w.flat = appendVariable(w.flat, &Variable{Name: name, Key: v.Key})
-		}
-	case Labelled, Break, Continue:
-		class = LabelToken
-		fallthrough
-	default:
-		w.flat = appendVariable(w.flat, v)
-	}
-	w.endToken(start, Token{Node: n, Var: v, Class: class, Role: role})
 }

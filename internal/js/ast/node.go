@@ -1,210 +1,185 @@
-// Package ast is the JavaScript tree that the decompiler makes, and its printer.
+// Package ast is the tree of a JavaScript program, whether that was decompiled, restored or parsed.
 // The tree holds no brackets and no layout: the printer alone decides those.
 package ast
 
-// Node is an expression, a pattern or a statement. Each Kind says what its fields hold.
+// Node is an expression, a pattern or a statement. Each Kind says which parts it has.
+//
+// The methods that read a node take nil, and give a zero value for what the node does not have,
+// so `n.Callee().Key().Text()` is safe on any node. Those that change one do not take nil.
 type Node struct {
-	Kind  Kind
-	Op    Op
-	Flags Flags
-	// At is the offset, in the enclosing function's bytecode, of the instruction that
-	// does the node's own work; NoOffset if there is none.
-	At   int32
-	Num  float64
-	Text string // UTF-8, but a lone surrogate is encoded like any other code point
-	Var  *Variable
-	Func *Function
-	Kids []*Node // in the order of the text; one marked ? below may be nil
+	Kind   Kind
+	Op     Op
+	Flags  Flags
+	Origin Origin
+	parts  []*Node // in the order of the text
+	held   any     // a *Variable, *Function, string or float64, or *details if it holds several
 }
 
-// NoOffset is the At of a node that no instruction stands for.
+// Origin is where a node comes from. It stays with the node when that moves to another function.
+type Origin struct {
+	// Function is an index in Program.Functions.
+	Function int32
+	// Offset is that of the instruction that does the node's own work, in that function's
+	// bytecode. In a parsed program it is an offset in Program.Source.
+	Offset int32
+}
+
+// NoOffset is the Offset of a node that no instruction stands for.
 const NoOffset = -1
 
-// Kind is what a node is.
-type Kind uint8
+// Nowhere is the origin of a node that was made up.
+var Nowhere = Origin{Function: -1, Offset: NoOffset}
 
-// Expressions.
-const (
-	Identifier  Kind = iota // Var
-	PrivateName             // Var, whose name begins with #; a key, or the left side of `in`
-	This
-	Super
-	NewTarget
-	ImportMeta
-	Undefined
-	Null
-	True
-	False
-	Number         // Num, which may be negative, infinite or NaN
-	BigInt         // Text, in decimal, perhaps with a minus
-	String         // Text
-	RegExp         // Kids: the pattern and the flags, both String
-	Template       // Kids: a String, then any number of an expression and a String
-	TaggedTemplate // Kids: the tag, and a Template whose strings are raw
-	Array          // Kids: expressions, Spread and Hole
-	Hole
-	Object // Kids: Property and Spread
-	// Property is a member of an object, a pattern or a class. Op is Init, Method, Get, Set,
-	// Field or StaticBlock. Kids: key?, value?. Unless it is Computed, the key is a String, a
-	// Number or a PrivateName. The value of a Method, Get, Set or StaticBlock is a Closure.
-	// A Field has the Func of the initializer whose bytecode its value's offsets are in.
-	Property
-	Spread  // Kids: the operand; also a rest element or parameter
-	Closure // Func
-	// Class has its own name, if any, in Var and its constructor in Func. Kids: heritage?, then
-	// each Property. A constructor that the source spelt out is the Method keyed "constructor".
-	Class
-	Member      // Kids: object, key. A String key that is a name is printed after a dot
-	Call        // Kids: callee, arguments. A Member callee gives `this`; Super is a callee too
-	New         // Kids: constructor, arguments
-	ImportCall  // Kids: specifier, and perhaps options. Text is the phase: "", "source" or "defer"
-	Chain       // Kids: a Member or Call, up to which its Optional links skip
-	Unary       // Op; Kids: operand
-	Update      // Op is Add or Subtract; Kids: target
-	Binary      // Op, also And, Or and Coalesce; Kids: left, right
-	Assign      // Op is NoOp or a Binary's; Kids: target or pattern, value
-	Conditional // Kids: test, then, else
-	Sequence    // Kids
-	Await       // Kids: operand
-	Yield       // Kids: operand?
-
-	ArrayPattern  // Kids: targets, Default, Hole and a last Spread
-	ObjectPattern // Kids: Property whose value is a target or a Default, and a last Spread
-	Default       // Kids: target, value
-)
-
-// Statements. A body is always a Block.
-const (
-	Block      Kind = iota + Default + 1 // Kids
-	Expression                           // Kids: the expression
-	// Declare has Op Var, Let, Const, Using or AwaitUsing. Kids: Identifier or pattern, value?
-	Declare
-	DeclareFunction // Var, Func
-	DeclareClass    // as Class; Var is the one binding for both inside and outside
-	If              // Kids: test, Block, and Block? or If?
-	// For is printed as `while` if it has a test alone or nothing. Kids: init?, test?, update?,
-	// Block. init is an expression, a Declare, or a Block of Declares with one Op.
-	For
-	DoWhile  // Kids: Block, test
-	ForIn    // Kids: target or Declare, object, Block
-	ForOf    // likewise; may be Awaited
-	Switch   // Kids: discriminant, then each Case
-	Case     // Kids: test? (nil for default), Block, whose statements are in the Switch's scope
-	Try      // Kids: Block, catch parameter?, catch Block?, finally Block?
-	Return   // Kids: value?
-	Throw    // Kids: value
-	Break    // Var is the label, or nil
-	Continue // likewise
-	Labelled // Var is the label; Kids: statement
-	With     // Kids: object, Block
-	Debugger
-	Comment // Text, which may be hostile and have several lines
-	// Import has Kids: specifier (String), attributes? (Object), then each Specifier.
-	// Text is the phase.
-	Import
-	// Export has Kids: specifier?, attributes?, then each Specifier.
-	Export
-	// Specifier has Kids: the name in the module that is read from, and the name that it gets. An
-	// import has a String and an Identifier; an export an Identifier (a String if it has a
-	// specifier) and a String. The first is nil for `*`, and both for a bare `export *`.
-	Specifier
-	ExportDefault // Kids: an expression, a DeclareFunction or a DeclareClass
-
-	// FirstPrivateKind and those after it are for passes; none is left in a finished tree.
-	FirstPrivateKind
-)
-
-// IsStatement reports whether nodes of the kind are statements or parts of one.
-func (k Kind) IsStatement() bool { return k >= Block && k < FirstPrivateKind }
-
-// Flags qualify a node.
-type Flags uint16
-
-// The flags.
-const (
-	Computed Flags = 1 << iota // a Property whose key is in brackets
-	Static                     // a class's Property
-	Optional                   // a Member or Call after `?.`
-	Prefix                     // an Update
-	Delegate                   // `yield*`
-	Awaited                    // `for await`
-	Exported                   // a Declare, DeclareFunction or DeclareClass after `export`
-	// ReadOnly marks a String from the read-only heap, at Cache.ReadOnlyRefs[Num].
-	ReadOnly
-	Inferred   // a String or Number that follows from other builds
-	Unresolved // a String whose Text is a placeholder
-	ByUser     // a String or Comment from the user's notes
-
-	// FirstPrivateFlag and those after it are for passes.
-	FirstPrivateFlag
-)
-
-// Has reports whether a node has any of the flags.
-func (n *Node) Has(flags Flags) bool { return n.Flags&flags != 0 }
+// IsKnown reports whether the origin leads to an instruction, or to a place in a source.
+func (o Origin) IsKnown() bool { return o.Function >= 0 && o.Offset >= 0 }
 
 // Is reports whether there is a node, and it is of the kind.
 func (n *Node) Is(kind Kind) bool { return n != nil && n.Kind == kind }
 
-// Op is an operator, or the keyword of a declaration or property.
-type Op uint8
+// IsOp reports whether there is a node, and it is of the kind and has the operator.
+func (n *Node) IsOp(kind Kind, op Op) bool { return n.Is(kind) && n.Op == op }
 
-// The operators and keywords.
-const (
-	NoOp Op = iota
-	Add
-	Subtract
-	Multiply
-	Divide
-	Remainder
-	Power
-	BitOr
-	BitXor
-	BitAnd
-	ShiftLeft
-	ShiftRight
-	ShiftRightUnsigned
-	And
-	Or
-	Coalesce
-	Equal
-	NotEqual
-	StrictEqual
-	StrictNotEqual
-	Less
-	Greater
-	LessOrEqual
-	GreaterOrEqual
-	InstanceOf
-	In
-	Not
-	Negate
-	Plus
-	BitNot
-	TypeOf
-	Void
-	Delete
-	Var
-	Let
-	Const
-	Using
-	AwaitUsing
-	Get
-	Set
-	Init
-	Method
-	Field
-	StaticBlock
-)
+// Has reports whether there is a node, and it has any of the flags.
+func (n *Node) Has(flags Flags) bool { return n != nil && n.Flags&flags != 0 }
 
-var opTexts = [...]string{
-	"", "+", "-", "*", "/", "%", "**", "|", "^", "&", "<<", ">>", ">>>", "&&", "||", "??",
-	"==", "!=", "===", "!==", "<", ">", "<=", ">=", "instanceof", "in",
-	"!", "-", "+", "~", "typeof", "void", "delete", "var", "let", "const", "using", "await using",
-	"get", "set", "init", "method", "field", "static",
+// details is never changed, since copies of a node share it.
+type details struct {
+	variable *Variable
+	function *Function
+	text     string
+	number   float64
+	hasText  bool
+	hasNum   bool
 }
 
-// String spells the operator as JavaScript does.
-func (op Op) String() string { return opTexts[op] }
+func (n *Node) details() details {
+	switch held := n.held.(type) {
+	case *Variable:
+		return details{variable: held}
+	case *Function:
+		return details{function: held}
+	case string:
+		return details{text: held, hasText: true}
+	case float64:
+		return details{number: held, hasNum: true}
+	case *details:
+		return *held
+	}
+	return details{}
+}
 
-// IsLogical reports whether the operator may skip its right side.
-func (op Op) IsLogical() bool { return op == And || op == Or || op == Coalesce }
+// hold keeps one thing without a wrapper, since a large program has millions of nodes.
+func (n *Node) hold(d details) {
+	count := 0
+	n.held = nil
+	if d.variable != nil {
+		n.held, count = d.variable, count+1
+	}
+	if d.function != nil {
+		n.held, count = d.function, count+1
+	}
+	if d.hasText {
+		n.held, count = d.text, count+1
+	}
+	if d.hasNum {
+		n.held, count = d.number, count+1
+	}
+	if count > 1 {
+		several := d
+		n.held = &several
+	}
+}
+
+// Var is the variable, label or private name that a node names.
+func (n *Node) Var() *Variable {
+	if n == nil {
+		return nil
+	}
+	switch held := n.held.(type) {
+	case *Variable:
+		return held
+	case *details:
+		return held.variable
+	}
+	return nil
+}
+
+// Func is the function that a node spells, or a class's constructor.
+func (n *Node) Func() *Function {
+	if n == nil {
+		return nil
+	}
+	switch held := n.held.(type) {
+	case *Function:
+		return held
+	case *details:
+		return held.function
+	}
+	return nil
+}
+
+// Text is that of a String, BigInt or Comment. It is UTF-8, but a lone surrogate is encoded like
+// any other code point.
+func (n *Node) Text() string {
+	if n == nil {
+		return ""
+	}
+	switch held := n.held.(type) {
+	case string:
+		return held
+	case *details:
+		return held.text
+	}
+	return ""
+}
+
+// Num is the value of a Number.
+func (n *Node) Num() float64 {
+	if n == nil {
+		return 0
+	}
+	switch held := n.held.(type) {
+	case float64:
+		return held
+	case *details:
+		return held.number
+	}
+	return 0
+}
+
+// ReadOnlyRef is the index in the cache's ReadOnlyRefs of a String that has the flag ReadOnly.
+func (n *Node) ReadOnlyRef() int32 { return int32(n.Num()) }
+
+// SetVar changes Var.
+func (n *Node) SetVar(v *Variable) {
+	d := n.details()
+	d.variable = v
+	n.hold(d)
+}
+
+// SetFunc changes Func.
+func (n *Node) SetFunc(f *Function) {
+	d := n.details()
+	d.function = f
+	n.hold(d)
+}
+
+// SetText changes Text.
+func (n *Node) SetText(text string) {
+	d := n.details()
+	d.text, d.hasText = text, text != ""
+	n.hold(d)
+}
+
+// SetNum changes Num.
+func (n *Node) SetNum(number float64) {
+	d := n.details()
+	d.number, d.hasNum = number, true
+	n.hold(d)
+}
+
+// SetReadOnlyRef says that a String comes from the read-only heap.
+func (n *Node) SetReadOnlyRef(index int32) {
+	n.Flags |= ReadOnly
+	n.SetNum(float64(index))
+}

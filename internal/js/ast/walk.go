@@ -6,11 +6,11 @@ func Walk(n *Node, visit func(*Node) bool) {
 	if n == nil || !visit(n) {
 		return
 	}
-	if n.Kind == Closure || n.Kind == DeclareFunction {
-		n.Func.Walk(visit)
+	if n.SpellsFunction() {
+		n.Func().Walk(visit)
 	}
-	for _, kid := range n.Kids {
-		Walk(kid, visit)
+	for _, part := range n.parts {
+		Walk(part, visit)
 	}
 }
 
@@ -22,18 +22,29 @@ func (f *Function) Walk(visit func(*Node) bool) {
 	Walk(f.Body, visit)
 }
 
+// Contains reports whether a test holds for n or anything below it, inner functions included.
+func Contains(n *Node, test func(*Node) bool) (found bool) {
+	Walk(n, func(n *Node) bool {
+		found = found || test(n)
+		return !found
+	})
+	return found
+}
+
 // EachTarget visits what a pattern, a parameter or a plain target assigns to.
 func EachTarget(n *Node, visit func(*Node)) {
 	switch {
 	case n == nil || n.Kind == Hole:
-	case n.Kind == ArrayPattern || n.Kind == ObjectPattern:
-		for _, kid := range n.Kids {
-			EachTarget(kid, visit)
+	case n.Kind.IsPattern():
+		for _, part := range n.parts {
+			EachTarget(part, visit)
 		}
 	case n.Kind == Property:
-		EachTarget(n.Kids[1], visit)
-	case n.Kind == Default || n.Kind == Spread:
-		EachTarget(n.Kids[0], visit)
+		EachTarget(n.Value(), visit)
+	case n.Kind == Default:
+		EachTarget(n.Target(), visit)
+	case n.Kind == Spread:
+		EachTarget(n.Operand(), visit)
 	default:
 		visit(n)
 	}

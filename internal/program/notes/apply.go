@@ -7,6 +7,7 @@ import (
 
 	"github.com/jscls/jscls/internal/cache/load"
 	"github.com/jscls/jscls/internal/js/ast"
+	"github.com/jscls/jscls/internal/js/printer"
 )
 
 // Load reads a cache's notes. Decompile the cache that it returns, which has the user's names for
@@ -17,20 +18,20 @@ func Load(c *load.Cache, folder string) (*load.Cache, *Set) {
 }
 
 // Apply gives a program the user's names. Printing it with the options returned adds their comments.
-func (s *Set) Apply(program *ast.Program) ast.Options {
+func (s *Set) Apply(program *ast.Program) printer.Options {
 	if len(s.Notes) == 0 {
-		return ast.Options{}
+		return printer.Options{}
 	}
 	o := NewTree(program).Lay(s)
 	if legend := o.Legend(s); legend != "" && program.Main.Body != nil {
-		program.Main.Body.Kids = append(program.Main.Body.Kids, &ast.Node{Kind: ast.Comment, At: ast.NoOffset, Flags: ast.ByUser, Text: legend})
+		program.Main.Body.Append(ast.NewComment(legend).With(ast.ByUser))
 	}
 	for v, given := range o.Names {
 		if v.Name = given.Name; given.Note != nil {
-			v.Origin = ast.FromUser
+			v.Source = ast.FromUser
 		}
 	}
-	return ast.Options{
+	return printer.Options{
 		StatementComment: func(statement *ast.Node, _ *ast.Function) string { return commentText(o.Statements[statement]) },
 		FunctionComment:  func(f *ast.Function) string { return commentText(o.Functions[f.Index]) },
 	}

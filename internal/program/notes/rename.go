@@ -31,7 +31,7 @@ func (t *Tree) TargetOf(v *ast.Variable) (Target, error) {
 func (t *Tree) whyFixed(b *binding) string {
 	isSeenByWith := func(body extent) bool { return !body.holds(*b.scope) && body.holdsAny(b.uses) }
 	switch {
-	case b.Key.Kind == ast.Global:
+	case b.Global:
 		return "it is a global, which other scripts know by that name"
 	case b.Key.Kind == ast.Arguments:
 		return "JavaScript itself gives it that name"
@@ -174,7 +174,7 @@ func (o *Overlay) rivals(b *binding) (found []*binding) {
 func (o *Overlay) makeWayFor(b *binding) bool {
 	rivals := o.rivals(b)
 	for _, rival := range rivals {
-		if rival.Origin != ast.MadeUp || o.Names[rival.Variable].Note != nil || o.tree.whyFixed(rival) != "" {
+		if rival.Source != ast.MadeUp || o.Names[rival.Variable].Note != nil || o.tree.whyFixed(rival) != "" {
 			return false
 		}
 	}
@@ -202,10 +202,10 @@ func (t *Tree) Check(set *Set, target Target) error {
 	o, _ := t.gather(set)
 	for _, rival := range o.rivals(b) {
 		switch shown := o.Name(b.Variable); {
-		case name == "" && (b.Origin == ast.MadeUp || o.Names[rival.Variable].Note == nil):
+		case name == "" && (b.Source == ast.MadeUp || o.Names[rival.Variable].Note == nil):
 		case name == "":
 			return fmt.Errorf("it would be %s again, which you have since named another variable in its scope", shown)
-		case rival.Key.Kind == ast.Global:
+		case rival.Global:
 			return fmt.Errorf("%q would hide the global of that name, which is used in this scope", shown)
 		case rival.scope == b.scope:
 			return fmt.Errorf("%q clashes with another of that name in the same scope", shown)

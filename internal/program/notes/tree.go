@@ -81,8 +81,8 @@ func NewTree(program *ast.Program) *Tree {
 	w := treeWalk{Tree: t}
 	w.function(program.Main, nil)
 	for _, parameter := range program.Main.Params {
-		if parameter.Var != nil {
-			w.bind(parameter.Var).outside = "the loader supplies it under that name"
+		if parameter.Var() != nil {
+			w.bind(parameter.Var()).outside = "the loader supplies it under that name"
 		}
 	}
 	for _, b := range w.order {
@@ -132,7 +132,7 @@ func (w *treeWalk) use(v *ast.Variable) *binding {
 
 func (w *treeWalk) declare(v *ast.Variable, scope *extent) *binding {
 	b := w.bind(v)
-	if b.scope == everywhere && v.Key.Kind != ast.Global {
+	if b.scope == everywhere && !v.Global {
 		b.scope = scope
 	}
 	return b
@@ -141,7 +141,7 @@ func (w *treeWalk) declare(v *ast.Variable, scope *extent) *binding {
 func (w *treeWalk) declareAll(pattern *ast.Node, scope *extent, isExported bool) {
 	ast.EachTarget(pattern, func(n *ast.Node) {
 		if n.Kind == ast.Identifier {
-			w.export(w.declare(n.Var, scope), isExported)
+			w.export(w.declare(n.Var(), scope), isExported)
 		}
 	})
 }
@@ -183,7 +183,7 @@ func (w *treeWalk) function(f *ast.Function, self *ast.Variable) {
 		}
 		w.nodes(f.Params)
 		if f.Body != nil {
-			w.nodes(f.Body.Kids)
+			w.nodes(f.Body.Statements())
 		}
 	})
 }
@@ -214,8 +214,8 @@ func (w *treeWalk) node(n *ast.Node) {
 
 // noteOffset comes after a node's kids, so that the innermost statement with an offset gets it.
 func (w *treeWalk) noteOffset(n *ast.Node) {
-	if n.At >= 0 && w.statement != nil && n.Kind != ast.Block && uint(w.in.Index) < uint(len(w.statements)) {
-		w.statements[w.in.Index] = append(w.statements[w.in.Index], statementAt{n.At, w.statement})
+	if n.Origin.Offset >= 0 && w.statement != nil && n.Kind != ast.Block && uint(w.in.Index) < uint(len(w.statements)) {
+		w.statements[w.in.Index] = append(w.statements[w.in.Index], statementAt{n.Origin.Offset, w.statement})
 	}
 }
 
@@ -223,7 +223,7 @@ func (w *treeWalk) noteOffset(n *ast.Node) {
 func (w *treeWalk) head(n *ast.Node) {
 	switch {
 	case n.Is(ast.Block):
-		for _, declare := range n.Kids {
+		for _, declare := range n.Parts() {
 			w.head(declare)
 		}
 	case n != nil:
@@ -236,19 +236,19 @@ func (w *treeWalk) head(n *ast.Node) {
 func (w *treeWalk) contents(n *ast.Node) {
 	switch n.Kind {
 	case ast.Identifier:
-		w.use(n.Var)
+		w.use(n.Var())
 	case ast.PrivateName:
-		w.use(n.Var).isPrivate = true
+		w.use(n.Var()).isPrivate = true
 	case ast.Break, ast.Continue:
-		if n.Var != nil {
-			w.use(n.Var)
+		if n.Var() != nil {
+			w.use(n.Var())
 		}
 	case ast.Closure:
-		w.function(n.Func, n.Func.Self)
+		w.function(n.Func(), n.Func().Self)
 	case ast.DeclareFunction:
 		// In sloppy code a function in a block is a variable of the function around it as well.
 		w.declareNamed(n, map[bool]*extent{true: w.block, false: w.hoisting}[w.in.Strict])
-		w.function(n.Func, nil)
+		w.function(n.Func(), nil)
 	case ast.DeclareClass:
 		w.declareNamed(n, w.block)
 		w.scoped(func() { w.members(n) })
@@ -258,45 +258,45 @@ func (w *treeWalk) contents(n *ast.Node) {
 		w.declaration(n)
 	case ast.Labelled:
 		label := &extent{first: w.count}
-		w.declare(n.Var, label).isLabel = true
-		w.use(n.Var)
-		w.nodes(n.Kids)
+		w.declare(n.Var(), label).isLabel = true
+		w.use(n.Var())
+		w.nodes(n.Parts())
 		label.last = w.count
 	case ast.Block:
-		w.scoped(func() { w.nodes(n.Kids) })
+		w.scoped(func() { w.nodes(n.Statements()) })
 	case ast.For, ast.ForIn, ast.ForOf:
-		w.scoped(func() { w.head(n.Kids[0]); w.nodes(n.Kids[1:]) })
+		w.scoped(func() { w.head(n.First()); w.nodes(n.Parts()[1:]) })
 	case ast.Switch:
-		w.node(n.Kids[0])
-		w.scoped(func() { w.nodes(n.Kids[1:]) })
+		w.node(n.Discriminant())
+		w.scoped(func() { w.nodes(n.Cases()) })
 	case ast.Case:
-		w.node(n.Kids[0])
-		w.nodes(n.Kids[1].Kids)
+		w.node(n.Test())
+		w.nodes(n.Body().Parts())
 	case ast.Try:
 		w.try(n)
 	case ast.With:
-		w.node(n.Kids[0])
+		w.node(n.Object())
 		first := w.count + 1
-		w.node(n.Kids[1])
+		w.node(n.Body())
 		w.withs = append(w.withs, extent{first, w.count})
 	case ast.Import:
-		for _, specifier := range n.Kids[min(2, len(n.Kids)):] {
-			w.declareAll(specifier.Kid(1), w.hoisting, false)
+		for _, specifier := range n.Specifiers() {
+			w.declareAll(specifier.NewName(), w.hoisting, false)
 		}
-		w.nodes(n.Kids)
+		w.nodes(n.Parts())
 	default:
-		if callee := n.Kid(0); n.Kind == ast.Call && callee.Is(ast.Identifier) && callee.Var.Name == "eval" {
+		if callee := n.Callee(); n.Kind == ast.Call && callee.Is(ast.Identifier) && callee.Var().Name == "eval" {
 			w.evals = append(w.evals, w.count)
 		}
-		w.nodes(n.Kids)
+		w.nodes(n.Parts())
 	}
 }
 
 func (w *treeWalk) declareNamed(n *ast.Node, scope *extent) {
-	if n.Var != nil {
-		b := w.declare(n.Var, scope)
-		w.use(n.Var)
-		w.hold(b, n.Func)
+	if n.Var() != nil {
+		b := w.declare(n.Var(), scope)
+		w.use(n.Var())
+		w.hold(b, n.Func())
 		w.export(b, n.Has(ast.Exported))
 	}
 }
@@ -306,42 +306,42 @@ func (w *treeWalk) declaration(n *ast.Node) {
 	if n.Op == ast.Var {
 		scope = w.hoisting
 	}
-	w.declareAll(n.Kids[0], scope, n.Has(ast.Exported))
-	if value := n.Kid(1); n.Kids[0].Is(ast.Identifier) && (value.Is(ast.Closure) || value.Is(ast.Class)) {
-		w.hold(w.bind(n.Kids[0].Var), value.Func)
+	w.declareAll(n.Target(), scope, n.Has(ast.Exported))
+	if value := n.Value(); n.Target().Is(ast.Identifier) && (value.Is(ast.Closure) || value.Is(ast.Class)) {
+		w.hold(w.bind(n.Target().Var()), value.Func())
 	}
-	w.nodes(n.Kids)
+	w.nodes(n.Parts())
 }
 
 func (w *treeWalk) members(class *ast.Node) {
-	for _, member := range class.Kids {
+	for _, member := range class.Parts() {
 		if !member.Is(ast.Property) {
 			w.node(member)
 			continue
 		}
-		if key := member.Kid(0); key.Is(ast.PrivateName) {
-			w.declare(key.Var, w.block)
+		if key := member.Key(); key.Is(ast.PrivateName) {
+			w.declare(key.Var(), w.block)
 		}
-		w.node(member.Kid(0))
+		w.node(member.Key())
 		outer := w.where
-		if member.Op == ast.Field && member.Func != nil {
-			w.in, w.statement = member.Func, nil
+		if member.Op == ast.Field && member.Func() != nil {
+			w.in, w.statement = member.Func(), nil
 		}
-		w.node(member.Kid(1))
+		w.node(member.Value())
 		w.where = outer
 	}
 }
 
 func (w *treeWalk) try(n *ast.Node) {
-	w.node(n.Kids[0])
-	if handler := n.Kid(2); handler != nil {
+	w.node(n.Body())
+	if handler := n.Catch(); handler != nil {
 		w.scoped(func() {
-			w.declareAll(n.Kids[1], w.block, false)
-			w.node(n.Kids[1])
-			w.nodes(handler.Kids)
+			w.declareAll(n.CatchParam(), w.block, false)
+			w.node(n.CatchParam())
+			w.nodes(handler.Parts())
 		})
 	}
-	w.node(n.Kid(3))
+	w.node(n.Finally())
 }
 
 // Variable returns the variable that a target is, or that holds the function that it is; nil if there is none.

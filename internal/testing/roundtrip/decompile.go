@@ -10,6 +10,7 @@ import (
 	"github.com/jscls/jscls/internal/cache/heap"
 	"github.com/jscls/jscls/internal/cache/load"
 	"github.com/jscls/jscls/internal/js/ast"
+	"github.com/jscls/jscls/internal/js/printer"
 	"github.com/jscls/jscls/internal/lift"
 )
 
@@ -41,7 +42,7 @@ func DecompileLoaded(loaded *load.Cache) (result *Result, err error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Result{h, program, string(ast.Print(program.Program))}, nil
+	return &Result{h, program, string(printer.Print(program.Program))}, nil
 }
 
 // Form is how the text is to be compiled.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/jscls/jscls/internal/js/ast"
+	"github.com/jscls/jscls/internal/js/printer"
 	"github.com/jscls/jscls/internal/view/listing"
 )
 
@@ -43,8 +44,8 @@ func newCallIndex(s *listing.Script) *callIndex {
 	for i := range s.Tokens {
 		switch token := &s.Tokens[i]; {
 		case token.Node.Is(ast.String):
-			x.byText[token.Node.Text] = append(x.byText[token.Node.Text], int32(i))
-			if token.Role != ast.Reads && stored[token.Node] != nil {
+			x.byText[token.Node.Text()] = append(x.byText[token.Node.Text()], int32(i))
+			if token.Role != printer.Reads && stored[token.Node] != nil {
 				x.keyOf[int32(stored[token.Node].Index)] = int32(i)
 			}
 		case token.Shorthand:
@@ -69,29 +70,29 @@ func (x *callIndex) noteStore(n *ast.Node, stored map[*ast.Node]*ast.Function) {
 	var key, value *ast.Node
 	switch n.Kind {
 	case ast.DeclareFunction, ast.DeclareClass, ast.Class:
-		x.assign(n.Var, n)
+		x.assign(n.Var(), n)
 		return
 	case ast.Closure:
-		x.assign(n.Func.Self, n)
+		x.assign(n.Func().Self, n)
 		return
 	case ast.Declare, ast.Assign, ast.Property:
-		if key, value = n.Kid(0), resultOf(n.Kid(1)); key == nil || value == nil || n.Has(ast.Computed) {
+		if key, value = n.First(), resultOf(n.Value()); key == nil || value == nil || n.Has(ast.Computed) {
 			return
 		}
 	default:
 		return
 	}
 	if n.Kind == ast.Assign && key.Kind == ast.Member {
-		if key = key.Kids[1]; key.Kind != ast.String && key.Kind != ast.PrivateName {
+		if key = key.Key(); key.Kind != ast.String && key.Kind != ast.PrivateName {
 			return
 		}
 	}
 	switch {
 	case key.Kind == ast.Identifier && n.Kind != ast.Property, key.Kind == ast.PrivateName:
-		x.assign(key.Var, value)
-	case key.Kind == ast.String && (value.Func != nil || value.Kind == ast.Identifier):
-		x.members[key.Text] = append(x.members[key.Text], member{key, value})
-		stored[key] = value.Func
+		x.assign(key.Var(), value)
+	case key.Kind == ast.String && (value.Func() != nil || value.Kind == ast.Identifier):
+		x.members[key.Text()] = append(x.members[key.Text()], member{key, value})
+		stored[key] = value.Func()
 	}
 }
 
@@ -99,7 +100,7 @@ func (x *callIndex) assign(v *ast.Variable, value *ast.Node) {
 	if v == nil {
 		return
 	}
-	if x.assigned[v]++; value.Func != nil || value.Kind == ast.Identifier {
+	if x.assigned[v]++; value.Func() != nil || value.Kind == ast.Identifier {
 		x.values[v] = append(x.values[v], value)
 	}
 }
@@ -107,7 +108,7 @@ func (x *callIndex) assign(v *ast.Variable, value *ast.Node) {
 // resultOf looks through `a = b` and `(a, b)`.
 func resultOf(n *ast.Node) *ast.Node {
 	for n.Is(ast.Sequence) || n.Is(ast.Assign) && n.Op == ast.NoOp {
-		n = n.Kids[len(n.Kids)-1]
+		n = n.Parts()[len(n.Parts())-1]
 	}
 	return n
 }
@@ -116,9 +117,9 @@ func calleeOf(n *ast.Node) *ast.Node {
 	if n.Kind != ast.Call && n.Kind != ast.New && n.Kind != ast.TaggedTemplate {
 		return nil
 	}
-	callee := resultOf(n.Kids[0])
-	if callee.Is(ast.Member) && callee.Kids[1].Is(ast.String) && (callee.Kids[1].Text == "call" || callee.Kids[1].Text == "apply") {
-		return resultOf(callee.Kids[0])
+	callee := resultOf(n.Callee())
+	if callee.Is(ast.Member) && callee.Key().Is(ast.String) && (callee.Key().Text() == "call" || callee.Key().Text() == "apply") {
+		return resultOf(callee.Object())
 	}
 	return callee
 }
@@ -127,17 +128,17 @@ func calleeOf(n *ast.Node) *ast.Node {
 func (x *callIndex) reach(callee *ast.Node, at int32) (functions []*ast.Function, isCertain bool, name string) {
 	switch {
 	case callee.Kind == ast.Super:
-		if class := x.classAround(at); class != nil && class.Kid(0) != nil {
-			callee = class.Kids[0]
+		if class := x.classAround(at); class != nil && class.Heritage() != nil {
+			callee = class.Heritage()
 		}
-	case callee.Kind == ast.Member && callee.Kids[1].Is(ast.String):
-		return nil, false, callee.Kids[1].Text
-	case callee.Kind == ast.Member && callee.Kids[1].Is(ast.PrivateName):
-		callee = callee.Kids[1]
+	case callee.Kind == ast.Member && callee.Key().Is(ast.String):
+		return nil, false, callee.Key().Text()
+	case callee.Kind == ast.Member && callee.Key().Is(ast.PrivateName):
+		callee = callee.Key()
 	}
 	holders, isCertain := x.holders(callee)
 	for _, n := range holders {
-		functions = append(functions, n.Func)
+		functions = append(functions, n.Func())
 	}
 	return functions, isCertain, ""
 }
@@ -150,13 +151,13 @@ func (x *callIndex) holders(n *ast.Node) (found []*ast.Node, isCertain bool) {
 	pending := []*ast.Node{n}
 	for step := 0; step < len(pending); step++ {
 		switch n := pending[step]; {
-		case n.Func != nil:
+		case n.Func() != nil:
 			if !slices.Contains(found, n) {
 				found = append(found, n)
 			}
 		case n.Kind == ast.Identifier || n.Kind == ast.PrivateName:
-			values := x.values[n.Var]
-			isCertain = isCertain && x.hasOneValue(n.Var)
+			values := x.values[n.Var()]
+			isCertain = isCertain && x.hasOneValue(n.Var())
 			pending = append(pending, values[:min(len(values), mostSteps-len(pending))]...)
 		}
 	}
@@ -173,7 +174,7 @@ func (x *callIndex) hasOneValue(v *ast.Variable) bool {
 	}
 	// The one write must be that value, after a declaration that gives none.
 	span := x.SpanAt(x.Tokens[b.Declaration].Start)
-	return span >= 0 && x.Spans[span].Node.Kind == ast.Declare && x.Spans[span].Node.Kid(1) == nil
+	return span >= 0 && x.Spans[span].Node.Kind == ast.Declare && x.Spans[span].Node.Value() == nil
 }
 
 // methods returns the functions that are stored under a property name anywhere.
@@ -182,8 +183,8 @@ func (x *callIndex) methods(name string) (functions []*ast.Function) {
 	for _, m := range x.members[name] {
 		holders, _ := x.holders(m.value)
 		for _, n := range holders {
-			if !seen[n.Func] {
-				seen[n.Func], functions = true, append(functions, n.Func)
+			if !seen[n.Func()] {
+				seen[n.Func()], functions = true, append(functions, n.Func())
 			}
 		}
 	}
@@ -206,7 +207,7 @@ func (x *callIndex) classAround(offset int32) *ast.Node {
 }
 
 func (x *callIndex) parentOf(class *ast.Node) *ast.Node {
-	if heritage := class.Kid(0); heritage != nil {
+	if heritage := class.Heritage(); heritage != nil {
 		if holders, isCertain := x.holders(heritage); isCertain {
 			return holders[0]
 		}
@@ -218,27 +219,27 @@ func (x *callIndex) parentOf(class *ast.Node) *ast.Node {
 // member of the class around it is the only one.
 func (x *callIndex) definitionsOf(use int32) (keys []int32) {
 	token := &x.Tokens[use]
-	if token.Role == ast.Declares || token.Node == nil {
+	if token.Role == printer.Declares || token.Node == nil {
 		return []int32{use}
 	}
-	var class *ast.Span
-	if span := x.classSpanAround(token.Start); span >= 0 && x.Spans[x.SpanAt(token.Start)].Node.Kid(0).Is(ast.This) {
+	var class *printer.Span
+	if span := x.classSpanAround(token.Start); span >= 0 && x.Spans[x.SpanAt(token.Start)].Node.First().Is(ast.This) {
 		class = &x.Spans[span]
 	}
 	var inClass, writes []int32
-	for _, i := range x.byText[token.Node.Text] {
+	for _, i := range x.byText[token.Node.Text()] {
 		switch other := &x.Tokens[i]; {
-		case other.Role == ast.Reads && !other.Shorthand, other.Shorthand && other.Role != ast.Reads:
-		case class != nil && class.Start <= other.Start && other.End <= class.End && (other.Role == ast.Writes || x.Spans[x.SpanAt(other.Start)].Node.Kind == ast.Property):
+		case other.Role == printer.Reads && !other.Shorthand, other.Shorthand && other.Role != printer.Reads:
+		case class != nil && class.Start <= other.Start && other.End <= class.End && (other.Role == printer.Writes || x.Spans[x.SpanAt(other.Start)].Node.Kind == ast.Property):
 			inClass = append(inClass, i)
-		case other.Role == ast.Writes && len(writes) < mostDefinitions:
+		case other.Role == printer.Writes && len(writes) < mostDefinitions:
 			writes = append(writes, i)
-		case other.Role != ast.Writes && len(keys) < mostDefinitions:
+		case other.Role != printer.Writes && len(keys) < mostDefinitions:
 			keys = append(keys, i)
 		}
 	}
 	if len(inClass) > 0 {
-		i := slices.IndexFunc(inClass, func(i int32) bool { return x.Tokens[i].Role == ast.Declares })
+		i := slices.IndexFunc(inClass, func(i int32) bool { return x.Tokens[i].Role == printer.Declares })
 		return inClass[max(i, 0):][:1]
 	}
 	return append(keys, writes...)

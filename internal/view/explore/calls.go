@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/jscls/jscls/internal/js/ast"
+	"github.com/jscls/jscls/internal/js/printer"
 	"github.com/jscls/jscls/internal/view/listing"
 )
 
@@ -94,7 +95,7 @@ func (q *query) functionNamed(s spot) int {
 		}
 	case listing.AboutVariable:
 		if v := q.slotVariable(s.A, s.B); v != nil {
-			holders, _ = calls.holders(&ast.Node{Var: v})
+			holders, _ = calls.holders(ast.NewIdentifier(v))
 		}
 	case listing.AboutToken:
 		js := javaScriptView{q}
@@ -102,13 +103,13 @@ func (q *query) functionNamed(s spot) int {
 		case js.functionWritten(s.A) != nil:
 			return js.functionWritten(s.A).Index
 		case token.Var != nil:
-			holders, _ = calls.holders(&ast.Node{Var: token.Var})
-		case token.Class == ast.PropertyToken:
+			holders, _ = calls.holders(ast.NewIdentifier(token.Var))
+		case token.Class == printer.PropertyToken:
 			return js.methodNamed(s.A)
 		}
 	}
 	if len(holders) > 0 {
-		return holders[0].Func.Index
+		return holders[0].Func().Index
 	}
 	return -1
 }
@@ -116,8 +117,8 @@ func (q *query) functionNamed(s spot) int {
 // methodNamed returns the function that a property name most likely means, or -1.
 func (q javaScriptView) methodNamed(token int32) int {
 	calls := q.decompiled.calls
-	methods, keys := calls.methods(q.js.Tokens[token].Node.Text), calls.definitionsOf(token)
-	if q.js.Tokens[token].Role == ast.Writes {
+	methods, keys := calls.methods(q.js.Tokens[token].Node.Text()), calls.definitionsOf(token)
+	if q.js.Tokens[token].Role == printer.Writes {
 		keys = []int32{token}
 	}
 	for _, f := range methods {
@@ -207,11 +208,11 @@ func (d *Document) calls(ctx context.Context, view listing.View, function int, f
 func (q *query) callLocation(view listing.View, span int32) Location {
 	call := &q.js.Spans[span]
 	if view != listing.JavaScriptView {
-		return q.view(view).show(anchor{call.Func.Index, []int32{call.Node.At}})[0]
+		return q.view(view).show(anchor{call.Func.Index, []int32{call.Node.Origin.Offset}})[0]
 	}
 	name := calleeOf(call.Node)
 	if name.Kind == ast.Member {
-		name = name.Kids[1]
+		name = name.Key()
 	}
 	first := q.js.TokenFrom(call.Start)
 	for i := first; int(i) < len(q.js.Tokens) && q.js.Tokens[i].Start < call.End; i++ {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/jscls/jscls/decode"
 	"github.com/jscls/jscls/internal/js/ast"
+	"github.com/jscls/jscls/internal/js/printer"
 	"github.com/jscls/jscls/internal/view/listing"
 )
 
@@ -29,7 +30,7 @@ const (
 type claimIndex struct{ byFunction sync.Map }
 
 func isLeaf(n *ast.Node) bool {
-	return n != nil && len(n.Kids) == 0 && n.Func == nil && !n.Kind.IsStatement()
+	return n != nil && len(n.Parts()) == 0 && n.Func() == nil && !n.Kind.IsStatement()
 }
 
 func (x *decompiled) claimsOf(function int) []claim {
@@ -40,19 +41,19 @@ func (x *decompiled) claimsOf(function int) []claim {
 	f := x.Program.Functions[function]
 	start, end := x.Extent(function)
 	for _, span := range x.Spans[x.SpanFrom(start):x.SpanFrom(end)] {
-		if rank := byExpression; span.Func == f && span.Node.At >= 0 {
+		if rank := byExpression; span.Func == f && span.Node.Origin.Offset >= 0 {
 			if span.Node.Kind.IsStatement() {
 				rank = byStatement
 			}
-			claims = append(claims, claim{span.Node.At, span.Start, span.End, rank})
+			claims = append(claims, claim{span.Node.Origin.Offset, span.Start, span.End, rank})
 		}
 	}
 	for _, token := range x.Tokens[x.TokenFrom(start):x.TokenFrom(end)] {
-		if rank := byLeaf; token.Func == f && token.Node != nil && token.Node.At >= 0 {
+		if rank := byLeaf; token.Func == f && token.Node != nil && token.Node.Origin.Offset >= 0 {
 			if !isLeaf(token.Node) {
 				rank = byStatement // for those without a span, such as a literal's property
 			}
-			claims = append(claims, claim{token.Node.At, token.Start, token.End, rank})
+			claims = append(claims, claim{token.Node.Origin.Offset, token.Start, token.End, rank})
 		}
 	}
 	slices.SortStableFunc(claims, func(a, b claim) int { return cmp.Or(cmp.Compare(a.offset, b.offset), cmp.Compare(a.rank, b.rank)) })
@@ -80,7 +81,7 @@ func keepsResult(op *decode.Opcode) bool {
 // functionWritten returns the function whose heading a token is part of, or nil.
 func (q javaScriptView) functionWritten(i int32) *ast.Function {
 	token, span := &q.js.Tokens[i], q.js.SpanAt(q.js.Tokens[i].Start)
-	if token.Var != nil && token.Role == ast.Declares {
+	if token.Var != nil && token.Role == printer.Declares {
 		if held := q.decompiled.tree.Holds(token.Var); held >= 0 {
 			return q.js.Program.Functions[held]
 		}
@@ -89,7 +90,7 @@ func (q javaScriptView) functionWritten(i int32) *ast.Function {
 		return nil
 	}
 	n := q.js.Spans[span].Node
-	if token.Role == ast.Declares && n.Op != ast.Field || token.Node == n && n.Op != ast.Field {
+	if token.Role == printer.Declares && n.Op != ast.Field || token.Node == n && n.Op != ast.Field {
 		return listing.HeldBy(n)
 	}
 	return nil
@@ -122,9 +123,9 @@ func (q javaScriptView) thingAt(line int, s spot) (in *ast.Function, start, end 
 	return at.Func, at.Start, at.End
 }
 
-func (q javaScriptView) ownsInstruction(token *ast.Token) bool {
+func (q javaScriptView) ownsInstruction(token *printer.Token) bool {
 	claims := q.decompiled.claimsOf(token.Func.Index)
-	i, found := slices.BinarySearchFunc(claims, token.Node.At, func(c claim, offset int32) int { return cmp.Compare(c.offset, offset) })
+	i, found := slices.BinarySearchFunc(claims, token.Node.Origin.Offset, func(c claim, offset int32) int { return cmp.Compare(c.offset, offset) })
 	return found && claims[i].start == token.Start && claims[i].end == token.End
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/jscls/jscls/decode"
 	"github.com/jscls/jscls/internal/base/safetext"
 	"github.com/jscls/jscls/internal/js/ast"
+	"github.com/jscls/jscls/internal/js/printer"
 	"github.com/jscls/jscls/internal/program/notes"
 	"github.com/jscls/jscls/internal/view/listing"
 )
@@ -67,10 +68,10 @@ func (q javaScriptView) parameters(f *ast.Function) string {
 			before = "..."
 		}
 		if n.Kind == ast.Spread || n.Kind == ast.Default {
-			n = n.Kids[0]
+			n = n.First()
 		}
-		if q.js.Bindings[n.Var] != nil {
-			names = append(names, before+q.nameOf(n.Var))
+		if q.js.Bindings[n.Var()] != nil {
+			names = append(names, before+q.nameOf(n.Var()))
 		} else {
 			names = append(names, before+map[bool]string{true: "[…]", false: "{…}"}[n.Kind == ast.ArrayPattern])
 		}
@@ -88,7 +89,7 @@ func (q javaScriptView) sortOf(v *ast.Variable, b *listing.Binding) string {
 		return words
 	}
 	if b.Declaration < 0 {
-		return map[bool]string{true: "(global)", false: "(supplied)"}[v.Key.Kind == ast.Global]
+		return map[bool]string{true: "(global)", false: "(supplied)"}[v.Global]
 	}
 	for span := q.js.SpanAt(q.js.Tokens[b.Declaration].Start); span >= 0; span = q.js.Parents[span] {
 		if n := q.js.Spans[span].Node; n.Kind == ast.Declare {
@@ -114,17 +115,17 @@ func (q javaScriptView) variableOrigin(v *ast.Variable) string {
 		reason = " Why this one: " + safetext.Code(v.Reason) + "."
 	}
 	switch {
-	case given.Note != nil && v.Origin == ast.FromCache:
+	case given.Note != nil && v.Source == ast.FromCache:
 		return "**Your name.** The cache calls it " + safetext.Code(v.Name) + "."
 	case given.Note != nil:
 		return "**Your name.** The cache does not keep the real one."
 	case q.js.OriginOf(v) == listing.Users:
 		return usersBuiltIn
-	case v.Origin == ast.Placeholder:
+	case v.Source == ast.Placeholder:
 		return unknownBuiltIn
-	case v.Origin == ast.InferredName:
+	case v.Source == ast.InferredName:
 		return inferredBuiltIn
-	case isRenamed || v.Origin == ast.MadeUp:
+	case isRenamed || v.Source == ast.MadeUp:
 		return "**Made-up name.** The cache does not keep the real one." + reason
 	}
 	return "**The cache's own name.**"
@@ -157,7 +158,7 @@ func (q *query) home(key ast.Key) string {
 
 func (q javaScriptView) explainProperty(i int32) string {
 	token := &q.js.Tokens[i]
-	if token.Class != ast.PropertyToken {
+	if token.Class != printer.PropertyToken {
 		return ""
 	}
 	text := safetext.Block("js", []string{"(property) " + string(q.js.TextOf(i))})
@@ -168,10 +169,10 @@ func (q javaScriptView) explainProperty(i int32) string {
 }
 
 // instructionOf shows the instruction that does the work of a token's node, or of the expression around it.
-func (q javaScriptView) instructionOf(token *ast.Token) string {
-	at, in := token.Node.At, token.Func
+func (q javaScriptView) instructionOf(token *printer.Token) string {
+	at, in := token.Node.Origin.Offset, token.Func
 	if span := q.js.SpanAt(token.Start); at < 0 && span >= 0 {
-		at, in = q.js.Spans[span].Node.At, q.js.Spans[span].Func
+		at, in = q.js.Spans[span].Node.Origin.Offset, q.js.Spans[span].Func
 	}
 	i := q.r.Code(in.Index).InstructionAt(at)
 	if i < 0 {
@@ -223,7 +224,7 @@ func (q *query) parameterVariable(function int, index int32) *ast.Variable {
 		return nil
 	}
 	if n := f.Params[index]; n.Kind == ast.Default {
-		return n.Kids[0].Var
+		return n.Target().Var()
 	}
-	return f.Params[index].Var
+	return f.Params[index].Var()
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/jscls/jscls/internal/js/ast"
+	"github.com/jscls/jscls/internal/js/printer"
 	"github.com/jscls/jscls/internal/program/notes"
 	"github.com/jscls/jscls/internal/view/listing"
 )
@@ -51,7 +52,7 @@ func (q javaScriptView) functionName(function int) (target, bool) {
 	}
 	const wordsBeforeKey = 4 // static async * [
 	for i := first; span.Node.Kind == ast.Property && int(i) < len(js.Tokens) && i <= first+wordsBeforeKey; i++ {
-		if js.Tokens[i].Node == span.Node.Kid(0) {
+		if js.Tokens[i].Node == span.Node.Key() {
 			return q.tokenTarget(i), true
 		}
 	}
@@ -73,15 +74,15 @@ func (q javaScriptView) definitions(s spot) []target {
 		return []target{q.tokenTarget(b.Declaration)}
 	}
 	switch {
-	case token.Class == ast.PropertyToken:
+	case token.Class == printer.PropertyToken:
 		return q.tokenTargets(q.decompiled.calls.definitionsOf(s.A))
 	case token.Node.Is(ast.Super) || token.Node.Is(ast.This):
 		class := q.decompiled.calls.classAround(token.Start)
 		if class != nil && token.Node.Kind == ast.Super {
 			class = q.decompiled.calls.parentOf(class)
 		}
-		if class != nil && class.Func != nil {
-			return only(q.functionName(class.Func.Index))
+		if class != nil && class.Func() != nil {
+			return only(q.functionName(class.Func().Index))
 		}
 	}
 	return nil
@@ -90,7 +91,7 @@ func (q javaScriptView) definitions(s spot) []target {
 // writesOf serves a global, which is defined where it is assigned to, if anywhere.
 func (q javaScriptView) writesOf(b *listing.Binding) (writes []int32) {
 	for i := 0; len(writes) < min(int(b.Writes), mostDefinitions); i++ {
-		if q.js.Tokens[b.Tokens[i]].Role == ast.Writes {
+		if q.js.Tokens[b.Tokens[i]].Role == printer.Writes {
 			writes = append(writes, b.Tokens[i])
 		}
 	}
@@ -107,10 +108,10 @@ func (q javaScriptView) uses(s spot, scope useScope) []target {
 	case token.Var != nil:
 		tokens = q.js.Bindings[token.Var].Tokens
 	case token.Node.Is(ast.String):
-		tokens = q.decompiled.calls.byText[token.Node.Text]
+		tokens = q.decompiled.calls.byText[token.Node.Text()]
 	}
 	if !scope.withDeclaration {
-		tokens = slices.DeleteFunc(slices.Clone(tokens), func(i int32) bool { return q.js.Tokens[i].Role == ast.Declares })
+		tokens = slices.DeleteFunc(slices.Clone(tokens), func(i int32) bool { return q.js.Tokens[i].Role == printer.Declares })
 	}
 	return q.tokenTargets(tokens)
 }
@@ -189,7 +190,7 @@ func (q javaScriptView) outline(page Page) []*Symbol {
 			symbol.Kind = ClassSymbol
 		case at.Node.Kind == ast.Property:
 			symbol.Kind = MethodSymbol
-			if class := q.js.Parents[span]; class >= 0 && q.js.Spans[class].Node.Func == listing.HeldBy(at.Node) {
+			if class := q.js.Parents[span]; class >= 0 && q.js.Spans[class].Node.Func() == listing.HeldBy(at.Node) {
 				symbol.Name = "constructor"
 			}
 		}
@@ -199,13 +200,13 @@ func (q javaScriptView) outline(page Page) []*Symbol {
 }
 
 // NodeAt returns the token at a position of the JavaScript view.
-func (d *Document) NodeAt(page Page, position Position) (ast.Token, bool) {
+func (d *Document) NodeAt(page Page, position Position) (printer.Token, bool) {
 	q := d.begin()
 	defer q.end()
 	if s, ok := q.spotAt(page, position); ok && s.Kind == listing.AboutToken {
 		return q.js.Tokens[s.A], true
 	}
-	return ast.Token{}, false
+	return printer.Token{}, false
 }
 
 // LocationsOf returns where the JavaScript view, if it is ready, has a variable: its declaration first.

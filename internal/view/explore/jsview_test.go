@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/jscls/jscls/internal/cache/load"
-	"github.com/jscls/jscls/internal/js/ast"
+	"github.com/jscls/jscls/internal/js/printer"
 	"github.com/jscls/jscls/internal/view/listing"
 )
 
@@ -59,7 +59,7 @@ func TestEveryBuildShowsThePrintedProgram(t *testing.T) {
 	for _, build := range sixLines {
 		for _, program := range []string{"features", "module"} {
 			d := reopen(t, fixturePath(build+"/"+program), 100)
-			if textOf(t, d, js) != string(ast.Print(must(d.Program(t.Context())))) {
+			if textOf(t, d, js) != string(printer.Print(must(d.Program(t.Context())))) {
 				t.Errorf("%s/%s: the view is not the printer's text", build, program)
 			}
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/jscls/jscls/decode"
 	"github.com/jscls/jscls/internal/js/ast"
+	"github.com/jscls/jscls/internal/js/printer"
 	"github.com/jscls/jscls/internal/program/notes"
 	"github.com/jscls/jscls/internal/view/listing"
 )
@@ -54,7 +55,7 @@ func (q *query) nameableVariable(v *ast.Variable) (nameable, error) {
 	if v == nil {
 		return nameable{}, errors.New("this is no variable in the JavaScript: it only carries a value from one instruction to another")
 	}
-	if v.ReadOnly > 0 && (v.Origin == ast.Placeholder || q.builtIns[v.ReadOnly-1] != "") {
+	if v.ReadOnly > 0 && (v.Source == ast.Placeholder || q.builtIns[v.ReadOnly-1] != "") {
 		return q.nameableBuiltIn(v.ReadOnly - 1)
 	}
 	target, err := q.decompiled.tree.TargetOf(v)
@@ -123,11 +124,11 @@ func (q javaScriptView) nameAt(s spot) (nameable, error) {
 	switch n := token.Node; {
 	case token.Var != nil:
 		return q.nameableVariable(token.Var)
-	case n.Is(ast.String) && n.Has(ast.ReadOnly) && (n.Has(ast.Unresolved) || q.builtIns[int32(n.Num)] != ""):
-		return q.nameableBuiltIn(int32(n.Num))
+	case n.Is(ast.String) && n.Has(ast.ReadOnly) && (n.Has(ast.Unresolved) || q.builtIns[n.ReadOnlyRef()] != ""):
+		return q.nameableBuiltIn(n.ReadOnlyRef())
 	case q.functionWritten(s.A) != nil:
 		return q.nameableFunction(q.functionWritten(s.A).Index), nil
-	case token.Class == ast.PropertyToken:
+	case token.Class == printer.PropertyToken:
 		return nameable{}, errors.New("a property cannot be renamed, since the program looks it up by name; a method can be given a name of yours where it is defined")
 	}
 	return nameable{}, errNothingToName
@@ -164,8 +165,8 @@ func (q javaScriptView) commentAt(s spot) (notes.Target, error) {
 	}
 	for span := q.js.SpanAt(offset); span >= 0; span = q.js.Parents[span] {
 		n := q.js.Spans[span].Node
-		if n.Kind == ast.Declare && n.Kid(1).Is(ast.Closure) {
-			return notes.FunctionTarget(n.Kids[1].Func.Index), nil
+		if n.Kind == ast.Declare && n.Value().Is(ast.Closure) {
+			return notes.FunctionTarget(n.Value().Func().Index), nil
 		}
 		// A class whose constructor is spelt out is a statement, so that each can have a comment.
 		if f := listing.HeldBy(n); f != nil && n.Op != ast.Field && q.js.Holders[f.Index] == span {

@@ -9,6 +9,7 @@ import (
 	"github.com/jscls/jscls/internal/bytecode/ir"
 	"github.com/jscls/jscls/internal/bytecode/xref"
 	"github.com/jscls/jscls/internal/js/ast"
+	"github.com/jscls/jscls/internal/js/printer"
 	"github.com/jscls/jscls/internal/program/notes"
 	"github.com/jscls/jscls/internal/view/listing"
 )
@@ -203,7 +204,7 @@ func (q codeView) declaredBy(u registerUse, at ir.Value, statement int32) *ast.V
 	}
 	span := q.js.Spans[statement]
 	for _, token := range q.js.Tokens[q.js.TokenFrom(span.Start):q.js.TokenFrom(span.End)] {
-		if v := token.Var; v != nil && token.Role == ast.Writes && span.Node.Kind == ast.Expression &&
+		if v := token.Var; v != nil && token.Role == printer.Writes && span.Node.Kind == ast.Expression &&
 			v.Key.Kind == ast.Register && v.Key.Function == first.Function && v.Key.Index == first.Index {
 			return v
 		}

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/jscls/jscls/internal/js/ast"
+	"github.com/jscls/jscls/internal/js/printer"
 	"github.com/jscls/jscls/internal/program/notes"
 	"github.com/jscls/jscls/internal/view/listing"
 )
@@ -60,7 +60,7 @@ func TestNoRenameOrCommentChangesWhatTheProgramDoes(t *testing.T) {
 		_, set := notes.Load(d.Cache, "")
 		program := must(d.Program(t.Context()))
 		options := set.Apply(program)
-		if text := string(ast.NewPrinter(program).Program(options).Text); run(t, text) != want || !strings.Contains(text, "// ✎ throw 3") {
+		if text := string(printer.New(program).Program(options).Text); run(t, text) != want || !strings.Contains(text, "// ✎ throw 3") {
 			t.Errorf("%s: with the notes applied to its tree, it is\n%s", name, text)
 		}
 	}

@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/jscls/jscls/internal/base/parallel"
-	"github.com/jscls/jscls/internal/js/ast"
+	"github.com/jscls/jscls/internal/js/printer"
 	"github.com/jscls/jscls/internal/view/listing"
 )
 
@@ -80,7 +80,7 @@ func (q *query) lineMatch(view listing.View, n int, line *listing.Line, start, e
 	m.Location = q.lineStart(view, n)
 	m.Start, m.End = c.of(start), c.of(end)
 	function := q.view(view).functionOn(n)
-	if span, ok := line.At(int(start)); ok && span.Subject.Kind == listing.AboutToken && q.js.Tokens[span.Subject.A].Role != ast.Declares {
+	if span, ok := line.At(int(start)); ok && span.Subject.Kind == listing.AboutToken && q.js.Tokens[span.Subject.A].Role != printer.Declares {
 		function = q.js.Tokens[span.Subject.A].Func.Index
 	}
 	if function >= 0 {

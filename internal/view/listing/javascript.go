@@ -8,6 +8,7 @@ import (
 
 	"github.com/jscls/jscls/internal/base/safetext"
 	"github.com/jscls/jscls/internal/js/ast"
+	"github.com/jscls/jscls/internal/js/printer"
 	"github.com/jscls/jscls/internal/program/notes"
 )
 
@@ -185,21 +186,21 @@ func (js *JavaScript) keepKey(l *Line, token int32) (after string) {
 	return ""
 }
 
-func (js *JavaScript) look(token *ast.Token) (Style, Origin) {
+func (js *JavaScript) look(token *printer.Token) (Style, Origin) {
 	switch {
 	case token.Var != nil:
 		return js.Bindings[token.Var].Style, js.OriginOf(token.Var)
 	case token.Node == nil:
-	case token.Class == ast.PropertyToken || token.Class == ast.StringToken || token.Class == ast.NumberToken:
+	case token.Class == printer.PropertyToken || token.Class == printer.StringToken || token.Class == printer.NumberToken:
 		style, origin := Property, js.OriginOfLeaf(token.Node)
 		switch {
 		case token.Node.Has(ast.Unresolved):
 			style = Doubtful
-		case token.Class != ast.PropertyToken && origin == Own:
+		case token.Class != printer.PropertyToken && origin == Own:
 			style = Uncoloured
-		case token.Class == ast.StringToken:
+		case token.Class == printer.StringToken:
 			style = String
-		case token.Class == ast.NumberToken:
+		case token.Class == printer.NumberToken:
 			style = Number
 		case js.Text[token.End] == '(':
 			style = FunctionName
@@ -213,11 +214,11 @@ func (js *JavaScript) look(token *ast.Token) (Style, Origin) {
 func (js *JavaScript) OriginOf(v *ast.Variable) Origin {
 	given, isRenamed := js.Overlay.Names[v]
 	switch {
-	case given.Note != nil, js.builtIns[v.ReadOnly-1] != "", v.Origin == ast.FromUser:
+	case given.Note != nil, js.builtIns[v.ReadOnly-1] != "", v.Source == ast.FromUser:
 		return Users
-	case isRenamed, v.Origin == ast.MadeUp, v.Origin == ast.Placeholder:
+	case isRenamed, v.Source == ast.MadeUp, v.Source == ast.Placeholder:
 		return MadeUp
-	case v.Origin == ast.InferredName:
+	case v.Source == ast.InferredName:
 		return Inferred
 	}
 	return Own
@@ -226,7 +227,7 @@ func (js *JavaScript) OriginOf(v *ast.Variable) Origin {
 // OriginOfLeaf says whose word a string, a key or a number is.
 func (js *JavaScript) OriginOfLeaf(n *ast.Node) Origin {
 	switch {
-	case n.Has(ast.ByUser), n.Kind == ast.String && n.Has(ast.ReadOnly) && js.builtIns[int32(n.Num)] != "":
+	case n.Has(ast.ByUser), n.Kind == ast.String && n.Has(ast.ReadOnly) && js.builtIns[n.ReadOnlyRef()] != "":
 		return Users
 	case n.Has(ast.Unresolved):
 		return MadeUp

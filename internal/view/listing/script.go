@@ -6,12 +6,13 @@ import (
 	"sort"
 
 	"github.com/jscls/jscls/internal/js/ast"
+	"github.com/jscls/jscls/internal/js/printer"
 )
 
 // Script is a program's printed text, with the ways from the text to the tree and back. It
 // is printed once: the user's names and comments are put in as each line is made.
 type Script struct {
-	*ast.Output
+	*printer.Output
 	Program  *ast.Program
 	Bindings map[*ast.Variable]*Binding
 	// Parents has the span around each span, or -1.
@@ -33,7 +34,7 @@ type Binding struct {
 
 // NewScript prints a program.
 func NewScript(program *ast.Program) *Script {
-	s := &Script{Program: program, Output: ast.NewPrinter(program).Program(ast.Options{Tokens: true, ExpressionSpans: true})}
+	s := &Script{Program: program, Output: printer.New(program).Program(printer.Options{Tokens: true, ExpressionSpans: true})}
 	s.findLines()
 	s.findBindings()
 	s.linkSpans()
@@ -66,21 +67,21 @@ func (s *Script) findBindings() {
 			s.Bindings[token.Var] = b
 		}
 		switch b.Tokens = append(b.Tokens, int32(i)); {
-		case token.Role == ast.Writes:
+		case token.Role == printer.Writes:
 			b.Writes++
-		case token.Role == ast.Declares && b.Declaration < 0:
+		case token.Role == printer.Declares && b.Declaration < 0:
 			b.Declaration = int32(i)
 		}
 	}
 }
 
-func styleOf(token *ast.Token) Style {
+func styleOf(token *printer.Token) Style {
 	switch {
-	case token.Var.Origin == ast.Placeholder:
+	case token.Var.Source == ast.Placeholder:
 		return Doubtful
-	case token.Class == ast.LabelToken:
+	case token.Class == printer.LabelToken:
 		return Label
-	case token.Class == ast.PropertyToken:
+	case token.Class == printer.PropertyToken:
 		return Property
 	}
 	return Register
@@ -100,7 +101,7 @@ func (s *Script) linkSpans() {
 				s.Holders[f.Index] = int32(i)
 			}
 			for _, parameter := range f.Params {
-				ast.EachTarget(parameter, func(n *ast.Node) { s.restyle(n.Var, Parameter) })
+				ast.EachTarget(parameter, func(n *ast.Node) { s.restyle(n.Var(), Parameter) })
 			}
 			s.restyle(f.Self, FunctionName)
 		}
@@ -113,16 +114,16 @@ func IsClass(n *ast.Node) bool { return n.Is(ast.Class) || n.Is(ast.DeclareClass
 
 // HeldBy returns the function that a node spells, or nil. A class has its constructor, and a field its initializer.
 func HeldBy(n *ast.Node) *ast.Function {
-	if n.Kind == ast.Property && n.Op != ast.Field && n.Op != ast.Init && n.Kid(1).Is(ast.Closure) {
-		return n.Kids[1].Func
+	if n.Kind == ast.Property && n.Op != ast.Field && n.Op != ast.Init && n.Value().Is(ast.Closure) {
+		return n.Value().Func()
 	}
-	return n.Func
+	return n.Func()
 }
 
 func (s *Script) styleDeclared(n *ast.Node) {
-	v := n.Var
+	v := n.Var()
 	if n.Kind == ast.Declare {
-		v, n = n.Kids[0].Var, n.Kid(1)
+		v, n = n.Target().Var(), n.Value()
 	}
 	switch {
 	case IsClass(n):

@@ -4,6 +4,7 @@ import (
 	"io"
 
 	"github.com/jscls/jscls/internal/js/ast"
+	"github.com/jscls/jscls/internal/js/printer"
 	"github.com/jscls/jscls/internal/view/listing"
 )
 
@@ -28,17 +29,17 @@ func JavaScript(w io.Writer, s *Subject, f *ast.Function, colour bool) error {
 	return err
 }
 
-var tokenStyles = map[ast.TokenClass]listing.Style{
-	ast.KeywordToken: listing.Keyword, ast.PropertyToken: listing.Property, ast.LabelToken: listing.Label,
-	ast.StringToken: listing.String, ast.RegExpToken: listing.String, ast.NumberToken: listing.Number,
-	ast.CommentToken: listing.Comment, ast.UserCommentToken: listing.Comment,
+var tokenStyles = map[printer.TokenClass]listing.Style{
+	printer.KeywordToken: listing.Keyword, printer.PropertyToken: listing.Property, printer.LabelToken: listing.Label,
+	printer.StringToken: listing.String, printer.RegExpToken: listing.String, printer.NumberToken: listing.Number,
+	printer.CommentToken: listing.Comment, printer.UserCommentToken: listing.Comment,
 }
 
-func colourOf(token ast.Token) string {
+func colourOf(token printer.Token) string {
 	const italic, underlined = "3", "4"
 	origin := ast.FromCache
 	if token.Var != nil {
-		origin = token.Var.Origin
+		origin = token.Var.Source
 	}
 	switch {
 	case origin == ast.MadeUp:

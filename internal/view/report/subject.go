@@ -9,6 +9,7 @@ import (
 	"github.com/jscls/jscls/internal/base/safetext"
 	"github.com/jscls/jscls/internal/cache/load"
 	"github.com/jscls/jscls/internal/js/ast"
+	"github.com/jscls/jscls/internal/js/printer"
 	"github.com/jscls/jscls/internal/lift"
 	"github.com/jscls/jscls/internal/program/notes"
 )
@@ -21,8 +22,8 @@ type Subject struct {
 	// JS is nil until SetProgram is called.
 	JS *lift.Program
 
-	comments ast.Options
-	printer  *ast.Printer
+	comments printer.Options
+	printer  *printer.Printer
 	names    *place.Names
 }
 
@@ -32,9 +33,9 @@ func (s *Subject) SetProgram(program *lift.Program) {
 }
 
 // Printer prints the subject's JavaScript.
-func (s *Subject) Printer() *ast.Printer {
+func (s *Subject) Printer() *printer.Printer {
 	if s.printer == nil {
-		s.printer = ast.NewPrinter(s.JS.Program)
+		s.printer = printer.New(s.JS.Program)
 	}
 	return s.printer
 }

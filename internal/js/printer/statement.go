@@ -1,19 +1,20 @@
-package ast
+package printer
 
 import (
 	"strings"
 
 	"github.com/jscls/jscls/internal/base/safetext"
+	"github.com/jscls/jscls/internal/js/ast"
 )
 
-func (w *writer) program(program *Program) {
+func (w *writer) program(program *ast.Program) {
 	w.noteFunctionComment(program.Main, nil)
 	hasHeader := len(w.comments)+len(program.Header) > 0
 	for _, comment := range program.Header {
-		w.commentLines(comment.Text, commentClass(comment), comment, w.in)
+		w.commentLines(comment.Text(), commentClass(comment), comment, w.in)
 	}
 	w.flushComments()
-	if main := program.Main; main.Body != nil && (main.UseStrict || len(main.Body.Kids) > 0) {
+	if main := program.Main; main.Body != nil && (main.UseStrict || len(main.Body.Statements()) > 0) {
 		if hasHeader {
 			w.blankLine()
 		}
@@ -25,95 +26,95 @@ func (w *writer) program(program *Program) {
 func (w *writer) contents(p part) {
 	w.in = p.in
 	switch {
-	case p.node.Kind != Block:
-		w.statements(p.node.Kids[1:])
+	case p.node.Kind != ast.Block:
+		w.statements(p.node.List())
 		return
 	case p.isBody && p.in.UseStrict:
 		u := w.startUnit()
 		w.token(`"use strict"`, StringToken, nil)
 		w.text(";")
 		w.layOut(u)
-		if len(p.node.Kids) > 0 {
+		if len(p.node.Statements()) > 0 {
 			w.blankLine()
 		}
 	}
-	w.statements(p.node.Kids)
+	w.statements(p.node.Statements())
 }
 
-func (w *writer) statements(list []*Node) {
-	var previous *Node
+func (w *writer) statements(list []*ast.Node) {
+	var previous *ast.Node
 	previousStandsApart := false
 	for _, n := range list {
 		u := w.startUnit()
 		w.statement(n)
 		standsApart := isDefinition(n) || w.hasFunctionBody && (w.Indent == 0 || definesFunction(n))
-		if previous != nil && previous.Kind != Comment && (standsApart || previousStandsApart || startsParagraph(previous, n)) {
+		if previous != nil && previous.Kind != ast.Comment && (standsApart || previousStandsApart || startsParagraph(previous, n)) {
 			w.blankLine()
 		}
 		w.flushComments()
 		w.layOut(u)
-		if n.Is(Case) && !isCaseBraced(n) {
+		if n.Is(ast.Case) && !isCaseBraced(n) {
 			w.Indent++
-			w.statements(n.Kids[1].Kids)
+			w.statements(n.Body().Statements())
 			w.Indent--
 		}
 		previous, previousStandsApart = n, standsApart
 	}
 }
 
-func isDefinition(n *Node) bool {
-	return n.Is(DeclareFunction) || n.Is(DeclareClass) || n.Is(ExportDefault) || n != nil && isMethod(n)
+func isDefinition(n *ast.Node) bool {
+	return n.Is(ast.DeclareFunction) || n.Is(ast.DeclareClass) || n.Is(ast.ExportDefault) || n != nil && n.IsMethod()
 }
 
-func definesFunction(n *Node) bool {
-	if n.Is(Expression) && n.Kids[0].Is(Assign) {
-		n = n.Kids[0]
+func definesFunction(n *ast.Node) bool {
+	if n.Is(ast.Expression) && n.Value().Is(ast.Assign) {
+		n = n.Value()
 	}
-	return (n.Is(Declare) || n.Is(Assign) || n.Is(Property)) && (n.Kid(1).Is(Closure) || n.Kid(1).Is(Class))
+	return (n.Is(ast.Declare) || n.Is(ast.Assign) || n.Is(ast.Property)) && (n.Value().Is(ast.Closure) || n.Value().Is(ast.Class))
 }
 
 // startsParagraph is true after the imports, and where declarations follow a compound statement.
-func startsParagraph(previous, n *Node) bool {
+func startsParagraph(previous, n *ast.Node) bool {
 	switch previous.Kind {
-	case If, For, ForIn, ForOf, DoWhile, Switch, Try, Labelled:
-		return n.Is(Declare)
+	case ast.If, ast.For, ast.ForIn, ast.ForOf, ast.DoWhile, ast.Switch, ast.Try, ast.Labelled:
+		return n.Is(ast.Declare)
 	}
 	return isImport(previous) && !isImport(n)
 }
 
-func isImport(n *Node) bool {
-	if !n.Is(Declare) {
-		return n.Is(Import)
+func isImport(n *ast.Node) bool {
+	if !n.Is(ast.Declare) {
+		return n.Is(ast.Import)
 	}
-	value := n.Kid(1)
-	for value.Is(Member) || value.Is(Call) && len(value.Kids) == 2 && !isRequire(value) {
-		if value.Kind == Call && value.Kids[0].Kind == Identifier {
-			value = value.Kids[1]
+	value := n.Value()
+	for value.Is(ast.Member) || value.Is(ast.Call) && len(value.Parts()) == 2 && !isRequire(value) {
+		if value.Kind == ast.Call && value.Callee().Kind == ast.Identifier {
+			value = value.Args()[0]
 		} else {
-			value = value.Kids[0]
+			value = value.Head()
 		}
 	}
 	return isRequire(value)
 }
 
-func isRequire(n *Node) bool {
-	return n.Is(Call) && len(n.Kids) == 2 && n.Kids[0].Is(Identifier) && n.Kids[0].Var.Name == "require"
+func isRequire(n *ast.Node) bool {
+	return n.Is(ast.Call) && len(n.Parts()) == 2 && n.Callee().Is(ast.Identifier) && n.Callee().Var().Name == "require"
 }
 
-func commentClass(n *Node) TokenClass {
-	if n.Has(ByUser) {
+func commentClass(n *ast.Node) TokenClass {
+	if n.Has(ast.ByUser) {
 		return UserCommentToken
 	}
 	return CommentToken
 }
 
-func (w *writer) noteComment(text string, n *Node) {
+func (w *writer) noteComment(text string, n *ast.Node) {
 	if text != "" {
 		w.comments = append(w.comments, pendingComment{text, n, w.in})
 	}
 }
 
-func (w *writer) noteFunctionComment(f *Function, n *Node) {
+func (w *writer) noteFunctionComment(f *ast.Function, n *ast.Node) {
 	if w.FunctionComment != nil && f != nil && f != w.commented {
 		w.noteComment(w.FunctionComment(f), n)
 	}
@@ -126,7 +127,7 @@ func (w *writer) flushComments() {
 	w.comments = w.comments[:0]
 }
 
-func (w *writer) commentLines(text string, class TokenClass, n *Node, in *Function) {
+func (w *writer) commentLines(text string, class TokenClass, n *ast.Node, in *ast.Function) {
 	for line := range strings.Lines(text) {
 		w.newLine(w.Indent)
 		start := len(w.out.Text)
@@ -146,7 +147,7 @@ func commentLine(line string, class TokenClass) string {
 }
 
 // inlineComment writes a comment inside a group, which it breaks. It leaves the last line open.
-func (w *writer) inlineComment(text string, class TokenClass, n *Node) {
+func (w *writer) inlineComment(text string, class TokenClass, n *ast.Node) {
 	w.forced++
 	for i, line := range strings.Split(strings.TrimRight(text, "\n"), "\n") {
 		if i > 0 {
@@ -156,91 +157,91 @@ func (w *writer) inlineComment(text string, class TokenClass, n *Node) {
 	}
 }
 
-func (w *writer) statement(n *Node) {
+func (w *writer) statement(n *ast.Node) {
 	switch {
-	case n.Is(Property):
+	case n.Is(ast.Property):
 		w.classMember(n)
 		return
 	case n == nil || !n.Kind.IsStatement():
 		w.expression(n, precedenceLowest)
 		return
-	case w.StatementComment != nil && n.Kind != Comment:
+	case w.StatementComment != nil && n.Kind != ast.Comment:
 		w.noteComment(w.StatementComment(n, w.in), n)
 	}
 	w.startSpan(n)
-	if n.Has(Exported) {
+	if n.Has(ast.Exported) {
 		w.keywordAndSpace("export", n)
 	}
 	switch n.Kind {
-	case Block:
+	case ast.Block:
 		w.block(n)
-	case Expression:
-		w.expressionStatement(n.Kids[0])
-	case Declare:
+	case ast.Expression:
+		w.expressionStatement(n.Value())
+	case ast.Declare:
 		w.declaration(n)
 		w.text(";")
-	case DeclareFunction:
-		w.function(n, n.Var)
-	case DeclareClass:
+	case ast.DeclareFunction:
+		w.function(n, n.Var())
+	case ast.DeclareClass:
 		w.class(n)
-	case If:
+	case ast.If:
 		w.ifStatement(n)
-	case For:
+	case ast.For:
 		w.forLoop(n)
-	case DoWhile:
+	case ast.DoWhile:
 		w.keywordAndSpace("do", n)
-		w.block(n.Kids[0])
+		w.block(n.Body())
 		w.text(" ")
-		w.head("while", n, n.Kids[1])
+		w.head("while", n, n.Test())
 		w.text(";")
-	case ForIn, ForOf:
+	case ast.ForIn, ast.ForOf:
 		w.forEachLoop(n)
-	case Switch:
-		w.head("switch", n, n.Kids[0])
+	case ast.Switch:
+		w.head("switch", n, n.Discriminant())
 		w.text(" ")
 		w.members(n)
-	case Case:
+	case ast.Case:
 		w.caseLabel(n)
-	case Try:
+	case ast.Try:
 		w.tryStatement(n)
-	case Return:
+	case ast.Return:
 		w.exit("return", n)
-	case Throw:
+	case ast.Throw:
 		w.exit("throw", n)
-	case Break:
+	case ast.Break:
 		w.jump("break", n)
-	case Continue:
+	case ast.Continue:
 		w.jump("continue", n)
-	case Labelled:
-		w.variable(n.Var, n, Declares)
+	case ast.Labelled:
+		w.variable(n.Var(), n, Declares)
 		w.text(": ")
-		w.statement(n.Kids[0])
-	case With:
-		w.head("with", n, n.Kids[0])
+		w.statement(n.Body())
+	case ast.With:
+		w.head("with", n, n.Object())
 		w.text(" ")
-		w.block(n.Kids[1])
-	case Debugger:
+		w.block(n.Body())
+	case ast.Debugger:
 		w.keyword("debugger", n)
 		w.text(";")
-	case Comment:
+	case ast.Comment:
 		g := w.open()
-		w.inlineComment(n.Text, commentClass(n), n)
+		w.inlineComment(n.Text(), commentClass(n), n)
 		w.close(g)
-	case Import, Export:
+	case ast.Import, ast.Export:
 		w.importOrExport(n)
-	case Specifier:
-		w.specifier(n, Export)
-	case ExportDefault:
+	case ast.Specifier:
+		w.specifier(n, ast.Export)
+	case ast.ExportDefault:
 		w.exportDefault(n)
 	}
 	w.endSpan()
 }
 
-func (w *writer) block(n *Node) {
+func (w *writer) block(n *ast.Node) {
 	switch {
-	case !n.Is(Block):
-		w.body(part{node: &Node{Kind: Block, Kids: []*Node{n}}, in: w.in})
-	case len(n.Kids) == 0:
+	case !n.Is(ast.Block):
+		w.body(part{node: ast.Make(ast.Block, n), in: w.in})
+	case len(n.Statements()) == 0:
 		w.text("{}")
 	default:
 		w.body(part{node: n, in: w.in})
@@ -248,17 +249,17 @@ func (w *writer) block(n *Node) {
 }
 
 // members writes the braces of a switch or class, whose first kid stands before them.
-func (w *writer) members(n *Node) {
-	if len(n.Kids) <= 1 {
+func (w *writer) members(n *ast.Node) {
+	if len(n.Parts()) <= 1 {
 		w.text("{}")
 		return
 	}
 	w.body(part{node: n, in: w.in})
 }
 
-func (w *writer) expressionStatement(n *Node) {
+func (w *writer) expressionStatement(n *ast.Node) {
 	w.statementStart = len(w.flat)
-	if n.Is(String) || n.Is(Assign) && n.Kids[0].Is(ObjectPattern) {
+	if n.Is(ast.String) || n.Is(ast.Assign) && n.Target().Is(ast.ObjectPattern) {
 		w.bracketed(n)
 	} else {
 		w.effect(n)
@@ -266,57 +267,57 @@ func (w *writer) expressionStatement(n *Node) {
 	w.text(";")
 }
 
-func (w *writer) declaration(n *Node) {
+func (w *writer) declaration(n *ast.Node) {
 	w.keywordAndSpace(n.Op.String(), n)
 	w.declarator(n)
 }
 
-func (w *writer) declarator(n *Node) {
+func (w *writer) declarator(n *ast.Node) {
 	start := len(w.flat)
-	w.pattern(n.Kids[0], Declares)
-	if value := n.Kid(1); value != nil {
+	w.pattern(n.First(), Declares)
+	if value := n.Value(); value != nil {
 		w.text(" ")
 		w.token("=", OperatorToken, n)
-		w.assigned(value, start, n.Kids[0].Is(ObjectPattern) || n.Kids[0].Is(ArrayPattern))
+		w.assigned(value, start, n.Target().Is(ast.ObjectPattern) || n.Target().Is(ast.ArrayPattern))
 	}
 }
 
 // head writes a keyword and the expression in brackets after it.
-func (w *writer) head(keyword string, n, test *Node) {
+func (w *writer) head(keyword string, n, test *ast.Node) {
 	w.keyword(keyword, n)
 	w.text(" ")
 	w.inBrackets(func() { w.unindented(test, precedenceLowest) })
 }
 
-func (w *writer) ifStatement(n *Node) {
-	w.head("if", n, n.Kids[0])
+func (w *writer) ifStatement(n *ast.Node) {
+	w.head("if", n, n.Test())
 	w.text(" ")
-	w.block(n.Kids[1])
-	otherwise := n.Kid(2)
+	w.block(n.Then())
+	otherwise := n.Else()
 	if otherwise == nil {
 		return
 	}
 	w.text(" ")
 	w.keywordAndSpace("else", n)
-	if otherwise.Kind == Block && len(otherwise.Kids) == 1 && otherwise.Kids[0].Is(If) {
-		otherwise = otherwise.Kids[0]
+	if otherwise.Kind == ast.Block && len(otherwise.Statements()) == 1 && otherwise.Statements()[0].Is(ast.If) {
+		otherwise = otherwise.Statements()[0]
 	}
 	// A comment needs a line of its own before the `if`.
-	if otherwise.Kind == If && (w.StatementComment == nil || w.StatementComment(otherwise, w.in) == "") {
+	if otherwise.Kind == ast.If && (w.StatementComment == nil || w.StatementComment(otherwise, w.in) == "") {
 		w.statement(otherwise)
 	} else {
 		w.block(otherwise)
 	}
 }
 
-func (w *writer) forLoop(n *Node) {
-	init, test, update := n.Kids[0], n.Kids[1], n.Kids[2]
-	if init.Is(Block) && len(init.Kids) == 0 {
+func (w *writer) forLoop(n *ast.Node) {
+	init, test, update := n.Init(), n.Test(), n.Step()
+	if init.Is(ast.Block) && len(init.Statements()) == 0 {
 		init = nil
 	}
 	if init == nil && update == nil {
 		if test == nil {
-			test = &Node{Kind: True, At: n.At}
+			test = ast.Make(ast.True).From(n)
 		}
 		w.head("while", n, test)
 	} else {
@@ -337,20 +338,20 @@ func (w *writer) forLoop(n *Node) {
 		})
 	}
 	w.text(" ")
-	w.block(n.Kids[3])
+	w.block(n.Body())
 }
 
-func (w *writer) forInit(n *Node) {
+func (w *writer) forInit(n *ast.Node) {
 	w.inForInit, w.forStart = true, len(w.flat)
 	switch {
 	case n == nil:
-	case n.Kind == Declare:
+	case n.Kind == ast.Declare:
 		w.declaration(n)
-	case n.Kind == Block:
+	case n.Kind == ast.Block:
 		g := w.open()
-		w.declaration(n.Kids[0])
+		w.declaration(n.Statements()[0])
 		w.indent()
-		for _, declare := range n.Kids[1:] {
+		for _, declare := range n.Statements()[1:] {
 			w.text(",")
 			w.line()
 			w.declarator(declare)
@@ -362,73 +363,73 @@ func (w *writer) forInit(n *Node) {
 	w.inForInit = false
 }
 
-func (w *writer) forEachLoop(n *Node) {
+func (w *writer) forEachLoop(n *ast.Node) {
 	w.keywordAndSpace("for", n)
-	if n.Has(Awaited) {
+	if n.Has(ast.Awaited) {
 		w.keywordAndSpace("await", n)
 	}
 	w.text("(")
 	w.forStart = len(w.flat)
-	if target := n.Kids[0]; target.Is(Declare) {
+	if target := n.Target(); target.Is(ast.Declare) {
 		w.declaration(target)
 	} else {
 		w.pattern(target, Writes)
 	}
 	w.text(" ")
-	if n.Kind == ForIn {
+	if n.Kind == ast.ForIn {
 		w.keywordAndSpace("in", n)
 	} else {
 		w.keywordAndSpace("of", n)
 	}
-	w.expression(n.Kids[1], precedenceAssign)
+	w.expression(n.Object(), precedenceAssign)
 	w.text(") ")
-	w.block(n.Kids[2])
+	w.block(n.Body())
 }
 
-func isCaseBraced(n *Node) bool {
-	body := n.Kids[1].Kids
-	return len(body) == 1 && body[0].Is(Block)
+func isCaseBraced(n *ast.Node) bool {
+	body := n.Body().Statements()
+	return len(body) == 1 && body[0].Is(ast.Block)
 }
 
-func (w *writer) caseLabel(n *Node) {
-	if n.Kids[0] == nil {
+func (w *writer) caseLabel(n *ast.Node) {
+	if n.Test() == nil {
 		w.keyword("default", n)
 	} else {
 		w.keywordAndSpace("case", n)
-		w.expression(n.Kids[0], precedenceLowest)
+		w.expression(n.Test(), precedenceLowest)
 	}
 	w.text(":")
 	if isCaseBraced(n) {
 		w.text(" ")
-		w.block(n.Kids[1].Kids[0])
+		w.block(n.Body().Statements()[0])
 	}
 }
 
-func (w *writer) tryStatement(n *Node) {
+func (w *writer) tryStatement(n *ast.Node) {
 	w.keywordAndSpace("try", n)
-	w.block(n.Kids[0])
-	if handler := n.Kid(2); handler != nil {
+	w.block(n.Body())
+	if handler := n.Catch(); handler != nil {
 		w.text(" ")
 		w.keywordAndSpace("catch", n)
-		if parameter := n.Kids[1]; parameter != nil {
+		if parameter := n.CatchParam(); parameter != nil {
 			w.text("(")
 			w.pattern(parameter, Declares)
 			w.text(") ")
 		}
 		w.block(handler)
 	}
-	if finalizer := n.Kid(3); finalizer != nil {
+	if finalizer := n.Finally(); finalizer != nil {
 		w.text(" ")
 		w.keywordAndSpace("finally", n)
 		w.block(finalizer)
 	}
 }
 
-func (w *writer) exit(keyword string, n *Node) {
+func (w *writer) exit(keyword string, n *ast.Node) {
 	w.keyword(keyword, n)
-	if value := n.Kid(0); value != nil {
+	if value := n.Value(); value != nil {
 		w.text(" ")
-		if value.Kind == Binary && !endsWithLiteralBody(value) || value.Kind == Sequence {
+		if value.Kind == ast.Binary && !endsWithLiteralBody(value) || value.Kind == ast.Sequence {
 			g := w.open()
 			w.indent()
 			w.breakable(mark{kind: lineMark, before: '('})
@@ -443,11 +444,11 @@ func (w *writer) exit(keyword string, n *Node) {
 	w.text(";")
 }
 
-func (w *writer) jump(keyword string, n *Node) {
+func (w *writer) jump(keyword string, n *ast.Node) {
 	w.keyword(keyword, n)
-	if n.Var != nil {
+	if n.Var() != nil {
 		w.text(" ")
-		w.variable(n.Var, n, Reads)
+		w.variable(n.Var(), n, Reads)
 	}
 	w.text(";")
 }

@@ -1,14 +1,16 @@
-package ast
+package printer
 
-func (w *writer) unary(n *Node) {
-	operand := n.Kids[0]
-	if n.Op >= TypeOf {
+import "github.com/jscls/jscls/internal/js/ast"
+
+func (w *writer) unary(n *ast.Node) {
+	operand := n.Operand()
+	if n.Op >= ast.TypeOf {
 		w.keywordAndSpace(n.Op.String(), n)
 	} else {
 		w.token(n.Op.String(), OperatorToken, n)
 	}
 	switch {
-	case operand.Is(Binary):
+	case operand.Is(ast.Binary):
 		w.bracketedOperands(operand)
 	case operand != nil && n.Op == leadingSign(operand):
 		w.bracketed(operand)
@@ -18,72 +20,72 @@ func (w *writer) unary(n *Node) {
 }
 
 // leadingSign is Plus or Negate if a unary expression starts with that character.
-func leadingSign(n *Node) Op {
+func leadingSign(n *ast.Node) ast.Op {
 	switch {
-	case n.Kind == Unary && (n.Op == Plus || n.Op == Negate):
+	case n.Kind == ast.Unary && (n.Op == ast.Plus || n.Op == ast.Negate):
 		return n.Op
-	case n.Kind == Update && n.Has(Prefix) && n.Op == Add:
-		return Plus
-	case n.Kind == Update && n.Has(Prefix), isNegative(n):
-		return Negate
+	case n.Kind == ast.Update && n.Has(ast.Prefix) && n.Op == ast.Add:
+		return ast.Plus
+	case n.Kind == ast.Update && n.Has(ast.Prefix), isNegative(n):
+		return ast.Negate
 	}
-	return NoOp
+	return ast.NoOp
 }
 
-func (w *writer) bracketedOperands(n *Node) {
+func (w *writer) bracketedOperands(n *ast.Node) {
 	w.inBrackets(func() { w.operands(n, false) })
 }
 
-func (w *writer) update(n *Node) {
+func (w *writer) update(n *ast.Node) {
 	operator := "++"
-	if n.Op == Subtract {
+	if n.Op == ast.Subtract {
 		operator = "--"
 	}
-	if n.Has(Prefix) {
+	if n.Has(ast.Prefix) {
 		w.token(operator, OperatorToken, n)
 	}
-	w.pattern(n.Kids[0], Writes)
-	if !n.Has(Prefix) {
+	w.pattern(n.Target(), Writes)
+	if !n.Has(ast.Prefix) {
 		w.token(operator, OperatorToken, n)
 	}
 }
 
-func (w *writer) yield(n *Node) {
-	if n.Has(Delegate) {
+func (w *writer) yield(n *ast.Node) {
+	if n.Has(ast.Delegate) {
 		w.keyword("yield*", n)
 	} else {
 		w.keyword("yield", n)
 	}
-	if operand := n.Kid(0); operand != nil {
+	if operand := n.Operand(); operand != nil {
 		w.text(" ")
 		w.item(operand)
 	}
 }
 
 // continuesRun reports whether a left operand reads as part of its parent's run of operators.
-func continuesRun(parent, left Op) bool {
+func continuesRun(parent, left ast.Op) bool {
 	level := binaryPrecedences[parent]
 	switch {
 	case level != binaryPrecedences[left], level == precedencePower, level == precedenceEquality, level == precedenceShift:
 		return false
 	case level == precedenceProduct:
-		return parent == left && parent != Remainder
+		return parent == left && parent != ast.Remainder
 	}
 	return true
 }
 
 // operands writes a run of operators, with its lines in the group that is open.
-func (w *writer) operands(n *Node, indents bool) {
+func (w *writer) operands(n *ast.Node, indents bool) {
 	base := len(w.links)
-	for link := n; ; link = link.Kids[0] {
+	for link := n; ; link = link.Left() {
 		w.links = append(w.links, link)
 		w.startExpression(link)
-		if left := link.Kids[0]; !left.Is(Binary) || !continuesRun(link.Op, left.Op) || w.wouldBeMisread(left) {
+		if left := link.Left(); !left.Is(ast.Binary) || !continuesRun(link.Op, left.Op) || w.wouldBeMisread(left) {
 			break
 		}
 	}
 	first := w.links[len(w.links)-1]
-	w.operand(first.Kids[0], first.Op, true)
+	w.operand(first.Left(), first.Op, true)
 	indents = indents && !endsWithLiteralBody(n)
 	if indents {
 		w.indent()
@@ -91,7 +93,7 @@ func (w *writer) operands(n *Node, indents bool) {
 	for i := len(w.links) - 1; i >= base; i-- {
 		link := w.links[i]
 		w.text(" ")
-		if link.Op == In || link.Op == InstanceOf {
+		if link.Op == ast.In || link.Op == ast.InstanceOf {
 			w.keyword(link.Op.String(), link)
 		} else {
 			w.token(link.Op.String(), OperatorToken, link)
@@ -101,7 +103,7 @@ func (w *writer) operands(n *Node, indents bool) {
 		} else {
 			w.line()
 		}
-		w.operand(link.Kids[1], link.Op, false)
+		w.operand(link.Right(), link.Op, false)
 		w.endExpression(link)
 	}
 	if indents {
@@ -111,18 +113,18 @@ func (w *writer) operands(n *Node, indents bool) {
 }
 
 // endsWithLiteralBody is true of `a || { b }`, which breaks inside its braces.
-func endsWithLiteralBody(n *Node) bool {
-	right := n.Kids[1]
-	return n.Op.IsLogical() && (right.Is(Object) || right.Is(Array)) && len(right.Kids) > 0
+func endsWithLiteralBody(n *ast.Node) bool {
+	right := n.Right()
+	return n.Op.IsLogical() && (right.Is(ast.Object) || right.Is(ast.Array)) && len(right.Parts()) > 0
 }
 
-func (w *writer) operand(n *Node, of Op, isLeft bool) {
+func (w *writer) operand(n *ast.Node, of ast.Op, isLeft bool) {
 	level := binaryPrecedences[of]
 	switch {
-	case !n.Is(Binary):
-		if of == Power && isLeft {
+	case !n.Is(ast.Binary):
+		if of == ast.Power && isLeft {
 			w.expression(n, precedenceUpdate)
-		} else if n.Is(Await) {
+		} else if n.Is(ast.Await) {
 			w.bracketed(n)
 		} else {
 			w.expression(n, precedenceUnary)
@@ -136,15 +138,15 @@ func (w *writer) operand(n *Node, of Op, isLeft bool) {
 	}
 }
 
-func isClearerInBrackets(inner, outer Op) bool {
-	return inner.IsLogical() || BitOr <= outer && outer <= ShiftRightUnsigned ||
-		inner == Remainder && binaryPrecedences[outer] == precedenceSum
+func isClearerInBrackets(inner, outer ast.Op) bool {
+	return inner.IsLogical() || ast.BitOr <= outer && outer <= ast.ShiftRightUnsigned ||
+		inner == ast.Remainder && binaryPrecedences[outer] == precedenceSum
 }
 
-func (w *writer) conditional(n *Node, indentsTest bool) {
+func (w *writer) conditional(n *ast.Node, indentsTest bool) {
 	w.startExpression(n)
 	defer w.endExpression(n)
-	if test := n.Kids[0]; test.Is(Binary) && test.Op != Coalesce && !w.wouldBeMisread(test) {
+	if test := n.Test(); test.Is(ast.Binary) && test.Op != ast.Coalesce && !w.wouldBeMisread(test) {
 		g := w.open()
 		w.operands(test, indentsTest)
 		w.close(g)
@@ -157,8 +159,8 @@ func (w *writer) conditional(n *Node, indentsTest bool) {
 		w.token(operator, OperatorToken, n)
 		w.text(" ")
 		w.indent()
-		switch branch := n.Kids[i+1]; {
-		case !branch.Is(Conditional):
+		switch branch := n.Parts()[i+1]; {
+		case !branch.Is(ast.Conditional):
 			g := w.open()
 			w.unindented(branch, precedenceAssign)
 			w.close(g)

@@ -1,6 +1,10 @@
-package ast
+package printer
 
-import "cmp"
+import (
+	"cmp"
+
+	"github.com/jscls/jscls/internal/js/ast"
+)
 
 // A statement is first written on one line, with marks where it could be broken, and then
 // copied out. What is between the braces of a block has no bearing on the layout around it, so
@@ -47,8 +51,8 @@ type mark struct {
 
 // part is a node that a mark refers to.
 type part struct {
-	node *Node
-	in   *Function
+	node *ast.Node
+	in   *ast.Function
 	// isBody says that the node is the body of the function that it is in.
 	isBody bool
 }
@@ -72,10 +76,10 @@ type writer struct {
 	tokens    []Token
 	frames    []frame
 	openSpans []int
-	links     []*Node
+	links     []*ast.Node
 
 	// The state of the statement that is being written on one line.
-	in       *Function
+	in       *ast.Function
 	forced   int // counts the line breaks that must be taken
 	comments []pendingComment
 	// Where in flat something starts that a `{`, `function` or `let` would be misread at.
@@ -84,16 +88,16 @@ type writer struct {
 	// hugPoint is the mark at which the last function, object or array opens.
 	hugPoint int
 	// commented is the function whose comment has been placed already.
-	commented *Function
+	commented *ast.Function
 }
 
 type pendingComment struct {
 	text string
-	node *Node
-	in   *Function
+	node *ast.Node
+	in   *ast.Function
 }
 
-func (p *Printer) newWriter(in *Function, options Options) *writer {
+func (p *Printer) newWriter(in *ast.Function, options Options) *writer {
 	options.Width = cmp.Or(options.Width, defaultWidth)
 	return &writer{Options: options, hidden: p.hidden, in: in}
 }
@@ -109,16 +113,16 @@ func (w *writer) finish() *Output {
 func (w *writer) text(text string) { w.flat = append(w.flat, text...) }
 
 // token writes text that leads back to a node.
-func (w *writer) token(text string, class TokenClass, n *Node) {
+func (w *writer) token(text string, class TokenClass, n *ast.Node) {
 	start := len(w.flat)
 	w.text(text)
 	w.endToken(start, Token{Node: n, Class: class})
 }
 
-func (w *writer) keyword(text string, n *Node) { w.token(text, KeywordToken, n) }
+func (w *writer) keyword(text string, n *ast.Node) { w.token(text, KeywordToken, n) }
 
 // keywordAndSpace writes a keyword that something follows.
-func (w *writer) keywordAndSpace(text string, n *Node) {
+func (w *writer) keywordAndSpace(text string, n *ast.Node) {
 	w.keyword(text, n)
 	w.text(" ")
 }
@@ -199,7 +203,7 @@ func (w *writer) body(p part) {
 	w.text("}")
 }
 
-func (w *writer) startSpan(n *Node) {
+func (w *writer) startSpan(n *ast.Node) {
 	if w.Tokens {
 		w.mark(mark{kind: spanStart, link: int32(len(w.parts))})
 		w.parts = append(w.parts, part{node: n, in: w.in})
@@ -213,14 +217,14 @@ func (w *writer) endSpan() {
 }
 
 // startExpression and endExpression are around what gets a span only on request.
-func (w *writer) startExpression(n *Node) {
-	if w.ExpressionSpans && len(n.Kids) > 0 {
+func (w *writer) startExpression(n *ast.Node) {
+	if w.ExpressionSpans && len(n.Parts()) > 0 {
 		w.startSpan(n)
 	}
 }
 
-func (w *writer) endExpression(n *Node) {
-	if w.ExpressionSpans && len(n.Kids) > 0 {
+func (w *writer) endExpression(n *ast.Node) {
+	if w.ExpressionSpans && len(n.Parts()) > 0 {
 		w.endSpan()
 	}
 }

@@ -1,9 +1,11 @@
-package ast
+package printer
+
+import "github.com/jscls/jscls/internal/js/ast"
 
 // chain writes a run of members and calls. The role is that of its last key.
-func (w *writer) chain(n *Node, role Role) {
+func (w *writer) chain(n *ast.Node, role Role) {
 	base, head := len(w.links), n
-	for ; head.Is(Member) || head.Is(Call); head = head.Kids[0] {
+	for ; head.Is(ast.Member) || head.Is(ast.Call); head = head.Head() {
 		w.links = append(w.links, head)
 		w.startExpression(head)
 	}
@@ -30,7 +32,7 @@ func (w *writer) chain(n *Node, role Role) {
 			w.softLine()
 			isAfterCall, forcedBeforeLast = false, w.forced != g.forced
 		}
-		isAfterCall = isAfterCall || link.Kind == Call
+		isAfterCall = isAfterCall || link.Kind == ast.Call
 		w.link(link, Reads)
 	}
 	switch {
@@ -45,8 +47,8 @@ func (w *writer) chain(n *Node, role Role) {
 
 // planChain finds the first link, of those given last first, that starts a line when the chain is
 // broken. That is none for a chain that is too short to break.
-func (w *writer) planChain(head *Node, links []*Node) (firstBreak, calls int) {
-	if len(links) < 4 || links[0].Kind != Call || w.inTemplate {
+func (w *writer) planChain(head *ast.Node, links []*ast.Node) (firstBreak, calls int) {
+	if len(links) < 4 || links[0].Kind != ast.Call || w.inTemplate {
 		return none, 0
 	}
 	i := len(links) - 1
@@ -54,7 +56,7 @@ func (w *writer) planChain(head *Node, links []*Node) (firstBreak, calls int) {
 		i--
 	}
 	if i == len(links)-1 {
-		for i > 0 && links[i].Kind == Member && links[i-1].Kind == Member {
+		for i > 0 && links[i].Kind == ast.Member && links[i-1].Kind == ast.Member {
 			i--
 		}
 	}
@@ -65,9 +67,9 @@ func (w *writer) planChain(head *Node, links []*Node) (firstBreak, calls int) {
 	}
 	lines := 0
 	for j, link := range links {
-		if link.Kind == Call {
+		if link.Kind == ast.Call {
 			calls++
-			if j < i && links[j+1].Kind == Member {
+			if j < i && links[j+1].Kind == ast.Member {
 				lines++
 			}
 		}
@@ -79,18 +81,18 @@ func (w *writer) planChain(head *Node, links []*Node) (firstBreak, calls int) {
 }
 
 // isShortHead is true of a start that would look lost on a line of its own.
-func isShortHead(head *Node, startsStatement bool) bool {
-	if !head.Is(Identifier) || head.Var.Name == "" {
-		return head.Is(This)
+func isShortHead(head *ast.Node, startsStatement bool) bool {
+	if !head.Is(ast.Identifier) || head.Var().Name == "" {
+		return head.Is(ast.This)
 	}
-	name := head.Var.Name
+	name := head.Var().Name
 	return 'A' <= name[0] && name[0] <= 'Z' || name == "$" || name == "_" || startsStatement && len(name) <= 2
 }
 
-func hasFunctionArgument(links []*Node) bool {
+func hasFunctionArgument(links []*ast.Node) bool {
 	for _, link := range links {
-		for _, argument := range link.Kids[1:] {
-			if argument.Is(Closure) {
+		for _, argument := range link.Args() {
+			if argument.Is(ast.Closure) {
 				return true
 			}
 		}
@@ -98,57 +100,57 @@ func hasFunctionArgument(links []*Node) bool {
 	return false
 }
 
-func isDotted(n *Node) bool {
-	if n.Kind != Member {
+func isDotted(n *ast.Node) bool {
+	if n.Kind != ast.Member {
 		return false
 	}
-	key := n.Kids[1]
-	return key.Is(PrivateName) || key.Is(String) && isPlainName(key.Text)
+	key := n.Key()
+	return key.Is(ast.PrivateName) || key.Is(ast.String) && ast.IsPlainName(key.Text())
 }
 
-func (w *writer) chainHead(n *Node) {
+func (w *writer) chainHead(n *ast.Node) {
 	switch {
-	case n.Is(Binary):
+	case n.Is(ast.Binary):
 		w.bracketedOperands(n)
-	case n.Is(Number), n.Is(Closure), n.Is(Class):
+	case n.Is(ast.Number), n.Is(ast.Closure), n.Is(ast.Class):
 		w.bracketed(n)
 	default:
 		w.expression(n, precedenceMember)
 	}
 }
 
-func (w *writer) link(n *Node, role Role) {
+func (w *writer) link(n *ast.Node, role Role) {
 	isDot := isDotted(n)
-	if n.Has(Optional) {
+	if n.Has(ast.Optional) {
 		w.token("?.", OperatorToken, n)
 	} else if isDot {
 		w.token(".", PunctuationToken, n)
 	}
 	switch {
-	case n.Kind == Call:
+	case n.Kind == ast.Call:
 		w.arguments(n)
 	case !isDot:
 		w.token("[", PunctuationToken, n)
-		w.expression(n.Kids[1], precedenceLowest)
+		w.expression(n.Key(), precedenceLowest)
 		w.text("]")
-	case n.Kids[1].Kind == String:
+	case n.Key().Kind == ast.String:
 		start := len(w.flat)
-		w.text(n.Kids[1].Text)
-		w.endToken(start, Token{Node: n.Kids[1], Class: PropertyToken, Role: role})
+		w.text(n.Key().Text())
+		w.endToken(start, Token{Node: n.Key(), Class: PropertyToken, Role: role})
 	default:
-		w.key(n.Kids[1], role)
+		w.key(n.Key(), role)
 	}
 	w.endExpression(n)
 }
 
-func (w *writer) construct(n *Node) {
+func (w *writer) construct(n *ast.Node) {
 	w.keywordAndSpace("new", n)
-	callee := n.Kids[0]
+	callee := n.Callee()
 	first := callee
-	for first.Is(Member) || first.Is(TaggedTemplate) && isSpellable(first.Kids[1]) {
-		first = first.Kids[0]
+	for first.Is(ast.Member) || first.Is(ast.TaggedTemplate) && isSpellable(first.Template()) {
+		first = first.Head()
 	}
-	if first.Is(Call) || first.Is(ImportCall) || first.Is(TaggedTemplate) {
+	if first.Is(ast.Call) || first.Is(ast.ImportCall) || first.Is(ast.TaggedTemplate) {
 		w.bracketed(callee)
 	} else {
 		w.chainHead(callee)
@@ -156,10 +158,10 @@ func (w *writer) construct(n *Node) {
 	w.arguments(n)
 }
 
-func (w *writer) arguments(n *Node) {
-	list := n.Kids[1:]
+func (w *writer) arguments(n *ast.Node) {
+	list := n.Args()
 	w.token("(", PunctuationToken, n)
-	if len(list) == 0 || len(list) == 1 && (list[0].Is(Template) && hasManyLines(list[0]) || list[0].Is(String) && isRequire(n)) {
+	if len(list) == 0 || len(list) == 1 && (list[0].Is(ast.Template) && hasManyLines(list[0]) || list[0].Is(ast.String) && isRequire(n)) {
 		for _, argument := range list {
 			w.item(argument)
 		}
@@ -179,7 +181,7 @@ func (w *writer) arguments(n *Node) {
 			w.item(argument)
 			continue
 		}
-		if argument.Kind == Closure {
+		if argument.Kind == ast.Closure {
 			w.closure(argument, i == len(list)-1)
 		} else {
 			w.item(argument)
@@ -194,28 +196,28 @@ func (w *writer) arguments(n *Node) {
 }
 
 // huggedArgument is the one that may be broken while the others stay on the call's lines.
-func huggedArgument(list []*Node) int {
+func huggedArgument(list []*ast.Node) int {
 	last := len(list) - 1
 	switch {
 	case isHuggable(list[last]) && (last == 0 || !list[last-1].Is(list[last].Kind)):
 		return last
-	case last == 1 && list[0].Is(Closure) && arrowValue(list[0].Func) == nil && list[1] != nil &&
-		!list[1].Is(Closure) && (len(list[1].Kids) == 0 || list[1].Kind == Member):
+	case last == 1 && list[0].Is(ast.Closure) && arrowValue(list[0].Func()) == nil && list[1] != nil &&
+		!list[1].Is(ast.Closure) && (len(list[1].Parts()) == 0 || list[1].Kind == ast.Member):
 		return 0
 	}
 	return none
 }
 
-func isHuggable(n *Node) bool {
-	if !n.Is(Closure) {
-		return (n.Is(Object) || n.Is(Array)) && len(n.Kids) > 0 || n.Is(Class)
+func isHuggable(n *ast.Node) bool {
+	if !n.Is(ast.Closure) {
+		return (n.Is(ast.Object) || n.Is(ast.Array)) && len(n.Parts()) > 0 || n.Is(ast.Class)
 	}
-	value := arrowValue(n.Func)
+	value := arrowValue(n.Func())
 	if value == nil {
 		return true
 	}
 	switch value.Kind {
-	case Object, Array, Closure, Call, Chain, Conditional, Template:
+	case ast.Object, ast.Array, ast.Closure, ast.Call, ast.Chain, ast.Conditional, ast.Template:
 		return true
 	}
 	return false
@@ -228,7 +230,7 @@ type listStyle struct {
 	broken bool
 }
 
-func (w *writer) list(opening, closing string, items []*Node, style listStyle, item func(*Node)) {
+func (w *writer) list(opening, closing string, items []*ast.Node, style listStyle, item func(*ast.Node)) {
 	w.text(opening)
 	if len(items) == 0 {
 		w.text(closing)
@@ -251,7 +253,7 @@ func (w *writer) list(opening, closing string, items []*Node, style listStyle, i
 		}
 		item(n)
 	}
-	if items[len(items)-1].Is(Hole) {
+	if items[len(items)-1].Is(ast.Hole) {
 		w.text(",")
 		style.comma = false
 	}
@@ -262,20 +264,22 @@ func (w *writer) list(opening, closing string, items []*Node, style listStyle, i
 }
 
 // endsWithRest is true of a pattern or parameters after which no comma may follow.
-func endsWithRest(items []*Node) bool { return len(items) > 0 && items[len(items)-1].Is(Spread) }
-
-func (w *writer) array(n *Node, item func(*Node)) {
-	isTable := len(n.Kids) > 1 && n.Kind == Array
-	style := listStyle{comma: n.Kind == Array || !endsWithRest(n.Kids), filled: isTable, broken: isTable}
-	for _, kid := range n.Kids {
-		style.filled = style.filled && kid.Is(Number)
-		style.broken = style.broken && (kid.Is(Object) || kid.Is(Array)) && len(kid.Kids) > 1 && kid.Kind == n.Kids[0].Kind
-	}
-	w.token("[", PunctuationToken, n)
-	w.list("", "]", n.Kids, style, item)
+func endsWithRest(items []*ast.Node) bool {
+	return len(items) > 0 && items[len(items)-1].Is(ast.Spread)
 }
 
-func (w *writer) object(n *Node, item func(*Node)) {
+func (w *writer) array(n *ast.Node, item func(*ast.Node)) {
+	isTable := len(n.Elements()) > 1 && n.Kind == ast.Array
+	style := listStyle{comma: n.Kind == ast.Array || !endsWithRest(n.Elements()), filled: isTable, broken: isTable}
+	for _, kid := range n.Elements() {
+		style.filled = style.filled && kid.Is(ast.Number)
+		style.broken = style.broken && (kid.Is(ast.Object) || kid.Is(ast.Array)) && len(kid.Parts()) > 1 && kid.Kind == n.Elements()[0].Kind
+	}
+	w.token("[", PunctuationToken, n)
+	w.list("", "]", n.Elements(), style, item)
+}
+
+func (w *writer) object(n *ast.Node, item func(*ast.Node)) {
 	w.token("{", PunctuationToken, n)
-	w.list("", "}", n.Kids, listStyle{spaced: true, comma: n.Kind == Object || !endsWithRest(n.Kids)}, item)
+	w.list("", "}", n.Members(), listStyle{spaced: true, comma: n.Kind == ast.Object || !endsWithRest(n.Members())}, item)
 }

@@ -1,4 +1,4 @@
-package ast
+package printer
 
 import (
 	"regexp"
@@ -8,6 +8,8 @@ import (
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/jscls/jscls/internal/base/safetext"
 )
 
 // isRegExpLiteral reports whether /pattern/flags surely parses as one token that can be seen.
@@ -19,7 +21,7 @@ func isRegExpLiteral(pattern, flags string) bool {
 		}
 	}
 	s := patternScanner{rest: pattern, hasSets: strings.Contains(flags, "v"), isUnicode: strings.Contains(flags, "u")}
-	if pattern == "" || s.hasSets && s.isUnicode || !isVisible(pattern) {
+	if pattern == "" || s.hasSets && s.isUnicode || safetext.Line(pattern) != pattern {
 		return false
 	}
 	s.isUnicode = s.isUnicode || s.hasSets
@@ -214,7 +216,7 @@ func (s *patternScanner) longEscape(inClass bool) (char rune, isLong bool) {
 		return invalid, true
 	}
 	switch first := s.rest[0]; {
-	case isDigit(first):
+	case '0' <= first && first <= '9':
 		return s.numberEscape(inClass), true
 	case first == 'c' && len(s.rest) > 1 && 'a' <= s.rest[1]|0x20 && s.rest[1]|0x20 <= 'z':
 		char, s.rest = rune(s.rest[1]%32), s.rest[2:]

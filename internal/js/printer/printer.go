@@ -1,10 +1,13 @@
-package ast
+// Package printer lays a JavaScript tree out as text, with tokens that lead back to its nodes.
+package printer
+
+import "github.com/jscls/jscls/internal/js/ast"
 
 // Printer prints a program or its parts. It reads names anew each time, and may be used
 // from several goroutines while the tree does not change.
 type Printer struct {
-	program *Program
-	holders map[*Function]*Node
+	program *ast.Program
+	holders map[*ast.Function]*ast.Node
 	hidden  hiddenGlobals
 	nodes   int
 }
@@ -24,10 +27,10 @@ type Options struct {
 	// Width is the column at which lines are broken; 0 means 80.
 	Width int
 	// Elide says whether to print `{ /* … */ }` for a function's body.
-	Elide func(*Function) bool
+	Elide func(*ast.Function) bool
 	// StatementComment and FunctionComment give the user's comment to put before one, or "".
-	StatementComment func(statement *Node, in *Function) string
-	FunctionComment  func(*Function) string
+	StatementComment func(statement *ast.Node, in *ast.Function) string
+	FunctionComment  func(*ast.Function) string
 }
 
 // Output is printed text. Every line ends with a newline.
@@ -42,10 +45,10 @@ type Token struct {
 	// Node is what the token belongs to. Its At is in Func's bytecode. A call has its `(`, a
 	// computed member its `[`, and a name after a dot is the String. It is nil for "use strict"
 	// and for the comment of a function that has no node.
-	Node       *Node
-	Func       *Function
-	Var        *Variable // if the token names one
-	Start, End int32     // in Text
+	Node       *ast.Node
+	Func       *ast.Function
+	Var        *ast.Variable // if the token names one
+	Start, End int32         // in Text
 	Class      TokenClass
 	Role       Role
 	// Shorthand says that the name is also a key, as in `{ a }` and `import { a }`.
@@ -83,46 +86,46 @@ const (
 // Span is the text of a statement, a class member, an object's method or a Closure, without
 // the indentation and comments before it and the newline after it.
 type Span struct {
-	Node       *Node
-	Func       *Function // the one that Node is in
+	Node       *ast.Node
+	Func       *ast.Function // the one that Node is in
 	Start, End int32
 	Indent     int32 // of its first line
 }
 
-// NewPrinter looks through a finished program once.
-func NewPrinter(program *Program) *Printer {
-	p := &Printer{program: program, holders: make(map[*Function]*Node, len(program.Functions))}
+// New looks through a finished program once.
+func New(program *ast.Program) *Printer {
+	p := &Printer{program: program, holders: make(map[*ast.Function]*ast.Node, len(program.Functions))}
 	program.Main.Walk(p.survey)
 	return p
 }
 
-func (p *Printer) survey(n *Node) bool {
-	holds := n.Func
+func (p *Printer) survey(n *ast.Node) bool {
+	holds := n.Func()
 	p.nodes++
 	switch {
-	case n.Kind == With:
+	case n.Kind == ast.With:
 		p.hidden = hiddenGlobals{true, true, true, true}
-	case n.Kind == Property && isMethod(n):
-		holds = n.Kids[1].Func
-	case n.Kind == Class || n.Kind == DeclareClass:
-		for _, member := range n.Kids {
-			if member.Is(Property) && member.Func != nil {
-				p.holders[member.Func] = n
+	case n.Kind == ast.Property && n.IsMethod():
+		holds = n.Value().Func()
+	case n.Kind == ast.Class || n.Kind == ast.DeclareClass:
+		for _, member := range n.Parts() {
+			if member.Is(ast.Property) && member.Func() != nil {
+				p.holders[member.Func()] = n
 			}
 		}
 	}
 	if holds != nil {
-		if old := p.holders[holds]; old == nil || isMethod(n) && n.Op != StaticBlock {
+		if old := p.holders[holds]; old == nil || n.IsMethod() && n.Op != ast.StaticBlock {
 			p.holders[holds] = n
 		}
 		p.hidden.note(holds.Self)
 	}
-	p.hidden.note(n.Var)
+	p.hidden.note(n.Var())
 	return true
 }
 
-func (h *hiddenGlobals) note(v *Variable) {
-	if v == nil || v.Key.Kind == Global {
+func (h *hiddenGlobals) note(v *ast.Variable) {
+	if v == nil || v.Global {
 		return
 	}
 	switch v.Name {
@@ -139,7 +142,7 @@ func (h *hiddenGlobals) note(v *Variable) {
 
 // Holder is the node that spells a function: a Closure, a DeclareFunction, a method's
 // Property, or the class of a default constructor or field initializer. It is nil for Main.
-func (p *Printer) Holder(f *Function) *Node { return p.holders[f] }
+func (p *Printer) Holder(f *ast.Function) *ast.Node { return p.holders[f] }
 
 // Program prints the whole file.
 func (p *Printer) Program(options Options) *Output {
@@ -156,46 +159,29 @@ func (p *Printer) Program(options Options) *Output {
 }
 
 // Function prints a function as it stands in the program: see Holder.
-func (p *Printer) Function(f *Function, options Options) *Output {
+func (p *Printer) Function(f *ast.Function, options Options) *Output {
 	if f == p.program.Main {
 		return p.Program(options)
 	}
 	holder := p.holders[f]
 	if holder == nil {
-		holder = &Node{Kind: Closure, At: NoOffset, Func: f}
+		holder = ast.NewClosure(f)
 	}
 	return p.Node(holder, f.Parent, options)
 }
 
 // Node prints a statement, a class member or an expression of a function.
-func (p *Printer) Node(n *Node, in *Function, options Options) *Output {
+func (p *Printer) Node(n *ast.Node, in *ast.Function, options Options) *Output {
 	w := p.newWriter(in, options)
-	w.statements([]*Node{n})
+	w.statements([]*ast.Node{n})
 	return w.finish()
 }
 
 // Print gives the text of a program.
-func Print(program *Program) []byte { return NewPrinter(program).Program(Options{}).Text }
+func Print(program *ast.Program) []byte { return New(program).Program(Options{}).Text }
 
-// String gives the text of a node of any tree, finished or not, for dumps and messages.
-func (n *Node) String() string {
+// Text gives the text of a node of any tree, finished or not, for dumps and messages.
+func Text(n *ast.Node) string {
 	text := new(Printer).Node(n, nil, Options{}).Text
 	return string(text[:max(len(text)-1, 0)])
-}
-
-// String gives the text of a function of any tree, finished or not.
-func (f *Function) String() string {
-	return (&Node{Kind: Closure, At: NoOffset, Func: f}).String()
-}
-
-// Kid is the node's kid at an index, or nil if it has none there.
-func (n *Node) Kid(index int) *Node {
-	if index < len(n.Kids) {
-		return n.Kids[index]
-	}
-	return nil
-}
-
-func isMethod(n *Node) bool {
-	return n.Kind == Property && n.Op != Init && n.Op != Field && n.Op != NoOp && n.Kid(1).Is(Closure)
 }

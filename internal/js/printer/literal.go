@@ -1,4 +1,4 @@
-package ast
+package printer
 
 import (
 	"bytes"
@@ -9,10 +9,11 @@ import (
 	"unicode/utf8"
 
 	"github.com/jscls/jscls/internal/base/safetext"
+	"github.com/jscls/jscls/internal/js/ast"
 )
 
-func (w *writer) number(n *Node) {
-	start, size := len(w.flat), math.Abs(n.Num)
+func (w *writer) number(n *ast.Node) {
+	start, size := len(w.flat), math.Abs(n.Num())
 	if isNegative(n) {
 		w.text("-")
 	}
@@ -37,23 +38,23 @@ func (w *writer) number(n *Node) {
 
 var exponentTidier = strings.NewReplacer("e+", "e", "e-0", "e-")
 
-func (w *writer) bigInt(n *Node) {
-	digits := strings.TrimPrefix(n.Text, "-")
+func (w *writer) bigInt(n *ast.Node) {
+	digits := strings.TrimPrefix(n.Text(), "-")
 	if digits != "0" && (digits == "" || digits[0] == '0' || strings.Trim(digits, "0123456789") != "") {
 		w.text("(BigInt(")
 		w.stringLiteral(n)
 		w.text("))")
 		return
 	}
-	w.token(n.Text+"n", NumberToken, n)
+	w.token(n.Text()+"n", NumberToken, n)
 }
 
-func (w *writer) stringLiteral(n *Node) {
+func (w *writer) stringLiteral(n *ast.Node) {
 	start, quote := len(w.flat), byte('"')
-	if doubles := strings.Count(n.Text, `"`); doubles > 0 && doubles > strings.Count(n.Text, "'") {
+	if doubles := strings.Count(n.Text(), `"`); doubles > 0 && doubles > strings.Count(n.Text(), "'") {
 		quote = '\''
 	}
-	w.flat = append(appendEscaped(append(w.flat, quote), n.Text, quote), quote)
+	w.flat = append(appendEscaped(append(w.flat, quote), n.Text(), quote), quote)
 	w.endToken(start, Token{Node: n, Class: StringToken})
 }
 
@@ -82,20 +83,20 @@ func appendEscaped(out []byte, text string, quote byte) []byte {
 }
 
 // hasManyLines is false of a template whose line breaks are so few that they were likely escapes.
-func hasManyLines(n *Node) bool {
+func hasManyLines(n *ast.Node) bool {
 	const manyLines = 3
 	lines := 0
-	for i := 0; i < len(n.Kids); i += 2 {
-		lines += strings.Count(n.Kids[i].Text, "\n")
+	for i := 0; i < len(n.Elements()); i += 2 {
+		lines += strings.Count(n.Elements()[i].Text(), "\n")
 	}
 	return lines >= manyLines
 }
 
-func (w *writer) template(n *Node, isRaw bool) {
+func (w *writer) template(n *ast.Node, isRaw bool) {
 	outer, keepsLines := w.inTemplate, isRaw || hasManyLines(n)
 	w.inTemplate = true
 	w.token("`", StringToken, n)
-	for i, kid := range n.Kids {
+	for i, kid := range n.Elements() {
 		if i%2 == 0 {
 			w.templateText(kid, isRaw, keepsLines)
 			continue
@@ -108,8 +109,8 @@ func (w *writer) template(n *Node, isRaw bool) {
 	w.inTemplate, w.hugPoint = outer, none
 }
 
-func (w *writer) templateText(n *Node, isRaw, keepsLines bool) {
-	for rest, hasMore := n.Text, true; hasMore; {
+func (w *writer) templateText(n *ast.Node, isRaw, keepsLines bool) {
+	for rest, hasMore := n.Text(), true; hasMore; {
 		start, line := len(w.flat), rest
 		if hasMore = false; keepsLines {
 			line, rest, hasMore = strings.Cut(rest, "\n")
@@ -126,9 +127,9 @@ func (w *writer) templateText(n *Node, isRaw, keepsLines bool) {
 	}
 }
 
-func (w *writer) taggedTemplate(n *Node) {
-	w.chainHead(n.Kids[0])
-	if template := n.Kids[1]; isSpellable(template) {
+func (w *writer) taggedTemplate(n *ast.Node) {
+	w.chainHead(n.Callee())
+	if template := n.Template(); isSpellable(template) {
 		w.template(template, true)
 	} else {
 		w.templateAsArguments(template)
@@ -136,9 +137,9 @@ func (w *writer) taggedTemplate(n *Node) {
 }
 
 // isSpellable reports whether a template's raw strings, which admit no escapes, are safe as they are.
-func isSpellable(template *Node) bool {
-	for i := 0; i < len(template.Kids); i += 2 {
-		if raw := template.Kids[i].Text; !bytes.Equal(escapeRaw(raw), []byte(raw)) {
+func isSpellable(template *ast.Node) bool {
+	for i := 0; i < len(template.Elements()); i += 2 {
+		if raw := template.Elements()[i].Text(); !bytes.Equal(escapeRaw(raw), []byte(raw)) {
 			return false
 		}
 	}
@@ -174,32 +175,32 @@ func escapeRaw(raw string) []byte {
 }
 
 // templateAsArguments calls a tag with strings whose `raw` is put right by hand.
-func (w *writer) templateAsArguments(n *Node) {
-	safe, raw := &Node{Kind: Template, At: n.At}, &Node{Kind: Array, At: n.At}
-	for i, kid := range n.Kids {
+func (w *writer) templateAsArguments(n *ast.Node) {
+	safe, raw := ast.Make(ast.Template).From(n), ast.Make(ast.Array).From(n)
+	for i, kid := range n.Elements() {
 		if i%2 == 1 {
-			safe.Kids = append(safe.Kids, &Node{Kind: Number, At: NoOffset})
+			safe.Append(ast.NewNumber(0))
 			continue
 		}
-		safe.Kids = append(safe.Kids, &Node{Kind: String, At: kid.At, Text: string(escapeRaw(kid.Text))})
-		raw.Kids = append(raw.Kids, kid)
+		safe.Append(ast.NewString(string(escapeRaw(kid.Text()))).From(kid))
+		raw.Append(kid)
 	}
 	w.text("(((strings) => ({}).constructor.assign([...strings], { raw: ")
 	w.item(raw)
 	w.text(" }))")
 	w.template(safe, true)
-	for i := 1; i < len(n.Kids); i += 2 {
+	for i := 1; i < len(n.Elements()); i += 2 {
 		w.text(", ")
-		w.item(n.Kids[i])
+		w.item(n.Parts()[i])
 	}
 	w.text(")")
 }
 
-func (w *writer) regExp(n *Node) {
-	pattern, flags := n.Kids[0], n.Kids[1]
-	if isRegExpLiteral(pattern.Text, flags.Text) {
+func (w *writer) regExp(n *ast.Node) {
+	pattern, flags := n.Pattern(), n.PatternFlags()
+	if isRegExpLiteral(pattern.Text(), flags.Text()) {
 		start := len(w.flat)
-		w.text("/" + pattern.Text + "/" + flags.Text)
+		w.text("/" + pattern.Text() + "/" + flags.Text())
 		w.endToken(start, Token{Node: n, Class: RegExpToken})
 		return
 	}
@@ -210,7 +211,7 @@ func (w *writer) regExp(n *Node) {
 		w.text("RegExp(")
 	}
 	w.stringLiteral(pattern)
-	if flags.Text != "" {
+	if flags.Text() != "" {
 		w.text(", ")
 		w.stringLiteral(flags)
 	}
