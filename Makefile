@@ -9,7 +9,7 @@ FUZZTIME ?= 10m
 NODES ?= 24.12.0
 WINDOWS_TESTS ?= ./cmd/... ./server/... ./internal/workspace/... ./internal/program/notes/... ./internal/cache/container/...
 
-.PHONY: build run test lint test-editors test-windows test-arm64 conformance screenshots bench fuzz dist notices clean extension
+.PHONY: build run test builders lint test-editors test-windows test-arm64 conformance screenshots bench fuzz dist notices clean extension
 
 build: extension
 	go run ./tools/dist vsix
@@ -23,7 +23,7 @@ run: build
 			$(SAMPLE) "$(CURDIR)/$(VSIX)" "$(CURDIR)/bin/jscls"; \
 	fi
 
-test: $(EXT)/node_modules/.package-lock.json
+test: builders $(EXT)/node_modules/.package-lock.json
 	go test ./...
 	cd $(EXT) && npm test --silent
 
@@ -46,13 +46,13 @@ test-arm64: build
 	CGO_ENABLED=0 GOOS=linux GOARCH=arm64 go build -trimpath -o bin/jscls-arm64 ./cmd/jscls
 	tools/platforms/compare bin/jscls qemu-aarch64 bin/jscls-arm64
 
-conformance:
+conformance: builders
 	go run ./tools/conformance -suites "$(SUITES)" -node $(NODES) test262 typescript packages recompile paths caches random
 
 screenshots: build
 	cd $(EXT) && npm run --silent screenshots
 
-bench:
+bench: builders
 	go run ./tools/bench
 
 # Go fuzzes one target at a time.
@@ -78,6 +78,12 @@ clean:
 
 extension: $(EXT)/node_modules/.package-lock.json
 	cd $(EXT) && npm run --silent build
+
+# The npm tools that tests build JavaScript with.
+builders: testdata/builders/node_modules/.package-lock.json
+
+testdata/builders/node_modules/.package-lock.json: testdata/builders/package-lock.json
+	cd testdata/builders && $(NPM_CI)
 
 node_modules/.package-lock.json: package-lock.json
 	$(NPM_CI)
