@@ -14,13 +14,15 @@ func (b *builder) fuseAssignments() {
 		case ir.CheckInitialized:
 			b.dropCheck(i)
 		case ir.Branch:
-			b.fuseLogicalAssignment(i)
+			if !b.isPlainForm {
+				b.fuseLogicalAssignment(i)
+			}
 		case ir.Move:
 			if b.facts[i].stored {
 				b.fuseRegisterUpdate(i)
 			}
 		case ir.StoreSlot, ir.StoreCell, ir.StoreGlobal, ir.StoreLookup, ir.Set, opSetSuper:
-			if !b.plain[i] {
+			if !b.plain[i] && !b.isPlainForm {
 				b.fuseStore(i)
 			}
 		}

@@ -2,6 +2,7 @@ package lift
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/jscls/jscls/decode"
 	"github.com/jscls/jscls/internal/bytecode/ir"
@@ -33,6 +34,8 @@ type builder struct {
 	// not, it notes so here, and the function is decompiled again with plainer results.
 	plain, pinned map[value]bool
 	again         bool
+	// isPlainForm says that the function is among Options.Plain.
+	isPlainForm bool
 
 	attempt
 	memory
@@ -137,7 +140,7 @@ func (b *builder) retry(marks *map[value]bool, i value) {
 
 func (b *builder) decompile(index int) {
 	b.index, b.info, b.result, b.plain, b.pinned = index, b.infos[index], &b.units[index], nil, nil
-	b.arena.function = int32(index)
+	b.arena.function, b.isPlainForm = int32(index), slices.Contains(b.options.Plain, index)
 	if b.info.DefaultConstructor {
 		return
 	}

@@ -9,6 +9,9 @@ import (
 // findCopies finds which variable the source reads, where several hold one value. V8 keeps them
 // in a ring until the next jump, and writes the one that follows the variable that is read.
 func (b *builder) findCopies() {
+	if b.isPlainForm {
+		return
+	}
 	rings := b.rings[:0]
 	for i := range b.f.Length {
 		in := b.at(i)

@@ -31,6 +31,8 @@ type Options struct {
 	// Passes, if set, receives the function PassesOf after each pass.
 	Passes   io.Writer
 	PassesOf int
+	// Plain lists the functions to lift in plainer form, with fewer guesses at what the source had.
+	Plain []int
 }
 
 // program is what the builders of all functions share.
@@ -100,7 +102,7 @@ func CacheWith(ctx context.Context, h *heap.Heap, options Options) (*Program, er
 	result, misread := decompileAllBut(ctx, h, options, nil)
 	if len(misread) > 0 {
 		// This shows only once the tree is whole, and is too rare to mend the tree for.
-		result, _ = decompileAllBut(ctx, h, Options{}, misread)
+		result, _ = decompileAllBut(ctx, h, Options{Plain: options.Plain}, misread)
 	}
 	if err := ctx.Err(); err != nil {
 		return nil, err

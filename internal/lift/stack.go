@@ -137,7 +137,7 @@ func (b *builder) take(refs []ref) (operands []*node, start value) {
 	// A variable that was read before an assignment among the operands must be read before it in the text.
 	const furthest = 4
 	from := top
-	if from > b.base && b.isOperandToo(&b.stack[from-1], refs[:right]) {
+	if from > b.base && !b.isPlainForm && b.isOperandToo(&b.stack[from-1], refs[:right]) {
 		from--
 	}
 	for !b.place(refs, operands, 0, right, from, top, start) {

@@ -75,7 +75,7 @@ func (b *builder) findSwitch(tag value, compares []value, last value, tables map
 	for jump < b.f.Length && b.at(jump).Op == ir.Move && b.at(jump).Dest >= b.firstTemporary && b.at(jump).Dest < b.f.Locals {
 		jump++
 	}
-	if !b.is(jump, ir.Jump, ir.Plain) || b.plain[jump] {
+	if !b.is(jump, ir.Jump, ir.Plain) || b.plain[jump] || b.isPlainForm {
 		return
 	}
 	first := len(compares)

@@ -43,6 +43,8 @@ type Function struct {
 	Body                    *Node   // a Block; nil for a class's default constructor or field initializer
 	// Failure says why it was given up. Body is then a Comment and a Throw.
 	Failure string
+	// Warning says why its text may not do what its bytecode does. It is printed as a comment.
+	Warning string
 }
 
 // Relink sets Functions and each Parent anew, after functions have moved, come or gone. Of the

@@ -58,7 +58,7 @@ func (w *writer) functionBody(f *ast.Function) {
 		w.text("{ ")
 		w.token("/* … */", CommentToken, f.Body)
 		w.text(" }")
-	case f.Body == nil || len(f.Body.Statements()) == 0 && !f.UseStrict:
+	case f.Body == nil || len(f.Body.Statements()) == 0 && !f.UseStrict && f.Warning == "":
 		w.text("{}")
 		w.hugPoint = none
 	default:
@@ -69,7 +69,7 @@ func (w *writer) functionBody(f *ast.Function) {
 
 // arrowValue is the expression that can stand for an arrow function's body, if any can.
 func arrowValue(f *ast.Function) *ast.Node {
-	if !f.Arrow || f.UseStrict || f.Body == nil || len(f.Body.Statements()) != 1 || !f.Body.Statements()[0].Is(ast.Return) {
+	if !f.Arrow || f.UseStrict || f.Warning != "" || len(f.Body.Statements()) != 1 || !f.Body.Statements()[0].Is(ast.Return) {
 		return nil
 	}
 	return f.Body.Statements()[0].Value()

@@ -1,6 +1,7 @@
 package printer
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/jscls/jscls/internal/base/safetext"
@@ -14,7 +15,7 @@ func (w *writer) program(program *ast.Program) {
 		w.commentLines(comment.Text(), commentClass(comment), comment, w.in)
 	}
 	w.flushComments()
-	if main := program.Main; main.Body != nil && (main.UseStrict || len(main.Body.Statements()) > 0) {
+	if main := program.Main; main.Body != nil && (main.UseStrict || main.Warning != "" || len(main.Body.Statements()) > 0) {
 		if hasHeader {
 			w.blankLine()
 		}
@@ -24,9 +25,14 @@ func (w *writer) program(program *ast.Program) {
 
 // contents writes out what is between the braces of a block, switch or class.
 func (w *writer) contents(p part) {
-	w.in = p.in
+	if w.in = p.in; p.isBody {
+		w.warning(p.in, p.node)
+	}
 	switch {
 	case p.node.Kind != ast.Block:
+		for _, f := range bodilessFunctions(p.node) {
+			w.warning(f, p.node)
+		}
 		w.statements(p.node.List())
 		return
 	case p.isBody && p.in.UseStrict:
@@ -39,6 +45,26 @@ func (w *writer) contents(p part) {
 		}
 	}
 	w.statements(p.node.Statements())
+}
+
+func (w *writer) warning(f *ast.Function, n *ast.Node) {
+	if f.Warning != "" {
+		w.commentLines("May be wrong: "+f.Warning+".", CommentToken, n, f)
+	}
+}
+
+// bodilessFunctions are the initializers that a class's fields and static blocks come from.
+func bodilessFunctions(class *ast.Node) (list []*ast.Function) {
+	for _, member := range class.Members() {
+		f := member.Func()
+		if block := member.Value().Func(); member.Op == ast.StaticBlock && block.Parent != nil && block.Parent.Index == block.Index {
+			f = block.Parent
+		}
+		if f != nil && f.Warning != "" && !slices.Contains(list, f) {
+			list = append(list, f)
+		}
+	}
+	return list
 }
 
 func (w *writer) statements(list []*ast.Node) {
