@@ -80,7 +80,10 @@ extension: $(EXT)/node_modules/.package-lock.json
 	cd $(EXT) && npm run --silent build
 
 # The npm tools that tests build JavaScript with.
-builders: testdata/builders/node_modules/.package-lock.json
+builders: testdata/builders/node_modules/.package-lock.json testdata/app/node_modules/.package-lock.json
+
+testdata/app/node_modules/.package-lock.json: testdata/app/package-lock.json
+	cd testdata/app && $(NPM_CI)
 
 testdata/builders/node_modules/.package-lock.json: testdata/builders/package-lock.json
 	cd testdata/builders && $(NPM_CI)
