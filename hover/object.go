@@ -46,7 +46,7 @@ func Value(c *decode.Cache, v decode.Value, uses int, describe Describer) (markd
 func Field(c *decode.Cache, object int, field decode.Field, raw []byte, shown string) (markdown string) {
 	typeName, _ := c.Type(object)
 	title := "**`" + typeName + "." + field.Name + "`**"
-	meaning := cmp.Or(meanings()["field "+typeName+"."+field.Name], meanings()["field "+field.Name])
+	meaning := fieldMeaning(typeName, field.Name)
 	if field.Name == "" {
 		title, meaning = fmt.Sprintf("**Slot %d**", field.At/c.Build.SlotSize), "No field is known here: this object's layout is not known for this build, or it does not fit it."
 	} else if field.Index >= 0 {
@@ -58,9 +58,39 @@ func Field(c *decode.Cache, object int, field decode.Field, raw []byte, shown st
 	}
 	place := fmt.Sprintf("Offset %d in object #%d, %s wide, aligned to %s.", field.At, object, plural(field.Size, "byte"), plural(alignment, "byte"))
 	if raw == nil {
-		return paragraphs(title, meaning, place, "It holds a pointer, whose lowest bit is 1 in memory, to "+safetext.Code(shown)+".")
+		return paragraphs(title, meaning, place, reference(c, object, field, safetext.Code(shown)))
 	}
 	return paragraphs(title, meaning, place, decoding(field, raw, shown), bitTable(c, field, raw))
+}
+
+func fieldMeaning(typeName, name string) string {
+	return cmp.Or(meanings()["field "+typeName+"."+name], meanings()["field "+name])
+}
+
+// reference says how a slot leads to its target, which the tags that fill it decide.
+func reference(c *decode.Cache, object int, field decode.Field, target string) string {
+	slot := uint32(field.At / c.Build.SlotSize)
+	for tag := int(c.Objects[object].Tag); tag < len(c.Tags); tag++ {
+		if int(c.Tags[tag].Owner) != object || c.Tags[tag].Slot < slot {
+			continue
+		}
+		if c.Tags[tag].Slot > slot {
+			break
+		}
+		switch c.TagName(tag) {
+		case "InitializeSelfIndirectPointer":
+			return "It holds a handle, and no pointer: an index into the sandbox's pointer table, which V8 chooses as it loads the cache."
+		case "IndirectPointerPrefix":
+			return "It holds a handle, and no pointer: the index of the entry in the sandbox's pointer table that leads to " + target + "."
+		case "ProtectedPointerPrefix":
+			return "It holds a protected pointer, which code inside the sandbox cannot change, to " + target + "."
+		case "WeakPrefix":
+			return "It holds a weak pointer, whose two lowest bits are 1 in memory, to " + target + "."
+		case "ClearedWeakReference":
+			return "It holds a weak pointer that was cleared, and leads to nothing."
+		}
+	}
+	return "It holds a pointer, whose lowest bit is 1 in memory, to " + target + "."
 }
 
 func decoding(field decode.Field, raw []byte, shown string) string {
@@ -69,11 +99,13 @@ func decoding(field decode.Field, raw []byte, shown string) string {
 	switch kind := field.Kind; {
 	case field.Name == "":
 		return bytes + " may be a Smi or untagged data."
-	case kind <= versions.SelfPointerField && !isNumber:
+	case kind == versions.SelfPointerField:
+		return bytes + " stands where V8 puts a handle as it loads the cache."
+	case kind <= versions.SmiField && !isNumber:
 		return bytes + " is no Smi, which is all that raw data may put in a tagged slot."
-	case kind <= versions.SelfPointerField && len(raw) == 8:
+	case kind <= versions.SmiField && len(raw) == 8:
 		return fmt.Sprintf("%s is a Smi. In this build's 8-byte slots the tag, the lowest bit, is 0 and the value is shifted left by 32 bits: `0x%x >> 32` = **%d**.", bytes, uint64(number)<<32, number)
-	case kind <= versions.SelfPointerField:
+	case kind <= versions.SmiField:
 		return fmt.Sprintf("%s is a Smi. In this build's 4-byte slots the tag, the lowest bit, is 0 and the 31-bit value is shifted left by 1 bit: `0x%x >> 1` = **%d**.", bytes, uint32(number)<<1, number)
 	case kind == versions.SignedField:
 		return fmt.Sprintf("%s is an untagged, signed, little-endian integer: **%d**.", bytes, number)
