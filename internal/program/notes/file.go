@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -16,9 +17,10 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/gofrs/flock"
-	"github.com/natefinch/atomic"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/jscls/jscls/internal/base/safefile"
 )
 
 const (
@@ -108,7 +110,7 @@ func updateFile(ctx context.Context, path string, change func(*file) (bool, erro
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
-	unlock, err := lock(ctx, path+".lock")
+	unlock, err := lock(ctx, path)
 	if err != nil {
 		return fmt.Errorf("notes cannot be written to %s (the notesFolder setting and --notes name another place): %w", filepath.Dir(path), err)
 	}
@@ -125,7 +127,9 @@ func updateFile(ctx context.Context, path string, change func(*file) (bool, erro
 		err = errors.New("it would be larger than 64 MiB")
 	}
 	if err == nil {
-		err = patiently(func() error { return atomic.WriteFile(path, bytes.NewReader(data)) })
+		err = patiently(func() error {
+			return safefile.Write(path, func(w io.Writer) error { _, err := w.Write(data); return err })
+		})
 	}
 	if err != nil {
 		return fmt.Errorf("the note was not saved, and %s is as it was: %w", path, err)
@@ -138,13 +142,25 @@ const (
 	retryDelay   = 5 * time.Millisecond
 )
 
-// lock takes a lock that ends with the process. Its file is there only while it is held.
+// lock shuts out the other writers of a file, at most until the process ends.
 func lock(ctx context.Context, path string) (unlock func(), err error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return nil, err
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, lockPatience, errors.New("another program holds their lock"))
 	defer cancel()
+	// A lock on the folder needs no file that a killed writer would leave. Windows and NFS have none.
+	folder := flock.New(filepath.Dir(path), flock.SetFlag(os.O_RDONLY))
+	if runtime.GOOS != "windows" {
+		if isLocked, _ := folder.TryLockContext(ctx, retryDelay); isLocked {
+			return func() { _ = folder.Close() }, nil
+		}
+	}
+	return lockWithFile(ctx, path+".lock")
+}
+
+// lockWithFile has its file only while the lock is held.
+func lockWithFile(ctx context.Context, path string) (unlock func(), err error) {
 	for {
 		l := flock.New(path, flock.SetPermissions(0o666))
 		err := patiently(func() error { _, err := l.TryLockContext(ctx, retryDelay); return err })

@@ -51,3 +51,6 @@ func builtInsPath(c *load.Cache, folder string) string {
 	}
 	return Path(filepath.Join(own, builtInsName), folder)
 }
+
+// IsNotesName reports whether a path is named as notes files are.
+func IsNotesName(path string) bool { return strings.HasSuffix(strings.ToLower(path), suffix) }
