@@ -30,6 +30,9 @@ type clientAbilities struct {
 			SymbolKind     symbolKinds `json:"symbolKind"`
 			IsHierarchical bool        `json:"hierarchicalDocumentSymbolSupport"`
 		} `json:"documentSymbol"`
+		Rename struct {
+			PrepareSupport bool `json:"prepareSupport"`
+		} `json:"rename"`
 	} `json:"textDocument"`
 	Window struct {
 		WorkDoneProgress bool `json:"workDoneProgress"`
@@ -45,6 +48,14 @@ func (c *clientAbilities) readsMarkdown() bool {
 
 func (c *clientAbilities) readsSymbolTrees() bool {
 	return c.TextDocument.DocumentSymbol == nil || c.TextDocument.DocumentSymbol.IsHierarchical
+}
+
+// renameProvider gives options only to a client that the protocol allows them for.
+func (c *clientAbilities) renameProvider() protocol.RenameProvider {
+	if c.TextDocument.Rename.PrepareSupport {
+		return &protocol.RenameOptions{PrepareProvider: new(true)}
+	}
+	return protocol.Boolean(true)
 }
 
 func (c *clientAbilities) outlineKinds() (kinds symbolKinds) {

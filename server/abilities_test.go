@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"encoding/json"
 	"os"
 	"os/exec"
 	"slices"
@@ -59,6 +60,16 @@ func TestOutlineKeepsToWhatTheClientDeclares(t *testing.T) {
 	tree := outline(object{"hierarchicalDocumentSymbolSupport": true, "symbolKind": object{"valueSet": []int{12, objectKind}}})
 	if tree[0].Kind != objectKind || len(tree) >= len(flat) {
 		t.Errorf("a new client gets %+v", tree)
+	}
+}
+
+func TestRenameOptionsGoOnlyToAClientThatPrepares(t *testing.T) {
+	for prepares, want := range map[bool]string{false: "true", true: `{"prepareProvider":true}`} {
+		var result struct{ Capabilities map[string]json.RawMessage }
+		connect(t).call("initialize", object{"capabilities": object{"textDocument": object{"rename": object{"prepareSupport": prepares}}}}, &result)
+		if got := string(result.Capabilities["renameProvider"]); got != want {
+			t.Errorf("with prepareSupport %t, the provider is %s", prepares, got)
+		}
 	}
 }
 

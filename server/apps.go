@@ -69,7 +69,12 @@ var errEnough = errors.New("enough")
 func (s *server) gather(ctx context.Context, found []workspace.Found, most int, ask func(context.Context, *linker) ([]object, error)) (any, error) {
 	all := []object{}
 	err := workspace.Ask(ctx, s.caches, found, func(ctx context.Context, f workspace.Found, snapshot *workspace.Snapshot) ([]object, error) {
-		return ask(ctx, s.link(ctx, firstPageOf(f.Ref), snapshot))
+		l := s.link(ctx, firstPageOf(f.Ref), snapshot)
+		rows, err := ask(ctx, l)
+		for _, row := range rows {
+			row["edition"] = l.editionName()
+		}
+		return rows, err
 	}, func(f workspace.Found, rows []object) error {
 		for _, row := range rows {
 			if all = append(all, inApp(f, row)); len(all) == most {

@@ -66,7 +66,7 @@ func (s *server) moved(ctx context.Context, u uri.URI, rest arguments) (any, err
 		return nil, err
 	}
 	if err := s.caches.Move(ref.Path, file.FsPath()); err != nil {
-		s.notify("window/showMessage", &protocol.ShowMessageParams{Type: protocol.MessageTypeWarning, Message: plainMessage(err)})
+		s.warn(err.Error())
 	}
 	ref.Path, ref.file = file.FsPath(), file
 	// An entry that could not be found at the old path may be at the new one.

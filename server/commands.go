@@ -29,6 +29,8 @@ var commands = map[string]command{
 	"jscls.search":     onView((*linker).search),
 	"jscls.references": onView((*linker).referenceRows),
 	"jscls.export":     onView((*linker).export),
+	"jscls.flowGraph":  onView((*linker).flowGraph),
+	"jscls.callGraph":  onView((*linker).callGraph),
 	"jscls.where":      onCache((*linker).where),
 
 	"jscls.rename":     writeNote((*explore.Document).Rename),

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"os"
 	"sync"
 
 	"go.lsp.dev/protocol"
@@ -69,7 +70,19 @@ func (l *linker) diagnostics(u uri.URI) map[uri.URI][]protocol.Diagnostic {
 }
 
 func (l *linker) missingMessage() string {
+	if l.isEmptied() {
+		return "empty on disk, and shown as it last was"
+	}
 	return "gone from disk, and shown as it last was: " + plainMessage(l.Missing)
+}
+
+// isEmptied tells a file that a build has begun to write from one that is gone.
+func (l *linker) isEmptied() bool {
+	if l.Missing == nil {
+		return false
+	}
+	info, err := os.Stat(l.ref.Path)
+	return err == nil && info.Size() == 0
 }
 
 func (s *server) clearDiagnostics(ref workspace.Ref, which func(uri.URI) bool) {

@@ -18,8 +18,9 @@ func (l *linker) info(ctx context.Context, _ arguments) (any, error) {
 	chosen := l.caches.Choices(l.ref.Ref)
 	info := object{
 		"file": l.ref.file, "entry": l.ref.Entry, "page": l.ref.Number + 1, "pages": 1,
-		"runtime": chosen.Runtime, "source": chosen.SourcePath(), "missing": l.Missing != nil,
+		"runtime": chosen.Runtime, "source": chosen.SourcePath(), "missing": l.Missing != nil, "empty": l.isEmptied(),
 		"app": uri.File(l.caches.AppOf(l.ref.Ref)), "exportName": l.exportName(),
+		"build": l.Edition().Build(), "edition": l.editionName(),
 	}
 	switch {
 	case l.ref.part != "":

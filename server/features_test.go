@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"crypto/sha256"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -79,14 +80,19 @@ func TestTokensLieInsideTheirLines(t *testing.T) {
 	}
 }
 
-func TestWorkspaceSymbolsFindFunctionsAndStrings(t *testing.T) {
+func TestWorkspaceSymbolsLeadToTheViewLastRead(t *testing.T) {
 	s := start(t, nil)
-	s.page(sampleURI)
-	for query, want := range map[string]string{"parseprice": "function parsePrice(", "3 eur": `OneByteString "3 EUR"`} {
+	for _, c := range []struct{ view, query, want string }{
+		{"stream", "parseprice", "SharedFunctionInfo parsePrice"}, {"stream", "3 eur", `OneByteString "3 EUR"`},
+		{"code", "parseprice", "function parsePrice(a0)"}, {"code", "3 eur", `; "3 EUR"`},
+		{"js", "parseprice", "function parsePrice("}, {"js", "3 eur", `parsePrice("3 EUR")`},
+	} {
+		page := s.goTo("view", sampleURI, c.view).URI
+		s.page(page)
 		var symbols []struct{ Location location }
-		s.call("workspace/symbol", object{"query": query}, &symbols)
-		if len(symbols) == 0 || !strings.Contains(s.row(symbols[0].Location), want) {
-			t.Errorf("%q finds %v", query, symbols)
+		s.call("workspace/symbol", object{"query": c.query}, &symbols)
+		if at := symbols[0].Location; at.URI != page || at.Range.Start.Character == 0 || !strings.Contains(s.row(at), c.want) {
+			t.Errorf("in the %s view, %q finds %v", c.view, c.query, symbols)
 		}
 	}
 }
@@ -162,10 +168,42 @@ func TestListingFilesAreRemoved(t *testing.T) {
 
 func startWithListing(t *testing.T) (s *session, listing string) {
 	s = start(t, object{"listingFiles": true})
-	s.Notify("textDocument/didOpen", object{"textDocument": object{"uri": sampleURI, "text": "\ufffd"}})
+	s.Notify("textDocument/didOpen", object{"textDocument": object{"uri": sampleURI + ".jscls", "text": ""}})
 	var shown struct{ URI string }
 	s.await("window/showDocument", ".jscls", &shown)
 	return s, shown.URI
+}
+
+func TestBufferOfTheCacheItselfIsWarnedOf(t *testing.T) {
+	s := start(t, object{"listingFiles": true})
+	s.Notify("textDocument/didOpen", object{"textDocument": object{"uri": sampleURI, "text": "\ufffd"}})
+	s.await("window/showMessage", "open sample.jsc.jscls instead", nil)
+	s.await("window/showDocument", "sample.stream.jscls", nil)
+}
+
+func TestExportReplacesOnlyPlainText(t *testing.T) {
+	s, folder := start(t, nil), t.TempDir()
+	own, deleted := fileURI(put(folder, "app.jsc", node24Cache)), put(folder, "deleted.bin", node24Cache)
+	s.page(fileURI(deleted))
+	must(0, os.Remove(deleted))
+	encrypted := sha256.Sum256(nil)
+	for name, content := range map[string][]byte{
+		"encrypted.jsc": encrypted[:], "encrypted.dat": encrypted[:], "bare.ASAR": asarOf(member{"a.txt", []byte("a")}),
+		"app.jsc.notes.json": []byte(`{"version":1,"notes":[]}`), "app.js": sampleText, "deleted.bin": nil, "never.jsc": nil,
+	} {
+		path := filepath.Join(folder, name)
+		if content != nil {
+			put(folder, name, content)
+		}
+		s.requireCode(s.Call("workspace/executeCommand", commandOf("export", own, path), nil), requestFailed)
+		if now, _ := os.ReadFile(path); !slices.Equal(now, content) {
+			t.Errorf("%s was written", name)
+		}
+	}
+	earlier := put(folder, "earlier.txt", []byte("an earlier export\n"))
+	if s.run(nil, "export", own, earlier); !strings.Contains(string(must(os.ReadFile(earlier))), "NewObject") {
+		t.Error("plain text was not replaced")
+	}
 }
 
 func TestCancelledRequestWritesNoListing(t *testing.T) {
@@ -244,7 +282,7 @@ func TestSourceBesideCanBeForgottenAndEdited(t *testing.T) {
 func TestSymbolsLeadToListingFiles(t *testing.T) {
 	s, _ := startWithListing(t)
 	var symbols []struct{ Location location }
-	s.call("workspace/symbol", object{"query": "parsePrice"}, &symbols)
+	s.call("workspace/symbol", object{"query": "parsePrice", "view": "code"}, &symbols)
 	if text, err := os.ReadFile(uri.URI(symbols[0].Location.URI).FsPath()); !strings.Contains(string(text), "function parsePrice(") {
 		t.Errorf("%v: %v", symbols[0], err)
 	}

@@ -20,7 +20,7 @@ func FuzzRequests(f *testing.F) {
 	})
 	files := []string{samplePath, testdata("caches/node-12.22.6/deep.jsc"), testdata("containers/asar/app.asar"), testdata("programs/sample.js")}
 	for i := range uint8(len(methods) * len(files)) {
-		f.Add(i, i/3, []string{"stream", "code-2", "plain", "entry-1.code", "js"}[i%5], uint32(i), uint32(i), "next", []byte(`{"jsonrpc":"2.0","method":"x"}`))
+		f.Add(i, i/3, []string{"stream", "code-2", "plain", "id-0123456789ab-1.code", "js"}[i%5], uint32(i), uint32(i), "next", []byte(`{"jsonrpc":"2.0","method":"x"}`))
 	}
 	f.Fuzz(func(t *testing.T, method, file uint8, page string, row, column uint32, text string, noise []byte) {
 		if slices.ContainsFunc([]rune(page+string(noise)), func(char rune) bool { return char == '/' || char == '%' || char == '\\' }) {

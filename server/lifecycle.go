@@ -69,7 +69,7 @@ func (s *server) initialize(_ context.Context, params *initializeParams) (any, e
 			},
 			HoverProvider: yes, DefinitionProvider: yes, ReferencesProvider: yes, DocumentHighlightProvider: yes,
 			DocumentSymbolProvider: yes, WorkspaceSymbolProvider: yes, FoldingRangeProvider: yes, InlayHintProvider: yes,
-			CallHierarchyProvider: yes, RenameProvider: &protocol.RenameOptions{PrepareProvider: new(true)},
+			CallHierarchyProvider: yes, RenameProvider: abilities.renameProvider(),
 			CodeActionProvider:     protocol.Boolean(s.settings.Load().ListingFiles),
 			DocumentLinkProvider:   &protocol.DocumentLinkOptions{},
 			ExecuteCommandProvider: protocol.ExecuteCommandOptions{Commands: slices.Sorted(maps.Keys(commands))},

@@ -3,6 +3,8 @@ package server
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"path"
@@ -114,6 +116,12 @@ func (l *linker) in(snapshot *workspace.Snapshot) *linker {
 		l.others[snapshot] = l.link(l.request, ref, snapshot)
 	}
 	return l.others[snapshot]
+}
+
+// editionName changes whenever the cache's pages may have, and so says whether a location still holds.
+func (l *linker) editionName() string {
+	digest := sha256.Sum256(fmt.Append(nil, l.Edition()))
+	return hex.EncodeToString(digest[:8])
 }
 
 func (l *linker) place(at workspace.Place) *protocol.Location {

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"path"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"sync"
 
 	"go.lsp.dev/protocol"
@@ -49,7 +51,7 @@ func (f *listingFiles) place(file listingFile) (u uri.URI, isWritten bool, err e
 	if err != nil {
 		return "", false, err
 	}
-	u = uri.File(filepath.Join(folder, file.ref.fileName()))
+	u = uri.File(filepath.Join(folder, path.Base(file.ref.pathInFile())))
 	written, isWritten := f.written[u.FsPath()]
 	return u, isWritten && written.edition == file.edition, nil
 }
@@ -129,15 +131,21 @@ func (s *server) didOpen(_ context.Context, params *didOpenParams) (any, error) 
 		s.background("didOpen", func() { s.showListing(ref, false) })
 		return nil, nil
 	}
-	// A listing of an earlier run, or of another editor, is no cache either.
-	if !s.settings.Load().ListingFiles || filepath.Ext(u.FsPath()) == ".jscls" {
+	if !s.settings.Load().ListingFiles || !u.IsFile() {
 		return nil, nil
 	}
-	ref, err := s.parsePage(u)
-	if err == nil {
-		s.background("didOpen", func() { s.showListing(ref, true) })
+	// The editor has a buffer of what it opens, and writing one of a cache would destroy that. So a cache
+	// is opened by the name of a file that does not exist: its own, with a page's extension added.
+	cache, isStandIn := strings.CutSuffix(u.FsPath(), pageExtension)
+	if _, err := os.Stat(cache); isStandIn && err != nil {
+		return nil, nil // a listing of an earlier run, or of another editor
 	}
-	return nil, err
+	if !isStandIn {
+		name := filepath.Base(cache)
+		s.warn("close the buffer of " + name + ", as writing it would destroy the cache; open " + name + pageExtension + " instead")
+	}
+	s.background("didOpen", func() { s.showListing(firstPageOf(workspace.Ref{Path: cache}), true) })
+	return nil, nil
 }
 
 // showListing brings a page's file up to date, and may have the editor open it.

@@ -92,6 +92,7 @@ func appendAsJSON(out, line []byte) []byte {
 func (l *linker) afterReading(u uri.URI) {
 	l = l.link(l.ctx, l.ref, l.Snapshot)
 	l.publishDiagnostics(u)
+	l.tellOfUnwatched()
 	l.Prepare(l.ctx)
 	l.caches.Trim()
 }

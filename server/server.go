@@ -16,6 +16,7 @@ import (
 	"go.lsp.dev/uri"
 	"go.uber.org/zap"
 
+	"github.com/jscls/jscls/internal/base/safetext"
 	"github.com/jscls/jscls/internal/workspace"
 )
 
@@ -51,6 +52,7 @@ type server struct {
 	tabs      tabs
 	diagnosed diagnosed
 	listings  listingFiles
+	unwatched unwatched
 	progress  sync.Map // progress token to the function that cancels its request
 	// heavy limits how many requests for whole pages run at once, and so their memory.
 	heavy chan struct{}
@@ -73,7 +75,7 @@ func Serve(ctx context.Context, connection io.ReadWriteCloser, options Options) 
 	s.tabs.byURI, s.diagnosed.pages = map[uri.URI]*tab{}, map[workspace.Ref]map[uri.URI]bool{}
 	s.caches = workspace.New(s.ctx, s.settings.Load().ofCaches(), workspace.Hooks{
 		Changed: s.cacheChanged, Recover: s.recovering,
-		NotWatched: func(err error) { s.Logger.Debug("watching", zap.Error(err)) },
+		NotWatched: s.notWatched,
 	})
 	defer s.caches.Close()
 	defer s.listings.removeAll()
@@ -259,6 +261,10 @@ func (s *server) notify(method string, params any) {
 	if err := s.conn.Notify(s.ctx, method, params); err != nil {
 		s.Logger.Debug("a notification was not sent", zap.String("method", method), zap.Error(err))
 	}
+}
+
+func (s *server) warn(message string) {
+	s.notify("window/showMessage", &protocol.ShowMessageParams{Type: protocol.MessageTypeWarning, Message: safetext.Line(message)})
 }
 
 // codec reads and writes the protocol package's types.

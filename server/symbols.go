@@ -57,11 +57,20 @@ type symbolMatch struct {
 	in *linker
 }
 
-func (s *server) workspaceSymbols(ctx context.Context, params *protocol.WorkspaceSymbolParams) (any, error) {
+type symbolParams struct {
+	Query string `json:"query"`
+	// View, which is no part of the protocol, is the one that the user is in.
+	View viewArgument `json:"view"`
+}
+
+func (s *server) workspaceSymbols(ctx context.Context, params *symbolParams) (any, error) {
 	busyWith(ctx, "Searching V8 code caches")
 	found, err := s.caches.Everything(ctx)
 	if err != nil {
 		return nil, err
+	}
+	if !params.View.isGiven {
+		params.View.View = s.tabs.lastView()
 	}
 	var best []symbolMatch
 	keepBest := func() {
@@ -73,7 +82,7 @@ func (s *server) workspaceSymbols(ctx context.Context, params *protocol.Workspac
 			return nil, nil
 		}
 		l := s.link(ctx, firstPageOf(f.Ref), snapshot)
-		matches, err := l.Doc.FindSymbols(asking, params.Query)
+		matches, err := l.Doc.FindSymbols(asking, params.Query, params.View.View)
 		if !s.settings.Load().ListingFiles {
 			l.Snapshot = snapshot.Failed(errors.New("the cache was let go"))
 		}

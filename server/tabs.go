@@ -2,13 +2,18 @@ package server
 
 import (
 	"context"
+	"errors"
+	"io/fs"
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
+	"go.uber.org/zap"
 
+	"github.com/jscls/jscls/internal/view/listing"
 	"github.com/jscls/jscls/internal/workspace"
 )
 
@@ -86,6 +91,30 @@ func (t *tabs) of(ref workspace.Ref) map[uri.URI]pageRef {
 		}
 	}
 	return pages
+}
+
+// lastView is that of the page that was read last; the JavaScript if there is none.
+func (t *tabs) lastView() listing.View {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	view, readAt := listing.JavaScriptView, 0
+	for _, tab := range t.byURI {
+		if tab.readAt > readAt && tab.part == "" {
+			view, readAt = tab.View, tab.readAt
+		}
+	}
+	return view
+}
+
+func (t *tabs) showsFile(path string) bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for _, tab := range t.byURI {
+		if tab.Path == path {
+			return true
+		}
+	}
+	return false
 }
 
 func (t *tabs) remove(u uri.URI) (ref pageRef, wasOpen bool) {
@@ -166,5 +195,25 @@ func (s *server) refresh(u uri.URI, ref pageRef) {
 func (s *server) refreshTokens() {
 	if s.client.Load().Workspace.SemanticTokens.RefreshSupport {
 		s.call("workspace/semanticTokens/refresh", nil)
+	}
+}
+
+// unwatched is the first reason why changes may go unseen. The user hears of it once, with the next page.
+type unwatched struct {
+	reason atomic.Pointer[error]
+	isTold atomic.Bool
+}
+
+func (s *server) notWatched(reason error) {
+	s.Logger.Debug("watching", zap.Error(reason))
+	// A folder that a build has just removed is watched again when it is back.
+	if !errors.Is(reason, fs.ErrNotExist) {
+		s.unwatched.reason.CompareAndSwap(nil, &reason)
+	}
+}
+
+func (s *server) tellOfUnwatched() {
+	if reason := s.unwatched.reason.Load(); reason != nil && !s.unwatched.isTold.Swap(true) {
+		s.warn("A folder cannot be watched, so a page may show a rebuild only when you next hover or jump in it: " + (*reason).Error())
 	}
 }

@@ -1,8 +1,10 @@
 package server
 
 import (
+	"context"
 	"encoding/binary"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -11,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/jscls/jscls/internal/testing/lsptest"
+	"github.com/jscls/jscls/internal/workspace"
 )
 
 var (
@@ -68,7 +71,7 @@ func (s *session) run(result any, command string, arguments ...any) {
 
 type cacheInfo struct {
 	Entry, View, Runtime, Source, App, ExportName string
-	Missing                                       bool
+	Missing, Empty                                bool
 	Summary                                       []struct {
 		Label, Value string
 		Location     location
@@ -133,21 +136,19 @@ func TestEntryIsKnownByItsName(t *testing.T) {
 	main, other := member{"main.jsc", node24Cache}, member{"aaa.jsc", node18Cache}
 	s, path := start(t, nil), writeFile(t, "app.asar", asarOf(main))
 	named := s.definition(s.find(fileURI(path), "main.jsc")).URI
-	numbered := named[:strings.LastIndex(named, "/")] + "/main.entry-1.stream.jscls"
 	want := s.page(named)
-	s.find(numbered, node24V8)
+	// The segments that spell the entry's name may be left out.
+	bare := strings.Replace(strings.Replace(named, "/main.jsc/", "/", 1), "-1.stream", ".stream", 1)
 
 	must(0, os.WriteFile(path, asarOf(other, main), 0o600))
 	s.await("workspace/textDocumentContent/refresh", named, nil)
 	for _, client := range []*session{s, start(t, nil)} {
-		for _, u := range []string{named, numbered} {
+		for _, u := range []string{named, bare} {
 			if got := client.page(u); !slices.Equal(got, want) || client.info(u).Entry != main.name {
 				t.Errorf("after the repacking, %s shows %s", u, client.info(u).Entry)
 			}
 		}
 	}
-	// A script may have built a URI with any title.
-	s.find(strings.Replace(numbered, "main.entry", "x.entry", 1), node18V8)
 
 	must(0, os.WriteFile(path, asarOf(other), 0o600))
 	s.follow(named, "no longer holds")
@@ -243,4 +244,36 @@ func TestTokensAreRefusedForATextThatTheClientLacks(t *testing.T) {
 	s.find(fileURI(path), node18V8)
 	s.await("workspace/semanticTokens/refresh", "", nil)
 	s.call("textDocument/semanticTokens/full", at, nil)
+}
+
+func TestEntrysURISpellsItsNameHarmlessly(t *testing.T) {
+	for entry, want := range map[string]string{
+		"out/main/index.jsc": "/app.asar/main/index.jsc/index.id-", "a?b#c.jsc": "/app.asar/a_b_c.jsc/a_b_c.id-", `..\..\x.jsc`: "/app.asar/x.jsc/x.id-",
+	} {
+		ref := pageRef{Ref: workspace.Ref{Entry: entry}, file: "file:///app.asar"}
+		if got := string(ref.virtualURI()); !strings.HasPrefix(got, "jscls:"+want) {
+			t.Errorf("%s has the URI %s", entry, got)
+		}
+	}
+}
+
+func TestEmptiedCacheIsNotCalledGone(t *testing.T) {
+	s, path := start(t, nil), writeFile(t, "app.jsc", node24Cache)
+	s.page(fileURI(path))
+	must(0, os.Truncate(path, 0))
+	if rows, info := s.follow(fileURI(path), "empty on disk"), s.info(fileURI(path)); strings.Contains(rows[0], "gone") || !info.Empty {
+		t.Errorf("the page begins with %q, and has %+v", rows[0], info)
+	}
+}
+
+func TestUserHearsThatAFolderCannotBeWatched(t *testing.T) {
+	withRequest(t, "test/noWatches", func(s *server, _ context.Context, _ []byte) (any, error) {
+		s.notWatched(os.ErrNotExist)
+		s.notWatched(errors.New("no space left on device"))
+		return nil, nil
+	})
+	s := start(t, nil)
+	s.call("test/noWatches", nil, nil)
+	s.page(sampleURI)
+	s.await("window/showMessage", "no space left on device", nil)
 }

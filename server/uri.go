@@ -21,7 +21,10 @@ import (
 	"github.com/jscls/jscls/internal/workspace"
 )
 
-const pageScheme = "jscls"
+const (
+	pageScheme    = "jscls"
+	pageExtension = ".jscls"
+)
 
 // pageRef names a page, and remembers the URI by which the client knows the file.
 type pageRef struct {
@@ -35,10 +38,10 @@ type pageRef struct {
 
 func firstPageOf(ref workspace.Ref) pageRef { return pageRef{Ref: ref, file: uri.File(ref.Path)} }
 
-// pageName matches the last segment of a page's URI, which holds all its state, since
-// clients re-encode queries. Its parts are the title, the entry, the view and the number.
+// pageName matches the last segment of a page's URI, which holds all its state, since clients re-encode queries.
+// Its parts are the title, the entry, how many segments before it only spell the entry's name, the view and the number.
 var pageName = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^([^.]*)(?:\.(entry-[1-9]\d{0,8}|id-[0-9a-f]{12}))?\.([a-z]+)(?:-([1-9]\d{0,8}))?\.jscls$`)
+	return regexp.MustCompile(`^([^.]*)(?:\.(id-[0-9a-f]{12})(?:-([12]))?)?\.([a-z]+)(?:-([1-9]\d{0,8}))?\.jscls$`)
 })
 
 func (s *server) parsePage(u uri.URI) (pageRef, error) {
@@ -57,52 +60,35 @@ func (s *server) parsePage(u uri.URI) (pageRef, error) {
 	if u.Scheme() != pageScheme || match == nil {
 		return pageRef{}, invalidParams("%q is neither a file nor a page of a cache", u)
 	}
-	file, err := uri.From(uri.Components{Scheme: "file", Authority: u.Authority(), Path: strings.TrimSuffix(filePath, "/")})
+	title, id, viewName := match[1], match[2], match[4]
+	spelt, _ := strconv.Atoi(match[3])
+	segments := strings.Split(strings.TrimSuffix(filePath, "/"), "/")
+	segments, shownName := segments[:max(len(segments)-spelt, 0)], segments[max(len(segments)-spelt, 0):]
+	file, err := uri.From(uri.Components{Scheme: "file", Authority: u.Authority(), Path: strings.Join(segments, "/")})
 	if err != nil {
 		return pageRef{}, invalidParams("%v", err)
 	}
-	title, entry := match[1], match[2]
-	view, isView := listing.ParseView(match[3])
-	number, _ := strconv.Atoi(cmp.Or(match[4], "1"))
+	view, isView := listing.ParseView(viewName)
+	number, _ := strconv.Atoi(cmp.Or(match[5], "1"))
 	ref := pageRef{Ref: workspace.Ref{Path: file.FsPath()}, Page: explore.Page{View: view, Number: number - 1}, file: file}
-	if comparisonPages[match[3]] != nil {
-		if ref.comparing, err = s.parseComparing(match[3], u.Query()); err != nil {
+	if comparisonPages[viewName] != nil {
+		if ref.comparing, err = s.parseComparing(viewName, u.Query()); err != nil {
 			return pageRef{}, err
 		}
 	} else if !isView {
 		return pageRef{}, invalidParams("%q names no view", u)
 	}
-	if entry != "" {
-		if holder, err := s.caches.Container(ref.Path); err == nil {
-			ref.Entry = findEntry(holder.Entries, title, entry)
-		}
-		if ref.Entry == "" {
-			ref.lost = title + "." + entry
+	if id == "" {
+		return ref, nil
+	}
+	if holder, err := s.caches.Container(ref.Path); err == nil {
+		if i := slices.IndexFunc(holder.Entries, func(e container.Entry) bool { return entryID(e.Name) == id }); i >= 0 {
+			ref.Entry = holder.Entries[i].Name
+			return ref, nil
 		}
 	}
+	ref.lost = stemOf(shownName, title, id)
 	return ref, nil
-}
-
-// findEntry returns the name of the entry that a URI means, or "". An entry's number
-// changes when its container is repacked, so the title counts for more.
-func findEntry(entries []container.Entry, title, selector string) string {
-	digits, isNumbered := strings.CutPrefix(selector, "entry-")
-	matches := func(e container.Entry) bool { return entryID(e.Name) == selector }
-	numbered := ""
-	if isNumbered {
-		matches = func(e container.Entry) bool { return titleOf(e.Name) == title }
-		if number, _ := strconv.Atoi(digits); number <= len(entries) {
-			numbered = entries[number-1].Name
-		}
-	}
-	first := slices.IndexFunc(entries, matches)
-	switch {
-	case first < 0 || numbered != "" && titleOf(numbered) == title:
-		return numbered
-	case slices.ContainsFunc(entries[first+1:], matches):
-		return ""
-	}
-	return entries[first].Name
 }
 
 // entryID stands for an entry's name, which may be too long or too odd for a URI or a file.
@@ -111,41 +97,58 @@ func entryID(name string) string {
 	return "id-" + hex.EncodeToString(digest[:6])
 }
 
-// titleOf keeps only letters and digits, since the name may come from a container.
-func titleOf(name string) string {
-	const longestTitle = 40
-	name = path.Base(strings.ReplaceAll(name, `\`, "/"))
-	letters := []rune(strings.TrimSuffix(name, path.Ext(name)))
+// harmless keeps only letters, digits and some marks, since a name may come from a container.
+func harmless(name, marks string) string {
+	const longest = 40
+	letters := []rune(name)
 	return strings.Map(func(char rune) rune {
-		if unicode.IsLetter(char) || unicode.IsDigit(char) || char == '-' {
+		if unicode.IsLetter(char) || unicode.IsDigit(char) || strings.ContainsRune(marks, char) {
 			return char
 		}
 		return '_'
-	}, string(letters[:min(len(letters), longestTitle)]))
+	}, string(letters[:min(len(letters), longest)]))
 }
 
-func (ref pageRef) title() string { return titleOf(cmp.Or(ref.Entry, ref.file.Path())) }
+func (ref pageRef) title() string {
+	name := path.Base(strings.ReplaceAll(cmp.Or(ref.Entry, ref.file.Path()), `\`, "/"))
+	return harmless(strings.TrimSuffix(name, path.Ext(name)), "-")
+}
 
-// stem is the part of a page's name that says which cache it shows.
+// stem is the part of a page's path, after the file's, that says which cache it shows. For an entry
+// it begins with the last two parts of its name, of which editors can make a tab's label.
 func (ref pageRef) stem() string {
-	if ref.Entry != "" {
-		return ref.title() + "." + entryID(ref.Entry)
+	if ref.Entry == "" {
+		return cmp.Or(ref.lost, ref.title())
 	}
-	return cmp.Or(ref.lost, ref.title())
+	var shownName []string
+	for part := range strings.FieldsFuncSeq(ref.Entry, func(char rune) bool { return char == '/' || char == '\\' }) {
+		if strings.Trim(part, ".") != "" {
+			shownName = append(shownName, harmless(part, "-.@"))
+		}
+	}
+	return stemOf(shownName[max(len(shownName)-2, 0):], ref.title(), entryID(ref.Entry))
 }
 
-func (ref pageRef) fileName() string {
+func stemOf(shownName []string, title, id string) string {
+	if len(shownName) == 0 {
+		return title + "." + id
+	}
+	return fmt.Sprintf("%s/%s.%s-%d", strings.Join(shownName, "/"), title, id, len(shownName))
+}
+
+// pathInFile is what follows the file's path in a page's URI.
+func (ref pageRef) pathInFile() string {
 	name := ref.stem() + "." + cmp.Or(ref.part, ref.View.String())
 	if ref.Number > 0 {
 		name += fmt.Sprintf("-%d", ref.Number+1)
 	}
-	return name + ".jscls"
+	return name + pageExtension
 }
 
 func (ref pageRef) virtualURI() uri.URI {
 	// From fails only for a bad scheme, or an authority before a relative path.
 	u, _ := uri.From(uri.Components{
-		Scheme: pageScheme, Authority: ref.file.Authority(), Path: ref.file.Path() + "/" + ref.fileName(), Query: ref.query(),
+		Scheme: pageScheme, Authority: ref.file.Authority(), Path: ref.file.Path() + "/" + ref.pathInFile(), Query: ref.query(),
 	})
 	return u
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/jscls/jscls/internal/cache/load"
+	"github.com/jscls/jscls/internal/view/graph"
 	"github.com/jscls/jscls/internal/view/listing"
 	"github.com/jscls/jscls/internal/view/report"
 )
@@ -17,6 +18,7 @@ type dumpFlags struct {
 	cacheFlags
 	viewName, function string
 	view               listing.View
+	dot                bool
 	oneName            bool // --function was given; the empty name means anonymous functions
 }
 
@@ -28,11 +30,15 @@ func dumpCommand() *cobra.Command {
 		Example: `  jscls dump app.jsc
   jscls dump --view code --function main app.jsc
   jscls dump --view code --json --entry out/main.jsc app.asar
+  jscls dump --function main --dot app.jsc | dot -Tsvg > main.svg
   diff <(jscls dump --view plain old.jsc) <(jscls dump --view plain new.jsc)`,
 		PreRunE: func(command *cobra.Command, _ []string) error {
 			flags.oneName = command.Flags().Changed("function")
 			if flags.oneName && !command.Flags().Changed("view") {
 				flags.viewName = "code"
+			}
+			if flags.dot && (!flags.oneName || flags.json || flags.viewName != "code") {
+				return errors.New("--dot draws the bytecode of the function that --function names, and has no JSON form")
 			}
 			var ok bool
 			if flags.view, ok = listing.ParseView(flags.viewName); !ok {
@@ -49,6 +55,7 @@ func dumpCommand() *cobra.Command {
 	})
 	command.Flags().StringVar(&flags.viewName, "view", "stream", "stream, code, js, or plain (the code without offsets and indices)")
 	command.Flags().StringVar(&flags.function, "function", "", "only the functions of this name or label, or the one with this number (#41); implies --view code")
+	command.Flags().BoolVar(&flags.dot, "dot", false, "print the function's flow graph for Graphviz")
 	_ = command.RegisterFlagCompletionFunc("view", cobra.FixedCompletions([]string{"stream", "code", "js", "plain"}, cobra.ShellCompDirectiveNoFileComp))
 	return command
 }
@@ -66,6 +73,8 @@ func (flags *dumpFlags) dump(command *cobra.Command, out io.Writer, s *report.Su
 		return report.Layout(out, l, listing.Annotate(l.Layout(flags.view), c.Cache, s.Notes), first, end, wantsColour())
 	}
 	switch {
+	case flags.dot:
+		return drawFlows(out, l.Renderer(), functions)
 	case flags.json && flags.view != listing.StreamView:
 		return report.Functions(out, l, functions)
 	case flags.json && !flags.oneName:
@@ -86,6 +95,15 @@ func (flags *dumpFlags) dump(command *cobra.Command, out io.Writer, s *report.Su
 			err, written = lines(l.TagLine(int(object.Tag)), l.TagLine(int(object.End))), int(object.End)
 		}
 		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func drawFlows(out io.Writer, r *listing.Renderer, functions []int) error {
+	for _, function := range functions {
+		if err := graph.Flow(r, function, r.Name(function)).WriteDOT(out); err != nil {
 			return err
 		}
 	}

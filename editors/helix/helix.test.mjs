@@ -28,7 +28,7 @@ function startHelix(t, name) {
 
   const env = { ...process.env, LC_ALL: 'C.UTF-8', TMPDIR: temporary, XDG_CONFIG_HOME: join(home, 'config'), XDG_CACHE_HOME: join(home, 'cache') };
   const tmux = (...args) => execFileSync('tmux', ['-S', join(home, 'socket'), '-f', '/dev/null', ...args], { env, encoding: 'utf8' });
-  tmux('new-session', '-d', '-x', '200', '-y', '50', '-c', project, 'hx', name, ';', 'set', 'remain-on-exit', 'on');
+  tmux('new-session', '-d', '-x', '200', '-y', '50', '-c', project, 'hx', `${name}.jscls`, ';', 'set', 'remain-on-exit', 'on');
   t.after(() => {
     tmux('kill-server');
     fs.rmSync(home, { recursive: true, force: true, maxRetries: 10 });
@@ -70,9 +70,12 @@ test('Helix shows a cache as listing files, with hovers and jumps', async (t) =>
   keys('Space', 'S', 'parsePrice');
   await until(screen, /function +parsePrice/);
   keys('Enter');
-  await until(screen, /(code|js)(-\d+)?\.jscls.* sel /);
-  await until(cursorLine, /function parsePrice/);
+  await until(cursorLine, /SharedFunctionInfo parsePrice/);
 
+  keys(':open app.jsc.jscls', 'Enter');
+  await until(screen, /app\.jsc\.jscls.* sel /);
+  keys(':write', 'Enter');
+  await until(screen, /written/);
   keys(':quit-all', 'Enter');
   await until(() => listings().join(), /^$/);
   assert.deepEqual(fs.readFileSync(cache), fs.readFileSync(sample));

@@ -48,6 +48,9 @@ func (e Edition) HasBytesOf(other Edition) bool {
 	return e.size == other.size && e.modified == other.modified
 }
 
+// Build is equal for editions with the same bytes.
+func (e Edition) Build() string { return fmt.Sprintf("%x-%x", e.size, e.modified) }
+
 // Edition changes with the notes, and with nothing else in a snapshot's life.
 func (s *Snapshot) Edition() Edition {
 	edition := s.edition

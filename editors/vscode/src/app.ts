@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import type { ActivePage } from './active';
+import type { ActivePage, Shown } from './active';
 import { browse } from './dialogs';
-import { fileOf, isWithin, nameOf } from './uris';
+import { cacheOf, fileOf, isWithin, nameOf } from './uris';
 
 /** The folder or container that the side view surveys: the one chosen while the user stays in it, else the active cache's. */
 export class ActiveApp implements vscode.Disposable {
@@ -9,6 +9,7 @@ export class ActiveApp implements vscode.Disposable {
   private readonly listener: vscode.Disposable;
   private chosen: vscode.Uri | undefined;
   private lastFile = '';
+  private readonly builds = new Map<string, string>();
 
   root: vscode.Uri | undefined;
   readonly onDidChange = this.changed.event;
@@ -16,6 +17,7 @@ export class ActiveApp implements vscode.Disposable {
   constructor(active: ActivePage) {
     this.listener = active.onDidChange(() => {
       const { shown } = active;
+      if (shown && this.wasRebuilt(shown)) this.refresh();
       const file = shown && fileOf(shown.page);
       if (String(file) === this.lastFile) return;
       this.lastFile = String(file);
@@ -56,6 +58,12 @@ export class ActiveApp implements vscode.Disposable {
 
   dispose(): void {
     this.listener.dispose();
+  }
+
+  private wasRebuilt({ page, info }: Shown): boolean {
+    const before = this.builds.get(cacheOf(page));
+    this.builds.set(cacheOf(page), info.build);
+    return before !== undefined && before !== info.build;
   }
 
   private show(root: vscode.Uri | undefined): void {

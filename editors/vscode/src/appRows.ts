@@ -57,11 +57,11 @@ const headings: Record<string, string> = {
 export function overviewRows(facts: Fact[]): Row[] {
   if (facts.length === 0) return [{ label: 'Nothing is required, exported or contacted.' }];
   const byKind = new Map<string, Row[]>(Object.keys(headings).map((kind) => [kind, []]));
-  for (const { kind, value, detail, computed, inferred, options, function: owner, path, location, handler } of facts) {
+  for (const { kind, value, detail, computed, inferred, options, function: owner, path, location, handler, edition } of facts) {
     const rows = byKind.get(kind) ?? [];
     byKind.set(kind, rows);
     const description = [computed && 'computed', inferred && 'inferred', detail, owner, path].filter(Boolean).join(' · ');
-    const fact = { kind: 'fact', location: location ?? undefined } as const;
+    const fact = { kind: 'fact', location: location ?? undefined, edition } as const;
     const children: Row[] = (options ?? []).map((option) => ({ ...fact, label: option.name, description: option.value }));
     if (handler) children.push({ ...fact, label: 'Handler', icon: 'symbol-function', location: handler });
     rows.push({ ...fact, label: value, description, icon: computed ? 'question' : undefined, ...(children.length > 0 && { children }) });

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import * as vscode from 'vscode';
 import { isDecoded } from './protocol';
 import type { Server } from './server';
@@ -72,9 +73,21 @@ export class Choices {
     });
   }
 
+  /** Release 0.1 stored an entry's title and number. Repacking changes the number, so the title counts for more. */
+  private async inTodaysForm(page: vscode.Uri): Promise<vscode.Uri> {
+    const [, title, number] = /\/([^./]*)\.entry-(\d+)\.[^/]*$/.exec(page.path) ?? [];
+    if (title === undefined) return page;
+    const entries = await this.server.entriesOf(fileOf(page));
+    const titled = entries.filter(({ path }) => posix.basename(path).startsWith(`${title}.`));
+    const numbered = entries[Number(number) - 1];
+    if (numbered && titled.includes(numbered)) return numbered;
+    return (titled.length === 1 ? titled[0] : undefined) ?? fileOf(page);
+  }
+
   private async replay(file: string): Promise<void> {
-    for (const { key, kind, page, path } of this.all()) {
-      if (fileOf(page).toString() !== file) continue;
+    for (const { key, kind, page: stored, path } of this.all()) {
+      if (fileOf(stored).toString() !== file) continue;
+      const page = await this.inTodaysForm(stored);
       const info = await this.server.call('info', page);
       if (!isDecoded(info)) {
         // It may be between two builds. The choice waits for the next reading.

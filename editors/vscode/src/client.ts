@@ -7,6 +7,7 @@ import {
   RevealOutputChannelOn,
   type StaticFeature,
   TextDocumentContentRequest,
+  WorkspaceSymbolRequest,
 } from 'vscode-languageclient/node';
 import type { Problems } from './problems';
 import { isTracing, serverPath, serverSettings } from './settings';
@@ -16,7 +17,8 @@ import { scheme } from './uris';
 
 // Pages come from our file system, because tabs of the library's content provider vanish on reload.
 // The server's commands are called through Server, and need not be commands of the editor.
-const replacedFeatures: string[] = [TextDocumentContentRequest.method, ExecuteCommandRequest.method];
+// Workspace symbols are wanted before the server has started.
+const replacedFeatures: string[] = [TextDocumentContentRequest.method, ExecuteCommandRequest.method, WorkspaceSymbolRequest.method];
 
 class Client extends LanguageClient {
   override registerFeature(feature: StaticFeature | DynamicFeature<unknown>): void {
@@ -79,11 +81,6 @@ const middleware: Middleware = {
   },
   async provideDocumentSymbols(document, token, next) {
     const symbols = await next(document, token);
-    makeInert(symbols);
-    return symbols;
-  },
-  async provideWorkspaceSymbols(query, token, next) {
-    const symbols = await next(query, token);
     makeInert(symbols);
     return symbols;
   },

@@ -36,7 +36,7 @@ async function pickPair(server: Server, active: ActivePage, clicked?: vscode.Uri
   return second && [first, second];
 }
 
-async function compareJavaScript(server: Server, [older, newer]: Pair): Promise<void> {
+export async function compareJavaScript(server: Server, [older, newer]: Pair): Promise<void> {
   const { changes, problems, before, after, title } = await server.withProgress('Comparing', (call) => call('diff', older, newer.toString()));
   if (problems?.length) void vscode.window.showWarningMessage(inert(`Not all could be compared: ${problems.join('; ')}`));
   else if (changes.length === 0) return void vscode.window.showInformationMessage(inert(`No function differs: ${title}`));

@@ -3,17 +3,20 @@ import { LSPErrorCodes, ResponseError } from 'vscode-languageclient/node';
 import { ActivePage } from './active';
 import { ActiveApp } from './app';
 import { Choices } from './choices';
+import { Copies } from './committed';
 import { compareCommands } from './compare';
 import { fileCommands } from './files';
+import { graphCommands, GraphPanel } from './graph';
 import { navigationCommands } from './navigation';
 import { noteCommands } from './notes';
 import { Opener, viewType } from './opener';
 import { Pages } from './pages';
-import { keepPlaces } from './places';
+import { Places } from './places';
 import { searchCommands } from './search';
 import { Server } from './server';
 import { appCommands, createSideView } from './sideView';
 import { createStatusItem } from './status';
+import { provideSymbols } from './symbols';
 import { syncViews } from './sync';
 import { followRenamings, releaseClosedPages, sendSaveAsToExport } from './tabLife';
 import { messageOf } from './text';
@@ -31,15 +34,19 @@ export function activate(context: vscode.ExtensionContext): void {
   const server = new Server(context);
   stopServer = () => server.stop();
   const choices = new Choices(server, context.workspaceState);
-  const opener = new Opener(server);
+  const copies = new Copies();
+  const opener = new Opener(server, copies);
+  const places = new Places(context.workspaceState);
+  const graph = new GraphPanel(context.extensionUri, report);
   const active = new ActivePage(server);
   const app = new ActiveApp(active);
   const commands: Record<string, (...args: never[]) => Promise<void>> = {
     ...navigationCommands(server, active),
     ...searchCommands(server, active, app),
-    ...noteCommands(server, active),
+    ...noteCommands(server, active, places),
+    ...graphCommands(server, graph),
     ...compareCommands(server, active),
-    ...appCommands(app, opener),
+    ...appCommands(server, app, opener),
     ...fileCommands({ server, active, choices, opener }),
     restart: () => server.restart(),
   };
@@ -50,7 +57,10 @@ export function activate(context: vscode.ExtensionContext): void {
     vscode.workspace.registerFileSystemProvider(scheme, new Pages(server, choices), { isReadonly: true, isCaseSensitive: true }),
     vscode.window.registerCustomEditorProvider(viewType, opener),
     vscode.workspace.onDidRenameFiles(({ files }) => followRenamings(server, choices, files).catch(report)),
-    keepPlaces(),
+    copies,
+    places,
+    graph,
+    provideSymbols(server, active),
     releaseClosedPages(server, report),
     sendSaveAsToExport(),
     syncViews(server),

@@ -1,5 +1,6 @@
 // The server's commands and their results, as docs/lsp.md describes them.
 import type { Location, Position } from 'vscode-languageclient';
+import type { Picture } from './picture';
 
 export type View = 'stream' | 'code' | 'js' | 'plain';
 
@@ -15,6 +16,9 @@ export interface Info {
   runtime?: string;
   exportName?: string;
   missing?: boolean;
+  empty?: boolean;
+  build: string;
+  edition: string;
 }
 
 export interface FunctionEntry {
@@ -81,6 +85,7 @@ export interface Fact {
   function: string;
   location: Location | null;
   handler: Location | null;
+  edition: string;
 }
 
 export interface Frame {
@@ -108,6 +113,8 @@ export interface Commands {
   counterparts(position: Position, view: View): Location[];
   page(page: 'next' | 'previous'): Location | null;
   where(trace: string): Frame[];
+  flowGraph(position: Position): Picture;
+  callGraph(position: Position): Picture;
   info(): Info;
   functions(): FunctionEntry[];
   strings(part: { start: number; count: number }): Strings;

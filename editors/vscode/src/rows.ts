@@ -16,6 +16,22 @@ export interface Row {
   kind?: 'function' | 'note' | 'cache' | 'fact';
   /** The id of the note that the row shows. */
   note?: string;
+  /** The state of the cache that the location holds for, if the list does not follow that cache. */
+  edition?: string;
+}
+
+/** The row that stands in a new list for one of the old. There is none if rows like it were added or removed. */
+export function sameRowIn(fresh: Row[], old: Row[], wanted: Row): Row | undefined {
+  const holds = (row: Row): boolean => row === wanted || (row.children?.some(holds) ?? false);
+  const row = old.find(holds);
+  if (!row) return undefined;
+  const hasItsLabel = ({ label }: Row) => label === row.label;
+  for (const isAlike of [(other: Row) => hasItsLabel(other) && other.description === row.description, hasItsLabel]) {
+    const [before, now] = [old.filter(isAlike), fresh.filter(isAlike)];
+    const found = before.length === now.length ? now[before.indexOf(row)] : undefined;
+    if (found) return row === wanted ? found : sameRowIn(found.children ?? [], row.children ?? [], wanted);
+  }
+  return undefined;
 }
 
 /** Each visible row costs a message to the window, so a long list is cut into folders of this many. */
@@ -101,12 +117,12 @@ export function sizeRows({ types, functions }: Sizes): Row[] {
   ];
 }
 
-export function statusOf({ v8, readOnly, page, pages, missing }: Info): { text: string; tooltip: string } {
+export function statusOf({ v8, readOnly, page, pages, missing, empty }: Info): { text: string; tooltip: string } {
   const parts = [`V8 ${v8 || 'unknown'}`];
   const lines = [];
   if (missing) {
-    parts.unshift('Deleted');
-    lines.push('The file is gone. This is what it last held.');
+    parts.unshift(empty ? 'Empty' : 'Deleted');
+    lines.push(`The file is ${empty ? 'empty' : 'gone'}. This is what it last held.`);
   }
   if (readOnly?.total) {
     const { total, named, inferred, source } = readOnly;

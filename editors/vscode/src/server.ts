@@ -1,17 +1,20 @@
 import * as vscode from 'vscode';
 import {
   DidChangeConfigurationNotification,
+  DocumentLinkRequest,
   ExecuteCommandRequest,
   type LanguageClient,
   type Position,
   PrepareRenameRequest,
   State,
+  type SymbolInformation,
   TextDocumentContentRefreshRequest,
   TextDocumentContentRequest,
+  WorkspaceSymbolRequest,
 } from 'vscode-languageclient/node';
 import { createClient } from './client';
 import { Problems } from './problems';
-import type { Commands } from './protocol';
+import type { Commands, View } from './protocol';
 import { serverPath, serverSettings } from './settings';
 import { inert, messageOf } from './text';
 import { isPage } from './uris';
@@ -45,6 +48,10 @@ export class Server {
 
   readonly call = this.caller();
 
+  get isStarted(): boolean {
+    return this.client !== undefined;
+  }
+
   /** A `call` that the token cancels. */
   caller(token?: vscode.CancellationToken): Call {
     return async (name, uri, ...args) => {
@@ -69,6 +76,17 @@ export class Server {
     const result = await client.sendRequest(PrepareRenameRequest.type, { textDocument: { uri: page.toString() }, position });
     if (!result || !('placeholder' in result)) throw new Error('There is nothing to rename here.');
     return result.placeholder;
+  }
+
+  async symbols(query: string, view: View | undefined, token: vscode.CancellationToken): Promise<SymbolInformation[]> {
+    return (await this.connect()).sendRequest(WorkspaceSymbolRequest.method, { query, view }, token);
+  }
+
+  /** The first page of each of a container's entries, in its own order. */
+  async entriesOf(container: vscode.Uri): Promise<vscode.Uri[]> {
+    const client = await this.connect();
+    const links = await client.sendRequest(DocumentLinkRequest.type, { textDocument: { uri: container.toString() } });
+    return (links ?? []).map(({ target = '' }) => vscode.Uri.parse(target)).filter(isPage);
   }
 
   /** Lets the server forget a page, unless it is not running. */

@@ -1,12 +1,11 @@
 import * as vscode from 'vscode';
-import type { Location } from 'vscode-languageclient';
 import type { ActivePage } from './active';
 import type { ActiveApp } from './app';
 import { cacheRows, overviewRows } from './appRows';
 import { reveal } from './navigation';
 import type { Opener } from './opener';
 import { isDecoded } from './protocol';
-import { functionRows, inFolders, noteRows, type Row, sizeRows, stringRows, summaryRows } from './rows';
+import { functionRows, inFolders, noteRows, type Row, sameRowIn, sizeRows, stringRows, summaryRows } from './rows';
 import type { Call, Server } from './server';
 import { inert, messageOf } from './text';
 
@@ -15,7 +14,18 @@ class RowProvider implements vscode.TreeDataProvider<Row> {
   readonly changed = new vscode.EventEmitter<undefined>();
   readonly onDidChangeTreeData = this.changed.event;
 
-  constructor(private readonly roots: () => Promise<Row[]>) {}
+  private listed: Row[] = [];
+
+  constructor(private readonly list: () => Promise<Row[]>) {}
+
+  private readonly roots = async () => (this.listed = await this.list());
+
+  /** Lists the rows again, and finds one of them anew. */
+  async renew(row: Row): Promise<Row | undefined> {
+    const found = sameRowIn(await this.list(), this.listed, row);
+    this.changed.fire(undefined);
+    return found;
+  }
 
   async getChildren(row?: Row): Promise<Row[]> {
     const load = row ? row.load : this.roots;
@@ -23,10 +33,12 @@ class RowProvider implements vscode.TreeDataProvider<Row> {
     return inFolders(rows ?? []);
   }
 
-  getTreeItem({ label, description, icon, location, children, load, expanded, kind }: Row): vscode.TreeItem {
+  getTreeItem(row: Row): vscode.TreeItem {
+    const { label, description, icon, location, children, load, expanded, kind } = row;
     const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
     const folded = expanded ? Expanded : Collapsed;
-    const command = kind === 'cache' || kind === 'fact' ? 'jscls.revealInApp' : 'jscls.reveal';
+    const isOfApp = kind === 'cache' || kind === 'fact';
+    const click = isOfApp ? { command: 'jscls.revealInApp', arguments: [row, () => this.renew(row)] } : { command: 'jscls.reveal', arguments: [location] };
     return {
       label: inert(label),
       description: description && inert(description),
@@ -35,7 +47,7 @@ class RowProvider implements vscode.TreeDataProvider<Row> {
       iconPath: icon && new vscode.ThemeIcon(icon),
       collapsibleState: load || children?.length ? folded : None,
       contextValue: kind,
-      command: location && { command, title: 'Go to', arguments: [location, kind] },
+      command: location && { ...click, title: 'Go to' },
     };
   }
 }
@@ -76,13 +88,19 @@ export function createSideView(server: Server, active: ActivePage, app: ActiveAp
   );
 }
 
-export function appCommands(app: ActiveApp, opener: Opener) {
+export function appCommands(server: Server, app: ActiveApp, opener: Opener) {
   return {
     surveyApp: (clicked?: vscode.Uri) => app.survey(clicked),
     refreshApp: () => Promise.resolve(app.refresh()),
-    async revealInApp(location: Location, kind: Row['kind']) {
+    async revealInApp({ location, kind, edition }: Row, renew: () => Promise<Row | undefined>) {
+      if (!location) return;
       app.stay();
-      await (kind === 'cache' ? opener.open(vscode.Uri.parse(location.uri)) : reveal(location));
+      const page = vscode.Uri.parse(location.uri);
+      if (kind === 'cache') return opener.open(page);
+      const holds = edition === undefined || edition === (await server.call('info', page)).edition;
+      const now = holds ? location : (await renew())?.location;
+      if (!now) throw new Error('The app has changed, and the list is read anew.');
+      await reveal(now);
     },
   };
 }

@@ -14,7 +14,10 @@ export function isCacheFile(uri: Uri): boolean {
 
 /** The file on disk that a page shows. Any other URI stands for itself. */
 export function fileOf(uri: Uri): Uri {
-  return uri.scheme === scheme ? uri.with({ scheme: 'file', path: posix.dirname(uri.path), query: '', fragment: '' }) : uri;
+  if (uri.scheme !== scheme) return uri;
+  // The number after an entry's id counts the segments that spell its name.
+  const [, spelt = 0] = /\.id-\w+-(\d)\./.exec(posix.basename(uri.path)) ?? [];
+  return uri.with({ scheme: 'file', path: uri.path.split('/').slice(0, -1 - Number(spelt)).join('/'), query: '', fragment: '' });
 }
 
 export function folderOf(uri: Uri): Uri {
@@ -35,7 +38,7 @@ export function viewOf(page: Uri): string | undefined {
 
 /** A key that all pages of one cache share, and those of another entry of its container do not. */
 export function cacheOf(page: Uri): string {
-  const entry = /\.(?:id|entry)-\w+/.exec(posix.basename(page.path))?.[0] ?? '';
+  const entry = /\.id-\w+/.exec(posix.basename(page.path))?.[0] ?? '';
   return `${fileOf(page).toString()} ${entry}`;
 }
 

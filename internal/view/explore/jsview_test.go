@@ -177,7 +177,7 @@ func TestOutlineAndFoldsOfJavaScript(t *testing.T) {
 	if want := (Block{first, first + slices.Index(rows[first:], "}") - 1}); !slices.Contains(d.Folds(page), want) {
 		t.Errorf("the folds %v lack the class, %v", d.Folds(page), want)
 	}
-	if found := must(d.FindSymbols(t.Context(), "expLog")); len(found) == 0 || found[0].Text != "exports.login" || found[0].View != js {
+	if found := must(d.FindSymbols(t.Context(), "expLog", js)); len(found) == 0 || found[0].Text != "exports.login" || found[0].View != js {
 		t.Errorf("a label is found as %+v", found)
 	}
 }

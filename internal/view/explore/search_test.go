@@ -31,7 +31,7 @@ func TestTextLateInAValueIsFound(t *testing.T) {
 				t.Errorf("in the %v view, %s is found as %+v", view, needle, found)
 			}
 		}
-		if found := must(d.FindSymbols(t.Context(), needle)); len(found) == 0 || !strings.Contains(found[0].Text, needle) {
+		if found := must(d.FindSymbols(t.Context(), needle, js)); len(found) == 0 || !strings.Contains(found[0].Text, needle) {
 			t.Errorf("the symbols for %s are %+v", needle, found)
 		}
 		at := must(d.Search(t.Context(), listing.CodeView, needle))[0]
@@ -46,11 +46,11 @@ func TestSymbolsMatchLoosely(t *testing.T) {
 	for query, want := range map[string]string{
 		"mkCnt": "makeCounter", "PARSEp": "parsePrice", "3 EUR": `"3 EUR"`, `"3 EUR"`: `"3 EUR"`, `'3 eu`: `"3 EUR"`, "EUR": `"EUR"`,
 	} {
-		if found := must(d.FindSymbols(t.Context(), query)); len(found) == 0 || found[0].Text != want {
+		if found := must(d.FindSymbols(t.Context(), query, js)); len(found) == 0 || found[0].Text != want {
 			t.Errorf("%s finds %+v", query, found)
 		}
 	}
-	if found := must(d.FindSymbols(t.Context(), "tnCkm")); len(found) > 0 {
+	if found := must(d.FindSymbols(t.Context(), "tnCkm", js)); len(found) > 0 {
 		t.Errorf("letters in the wrong order find %+v", found)
 	}
 }
@@ -89,7 +89,7 @@ func TestLongWorkStopsWhenCancelled(t *testing.T) {
 	cancel()
 	for name, work := range map[string]func() error{
 		"search":    func() error { _, err := d.Search(ctx, listing.StreamView, "x"); return err },
-		"symbols":   func() error { _, err := d.FindSymbols(ctx, "x"); return err },
+		"symbols":   func() error { _, err := d.FindSymbols(ctx, "x", js); return err },
 		"strings":   func() error { _, _, err := d.Strings(ctx, "", 0, 1); return err },
 		"functions": func() error { _, err := d.FunctionRowsIn(ctx, listing.CodeView); return err },
 		"sizes":     func() error { _, _, err := d.Sizes(ctx); return err },

@@ -128,7 +128,8 @@ type candidate struct {
 }
 
 // FindSymbols finds the functions and strings that hold the query, or its letters in order, the best first.
-func (d *Document) FindSymbols(ctx context.Context, query string) ([]Match, error) {
+// Their places are in the given view where that is ready and has them.
+func (d *Document) FindSymbols(ctx context.Context, query string, view listing.View) ([]Match, error) {
 	d.wantLabels(ctx)
 	names, err := d.nameIndex(ctx)
 	if err != nil {
@@ -164,14 +165,32 @@ func (d *Document) FindSymbols(ctx context.Context, query string) ([]Match, erro
 	matches := make([]Match, min(len(found), MostMatches))
 	for i := range matches {
 		matches[i] = q.symbolMatch(names, found[i], text)
+		matches[i].Location = q.symbolLocation(names, found[i], view)
 	}
 	slices.SortStableFunc(matches, func(a, b Match) int { return cmp.Compare(a.Score, b.Score) })
 	return matches, nil
 }
 
+func (q *query) symbolLocation(names *nameIndex, c candidate, view listing.View) Location {
+	at := anchor{function: c.index}
+	if !c.isFunction {
+		found := names.strings[c.index]
+		sites := q.index.Instructions(found.Value)
+		if view == listing.StreamView || len(sites) == 0 {
+			return q.locate(q.tagTarget(found.Tag))
+		}
+		at.function = int(sites[0].Function)
+		at.offsets = []int32{q.r.Code(at.function).Instructions[sites[0].Instruction].Offset}
+	}
+	if places := q.view(view).show(at); len(places) > 0 {
+		return places[0]
+	}
+	return q.view(listing.CodeView).show(at)[0]
+}
+
 func (q *query) symbolMatch(names *nameIndex, c candidate, query string) (m Match) {
 	if c.isFunction {
-		m = Match{Text: q.label(c.index), IsFunction: true, Location: q.functionStart(listing.JavaScriptView, c.index)}
+		m = Match{Text: q.label(c.index), IsFunction: true}
 		if name := q.name(c.index); fit(strings.ToLower(name), strings.ToLower(query)) == c.score {
 			m.Text = name
 		}
@@ -180,7 +199,7 @@ func (q *query) symbolMatch(names *nameIndex, c candidate, query string) (m Matc
 		}
 	} else {
 		found := names.strings[c.index]
-		m = Match{Text: q.r.Literal(found.Value), Location: q.locate(q.tagTarget(found.Tag))}
+		m = Match{Text: q.r.Literal(found.Value)}
 		// An editor drops a symbol whose name lacks what was typed, so a long string is shown where it has that.
 		if f := newFinder(query); c.score < fitsLoosely && !strings.Contains(strings.ToLower(m.Text), string(f.wanted)) {
 			whole := q.Text(nil, found.Value, len(q.Data)).Bytes

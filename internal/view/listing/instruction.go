@@ -25,6 +25,13 @@ func (r *Renderer) Instruction(function, i int) []byte {
 	return r.line.Text
 }
 
+// ExplainedInstruction is Instruction with what its operands lead to.
+func (r *Renderer) ExplainedInstruction(function, i int) string {
+	r.Instruction(function, i)
+	r.instructionComment(i, -commentAfter)
+	return string(r.line.Text)
+}
+
 func (r *Renderer) instruction(i int) {
 	l, in := &r.line, &r.code.Instructions[i]
 	op := r.code.Opcode(in)

@@ -29,17 +29,17 @@ test("an app's tree and overview lead into caches that were never opened", async
   await editor.contextMenu(await editor.explorerRow('one'), 'Survey App');
   await until(editor.rowText('App'), /app\.asar\n.*main\.jsc.*V8 12\.4.*\n.*odd\.jsc.*V8 13\.6.*unlike most.*\n.*store\.jsc/);
   await editor.rows('App').filter({ hasText: 'store.jsc' }).click();
-  await until(editor.activeTab, /^store\.id-\w+\.stream\.jscls$/);
+  await until(editor.activeTab, /^store\.id-[\w-]+\.stream\.jscls$/);
 
   await editor.showLists('Overview');
   await until(editor.rowText('Overview'), /Required modules[^]*electron[^]*IPC channels/);
   await editor.rows('Overview').filter({ hasText: /^\s*"?window:close/ }).click();
-  await until(editor.activeTab, /^main\.id-\w+\.js\.jscls$/);
+  await until(editor.activeTab, /^main\.id-[\w-]+\.js\.jscls$/);
   await until(editor.line, /handle\("window:close"/);
 
   await editor.find('save(');
   await editor.keys.press('F12');
-  await until(editor.activeTab, /^store\.id-\w+\.js\.jscls$/);
+  await until(editor.activeTab, /^store\.id-[\w-]+\.js\.jscls$/);
   await until(editor.line, /function save\(/);
 });
 

@@ -36,8 +36,14 @@ export class Editor {
   }
 
   textOf = async (selector) => (await this.page.locator(selector).allInnerTexts()).join('\n');
-  tabs = () => this.textOf('.tabs-container .tab .label-name');
-  activeTab = () => this.textOf('.editor-group-container.active .tab.active .label-name');
+  /** A page's tab has a shorter label, and is known here by the page's name. */
+  namesOf = (selector) =>
+    this.page.locator(selector).evaluateAll((tabs) => tabs.map(({ dataset, innerText }) => (/ · /.test(innerText) && !/↔/.test(innerText) ? dataset.resourceName : innerText.trim().split('\n')[0])).join('\n'));
+  tabs = () => this.namesOf('.tabs-container .tab');
+  activeTab = () => this.namesOf('.editor-group-container.active .tab.active');
+  activeLabel = () => this.textOf('.editor-group-container.active .tab.active .label-name');
+  tab = (...parts) => this.page.locator(`.tab${parts.map((part) => `[data-resource-name*="${part}"]`).join('')}`);
+  graph = () => this.page.frameLocator('iframe.webview.ready').frameLocator('#active-frame');
   status = () => this.textOf('[id="jscls.jscls.status"]');
   position = () => this.textOf('[id="status.editor.selection"]');
   /** The number of errors in Problems, and of warnings. */

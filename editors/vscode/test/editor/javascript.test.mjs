@@ -73,6 +73,7 @@ test('follow a call, list callers, rename, comment, reload, and go to the byteco
   const comment = editor.rows('Notes').filter({ hasText: 'German VAT' });
   await comment.hover();
   await comment.locator('[aria-label="Remove Note"]').click();
+  await editor.page.locator('.monaco-dialog-box .monaco-button', { hasText: /^Remove$/ }).click();
   await until(editor.rowText('Notes'), /^(?![^]*German).*netPrice/);
   await until(editor.text, /^(?![^]*German)[^]*netPrice/);
   assert.doesNotMatch(editor.windowLog(), /Invalid Semantic Tokens/i);
@@ -111,7 +112,7 @@ test('side by side, the cursor in one view marks its place in the other', async 
   await editor.find('"pricing"');
   await until(marked('sides.js.jscls'), /^.*"pricing".*$/);
 
-  await editor.page.locator('.tab', { hasText: 'sides.js.jscls' }).click();
+  await editor.tab('sides.js.jscls').click();
   await editor.find('+ 5');
   await until(marked('sides.code.jscls'), /AddSmi \[5\]/);
   await until(marked('sides.js.jscls'), /^$/);

@@ -146,11 +146,17 @@ export function compileModule(source) {
 
 export const wrapped = (source) => `(function (exports, require, module, __filename, __dirname) { ${source}\n});`;
 
-/** An asar archive of files without folders: two pickles that hold the JSON header, and then the contents. */
+/** An asar archive: two pickles that hold the JSON header, and then the contents. */
 export function asar(files) {
   let offset = 0;
-  const entries = Object.entries(files).map(([name, { length }]) => [name, { size: length, offset: String((offset += length) - length) }]);
-  const header = json({ files: Object.fromEntries(entries) });
+  const root = { files: {} };
+  for (const [path, { length }] of Object.entries(files)) {
+    const names = path.split('/');
+    const name = names.pop();
+    const folder = names.reduce((outer, inner) => (outer.files[inner] ??= { files: {} }), root);
+    folder.files[name] = { size: length, offset: String((offset += length) - length) };
+  }
+  const header = json(root);
   const padded = Math.ceil(header.length / 4) * 4;
   const sizes = Buffer.from(Uint32Array.of(4, padded + 8, padded + 4, header.length).buffer);
   return Buffer.concat([sizes, header, Buffer.alloc(padded - header.length), ...Object.values(files)]);

@@ -154,7 +154,7 @@ test('two caches, one of them in upper case, survive a reload', async (editor) =
   await until(editor.status, /V8 12\.4\.254/);
   await editor.find('NewObject');
   await editor.hover(/SharedFunctionInfo/);
-  await editor.page.locator('.tab', { hasText: 'app.stream.jscls' }).click();
+  await editor.tab('app.stream.jscls').click();
   await until(editor.status, /V8 13\.6\.233/);
 });
 

@@ -48,7 +48,7 @@ try {
   await editor.page.setViewportSize({ width: 1500, height: 570 });
   await editor.chord('b');
   await until(editor.activeTab, /code\.jscls/);
-  await editor.page.locator('.tab', { hasText: 'app.js.jscls' }).click();
+  await editor.tab('app.js.jscls').click();
   const marked = () => editor.markedLines('.monaco-editor[data-uri$="code.jscls"]', '.view-overlays [class*="TextEditorDecorationType"]');
   await editor.goToLine(1);
   await editor.find('exec(');

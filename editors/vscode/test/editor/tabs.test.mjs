@@ -90,7 +90,7 @@ test('two entries keep their own choices through a reload, and Export uses the r
 
   await editor.reload();
   for (const [name, hasRuntime] of [['main', false], ['other', true]]) {
-    await editor.page.locator('.tab', { hasText: new RegExp(`${name}\\.id-\\w+\\.code`) }).click();
+    await editor.tab(`${name}.id-`, '.code.').click();
     await until(editor.inlayHints, new RegExp(`from${name}`, 'i'));
     await editor.command('Go to Bytes');
     await until(editor.activeTab, /stream\.jscls$/);
@@ -159,7 +159,7 @@ test('tabs follow a rename in the explorer, and keep their places', async (edito
   await until(editor.tabs, /^after\.stream\.jscls\nafter\.code\.jscls$/);
   await until(editor.activeTab, /^after\.code\.jscls$/);
   await until(editor.position, /^Ln 100,/);
-  await editor.page.locator('.tab', { hasText: 'after.stream.jscls' }).click();
+  await editor.tab('after.stream.jscls').click();
   await until(editor.position, /^Ln 200,/);
   await until(editor.problems, /^0 0$/);
 });

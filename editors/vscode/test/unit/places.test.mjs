@@ -1,18 +1,20 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { keepPlaces } from '../../src/places';
-import { deliver, screen, TextEditorSelectionChangeKind } from './vscode.mjs';
+import { Places } from '../../src/places';
+import { deliver, screen, setVisible, TextEditorSelectionChangeKind } from './vscode.mjs';
 
-const [long, short] = [900, 2];
+const lines = (count, word = 'line') => Array.from({ length: count }, (_, line) => `${word} ${line}`).join('\n');
+const [long, short] = [lines(900), lines(2, 'error')];
+const storeOf = (stored) => ({ get: () => stored, update: () => undefined });
 const place = () => [screen.cursor, screen.top];
 
-async function show(lineCount, messages) {
-  screen.replaceText(lineCount);
+async function show(text, messages) {
+  screen.replaceText(text);
   await deliver(messages);
 }
 
 async function startAt(cursor, top) {
-  keepPlaces();
+  new Places(storeOf({}));
   await show(long);
   screen.moveTo(cursor, TextEditorSelectionChangeKind.Keyboard);
   screen.scrollTo(top);
@@ -33,7 +35,7 @@ test('the place is kept however soon one text follows another', async () => {
 
 test("the extension's own move is not taken for the user's", async () => {
   await startAt(300, 280);
-  screen.replaceText(100, 5);
+  screen.replaceText(lines(100), 5);
   await deliver();
   assert.deepEqual(place(), [99, 0]);
   await show(long);
@@ -51,4 +53,35 @@ test('a place is not kept once the user has left it', async () => {
   screen.moveTo(0, TextEditorSelectionChangeKind.Command);
   await show(long);
   assert.deepEqual(place(), [0, 0]);
+});
+
+test('the cursor stays with its code when lines are added above, also in a tab that is behind another', async () => {
+  await startAt(300, 280);
+  await show(`${lines(7, 'added')}\n${long}`);
+  assert.deepEqual(place(), [307, 287]);
+
+  setVisible(false);
+  screen.replaceText(long, 307);
+  await deliver();
+  setVisible(true);
+  await deliver();
+  assert.deepEqual(place(), [300, 280]);
+});
+
+test('the place outlasts a switch of tabs while the text is short', async () => {
+  await startAt(300, 280);
+  await show(short);
+  for (const isVisible of [false, true]) setVisible(isVisible);
+  await deliver();
+  await show(long);
+  assert.deepEqual(place(), [300, 280]);
+});
+
+test('a stored place waits for a text that has it', async () => {
+  await startAt(300, 280);
+  await show(short);
+  new Places(storeOf({ '1 jscls:/a.jsc/a.stream.jscls': [500, 0, 490, 530] }));
+  await deliver();
+  await show(long);
+  assert.deepEqual(place(), [500, 490]);
 });

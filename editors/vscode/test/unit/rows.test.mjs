@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { cacheRows, overviewRows } from '../../src/appRows';
-import { functionRows, inFolders, noteRows, sizeRows, statusOf, stringRows } from '../../src/rows';
+import { functionRows, inFolders, noteRows, sameRowIn, sizeRows, statusOf, stringRows } from '../../src/rows';
 
 const outline = (rows) => rows.map((row) => (row.children ? { [row.label]: outline(row.children) } : row.label));
 
@@ -78,4 +78,15 @@ test('the overview keeps a computed value, and a kind that it has no heading for
   const roots = overviewRows([{ kind: 'novel', value: 'x' }, { kind: 'require', value: 'name', computed: true, path: 'a.jsc' }]);
   assert.deepEqual(outline(roots), [{ 'Required modules': ['name'] }, { novel: ['x'] }]);
   assert.equal(roots[0].children[0].description, 'computed · a.jsc');
+});
+
+test('an empty file is not called deleted', () => {
+  assert.match(statusOf({ v8: '1', pages: 1, missing: true, empty: true }).text, /^Empty/);
+});
+
+test('a row is found again in a new list, and never taken for its twin', () => {
+  const list = (...channels) => [{ label: 'IPC', description: String(channels.length), children: channels.map((label) => ({ label, children: [{ label: 'Handler' }] })) }];
+  const [old, fresh] = [list('open', 'save', 'twin'), list('added', 'open', 'save', 'twin', 'twin')];
+  assert.equal(sameRowIn(fresh, old, old[0].children[1].children[0]), fresh[0].children[2].children[0]);
+  assert.equal(sameRowIn(fresh, old, old[0].children[2]), undefined);
 });

@@ -13,7 +13,8 @@ for (const [kind, page, path] of [
   ['a UNC share', 'jscls://host/share/app.jsc/app.stream.jscls', '//host/share/app.jsc'],
   ['spaces and accents', 'jscls:/my%20caf%C3%A9/APP.JSC/APP.stream.jscls', '/my café/APP.JSC'],
   ['characters that mean something in a URI', 'jscls:/a%23b%3Fc%2520/app.jsc/app.stream.jscls', '/a#b?c%20/app.jsc'],
-  ['an entry and a position', 'jscls:/x/app.asar/main.entry-3.code.jscls#L7', '/x/app.asar'],
+  ['an entry and a position', 'jscls:/x/app.asar/main.id-1a.code-2.jscls#L7', '/x/app.asar'],
+  ['an entry whose name is spelt out', 'jscls:/x/app.asar/main/index.jsc/index.id-1a-2.code.jscls', '/x/app.asar'],
 ]) {
   test(`a page leads to its file: ${kind}`, () => {
     const file = fileOf(URI.parse(page));

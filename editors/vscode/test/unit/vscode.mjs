@@ -1,11 +1,19 @@
 // Stands in for the vscode module: one editor, whose window is a queue of messages away. Columns are left out.
 import { setImmediate as turn } from 'node:timers/promises';
 
-export class Range {
+export class Position {
   constructor(line) {
-    this.start = { line };
+    this.line = line;
   }
 }
+
+export class Range {
+  constructor(start, end) {
+    Object.assign(this, { start, end });
+  }
+}
+
+const screenFrom = (line) => new Range({ line }, { line: line + 40 });
 
 export class Selection {
   constructor(anchor, active) {
@@ -28,15 +36,18 @@ const selectionAt = (line) => new Selection({ line }, { line });
 let selection = selectionAt(0);
 
 const document = {
-  uri: { scheme: 'jscls', path: '/a.jsc/a.stream.jscls' },
+  uri: { scheme: 'jscls', path: '/a.jsc/a.stream.jscls', toString: () => 'jscls:/a.jsc/a.stream.jscls' },
   version: 1,
   lineCount: 1,
+  text: '',
+  getText: () => document.text,
   validatePosition: ({ line }) => ({ line: Math.min(line, document.lineCount - 1) }),
 };
 
 const editor = {
+  viewColumn: 1,
   document,
-  visibleRanges: [new Range(0)],
+  visibleRanges: [screenFrom(0)],
   revealRange: ({ start }) => toWindow.push(() => screen.scrollTo(start.line)),
   get selection() {
     return selection;
@@ -47,9 +58,21 @@ const editor = {
   },
 };
 
-export const window = { visibleTextEditors: [editor], onDidChangeTextEditorSelection: (listener) => (on.selection = listener) };
+export const window = {
+  visibleTextEditors: [editor],
+  tabGroups: { all: [{ tabs: [{ input: Object.assign(new TabInputText(), { uri: document.uri }) }] }] },
+  onDidChangeVisibleTextEditors: (listener) => (on.visible = listener),
+  onDidChangeTextEditorSelection: (listener) => (on.selection = listener),
+  onDidChangeTextEditorVisibleRanges: (listener) => (on.scroll = listener),
+};
 export const workspace = { onDidChangeTextDocument: (listener) => (on.text = listener) };
 export const commands = { executeCommand: () => new Promise((resolve) => toWindow.push(() => toExtension.push(resolve))) };
+
+/** Hides the tab or brings it to the front, where VS Code shows it with the numbers that it had. */
+export function setVisible(isVisible) {
+  window.visibleTextEditors = isVisible ? [editor] : [];
+  on.visible(window.visibleTextEditors);
+}
 
 /** The window's side, which is what the user sees. */
 export const screen = {
@@ -69,14 +92,17 @@ export const screen = {
 
   scrollTo(wanted) {
     const line = (this.top = Math.min(wanted, this.lineCount - 1));
-    toExtension.push(() => (editor.visibleRanges = [new Range(line)]));
+    toExtension.push(() => {
+      editor.visibleRanges = [screenFrom(line)];
+      on.scroll({ textEditor: editor });
+    });
   },
 
   /** As VS Code does it: the text is reported first, and then the cursor at the end of the edit. */
-  replaceText(lineCount, editEnd = lineCount) {
-    this.lineCount = lineCount;
+  replaceText(text, editEnd = Infinity) {
+    const lineCount = (this.lineCount = text.split('\n').length);
     toExtension.push(() => {
-      Object.assign(document, { lineCount, version: document.version + 1 });
+      Object.assign(document, { text, lineCount, version: document.version + 1 });
       on.text({ document, contentChanges: [{}] });
     });
     this.moveTo(editEnd);
@@ -91,3 +117,5 @@ export async function deliver(count = Infinity) {
     await turn();
   }
 }
+
+export { URI as Uri } from 'vscode-uri';
