@@ -4,6 +4,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
 )
 
 // NumberText gives what `String(number)` does.
@@ -51,4 +53,12 @@ func (n *Node) IsVariable(v *Variable) bool { return n.Is(Identifier) && n.Var()
 // IsGlobal reports whether a node is a use of the global of that name.
 func (n *Node) IsGlobal(name string) bool {
 	return n.Is(Identifier) && n.Var().Global && n.Var().Name == name
+}
+
+// AppendCodePoint appends a character as the Text of a String has it, even a lone surrogate.
+func AppendCodePoint(text []byte, char rune) []byte {
+	if utf16.IsSurrogate(char) {
+		return append(text, 0xe0|byte(char>>12), 0x80|byte(char>>6)&0x3f, 0x80|byte(char)&0x3f)
+	}
+	return utf8.AppendRune(text, char)
 }

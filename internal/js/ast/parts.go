@@ -124,8 +124,14 @@ func (n *Node) FirstRef() **Node { return &n.parts[0] }
 
 // List is the list that a node ends with, whichever that is; nil if it has none.
 func (n *Node) List() []*Node {
-	if shape := shapes[n.Kind]; len(shape) > 0 && shape[len(shape)-1] >= firstList {
+	if shape := shapes[n.Kind]; len(shape) > 0 && shape[len(shape)-1].IsList() {
 		return n.list(shape[len(shape)-1])
 	}
 	return nil
 }
+
+// PartsOf returns the parts that nodes of a kind have, in the order of the text.
+func PartsOf(kind Kind) []Part { return shapes[kind] }
+
+// IsList reports whether the part is any number of nodes.
+func (p Part) IsList() bool { return p >= firstList }
