@@ -11,6 +11,7 @@ import (
 	"github.com/jscls/jscls/internal/cache/load"
 	"github.com/jscls/jscls/internal/js/ast"
 	"github.com/jscls/jscls/internal/lift"
+	"github.com/jscls/jscls/internal/program"
 	"github.com/jscls/jscls/internal/view/report"
 )
 
@@ -64,7 +65,7 @@ func decompileCommand() *cobra.Command {
 
 // showJavaScript prints the whole program or, if the command has --function, those functions.
 func showJavaScript(command *cobra.Command, out io.Writer, s *report.Subject, name string) error {
-	if err := addJavaScript(command, s, lift.Options{}); err != nil {
+	if err := addJavaScript(command, s, program.Options{}); err != nil {
 		return err
 	}
 	if !command.Flags().Changed("function") {
@@ -130,7 +131,7 @@ func showPasses(command *cobra.Command, out io.Writer, s *report.Subject, name s
 	if len(chosen) > 1 {
 		return fmt.Errorf("%d functions are named %q; pick one by its number, such as '#%d'", len(chosen), name, s.Functions[chosen[0]].Object)
 	}
-	if err := addJavaScript(command, s, lift.Options{Passes: out, PassesOf: chosen[0]}); err != nil {
+	if err := addJavaScript(command, s, program.Options{Lift: lift.Options{Passes: out, PassesOf: chosen[0]}}); err != nil {
 		return err
 	}
 	if f := s.JS.Functions[chosen[0]]; f != nil && f.Failure != "" {

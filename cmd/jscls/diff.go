@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/jscls/jscls/internal/app/diff"
-	"github.com/jscls/jscls/internal/lift"
+	"github.com/jscls/jscls/internal/program"
 	"github.com/jscls/jscls/internal/program/notes"
 	"github.com/jscls/jscls/internal/view/report"
 	"github.com/jscls/jscls/internal/workspace"
@@ -110,7 +110,7 @@ func (v side) load(ctx context.Context, index int, messages io.Writer) (*report.
 	// The user's notes are of one version, and would show as changes.
 	s := &report.Subject{Cache: c, Origin: originOf(found, true), Notes: &notes.Set{}}
 	report.Problems(messages, s.Origin.String(), c)
-	err = addJavaScript(v.command, s, lift.Options{})
+	err = addJavaScript(v.command, s, program.Options{})
 	s.Origin.Many = !v.isLone()
 	return s, err
 }

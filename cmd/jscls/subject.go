@@ -8,7 +8,7 @@ import (
 
 	"github.com/jscls/jscls/internal/cache/heap"
 	"github.com/jscls/jscls/internal/cache/load"
-	"github.com/jscls/jscls/internal/lift"
+	"github.com/jscls/jscls/internal/program"
 	"github.com/jscls/jscls/internal/program/notes"
 	"github.com/jscls/jscls/internal/view/report"
 )
@@ -28,20 +28,20 @@ func (flags *cacheFlags) subject(command *cobra.Command, c *load.Cache, at repor
 // decompiled is subject with the JavaScript.
 func (flags *cacheFlags) decompiled(command *cobra.Command, c *load.Cache, at report.Origin) (*report.Subject, error) {
 	s := flags.subject(command, c, at)
-	return s, addJavaScript(command, s, lift.Options{})
+	return s, addJavaScript(command, s, program.Options{})
 }
 
-func addJavaScript(command *cobra.Command, s *report.Subject, options lift.Options) error {
-	if !s.Origin.Many && options.Passes == nil {
+func addJavaScript(command *cobra.Command, s *report.Subject, options program.Options) error {
+	if !s.Origin.Many && options.Lift.Passes == nil {
 		bar := startProgress(command, "decompiling", len(s.Functions))
 		defer bar.stop()
-		options.Progress = bar.reach
+		options.Lift.Progress = bar.reach
 	}
-	program, err := lift.CacheWith(command.Context(), heap.Of(s.Cache.Cache), options)
+	js, err := program.Decompile(command.Context(), heap.Of(s.Cache.Cache), options)
 	if err != nil {
 		return fmt.Errorf("%s: %w", s.Path, err)
 	}
-	s.SetProgram(program)
+	s.SetProgram(js)
 	return nil
 }
 
@@ -63,7 +63,7 @@ func functionsNamed(command *cobra.Command, s *report.Subject, wanted string) ([
 		return wanted == "#"+strconv.Itoa(int(f.Object)) || wanted != "" && s.UserName(i) == wanted ||
 			hasName == (wanted != "") && !text.Cut && string(text.Bytes) == wanted
 	})
-	if len(chosen) == 0 && (s.JS != nil || addJavaScript(command, s, lift.Options{}) == nil) {
+	if len(chosen) == 0 && (s.JS != nil || addJavaScript(command, s, program.Options{}) == nil) {
 		chosen = functionsWhere(s, func(i int) bool { return s.Label(i) == wanted })
 	}
 	if len(chosen) == 0 {

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/jscls/jscls/internal/cache/load"
-	"github.com/jscls/jscls/internal/lift"
+	"github.com/jscls/jscls/internal/program"
 	"github.com/jscls/jscls/internal/view/report"
 )
 
@@ -35,7 +35,7 @@ func stringsCommand() *cobra.Command {
 
 // addJavaScriptIfPossible is for output that is only better with it. What stops the decompiler is among the cache's problems.
 func addJavaScriptIfPossible(command *cobra.Command, s *report.Subject) {
-	_ = addJavaScript(command, s, lift.Options{})
+	_ = addJavaScript(command, s, program.Options{})
 }
 
 func sizesCommand() *cobra.Command {

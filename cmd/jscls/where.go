@@ -18,7 +18,7 @@ import (
 	"github.com/jscls/jscls/internal/base/safetext"
 	"github.com/jscls/jscls/internal/cache/load"
 	"github.com/jscls/jscls/internal/cache/source"
-	"github.com/jscls/jscls/internal/lift"
+	"github.com/jscls/jscls/internal/program"
 	"github.com/jscls/jscls/internal/view/report"
 	"github.com/jscls/jscls/internal/workspace"
 )
@@ -141,7 +141,7 @@ func (flags *whereFlags) answer(a *app, c *load.Cache, found workspace.Found, qu
 			continue
 		}
 		if s.JS == nil {
-			if err := addJavaScript(a.command, s, lift.Options{}); err != nil {
+			if err := addJavaScript(a.command, s, program.Options{}); err != nil {
 				return err
 			}
 		}

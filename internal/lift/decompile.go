@@ -13,7 +13,6 @@ import (
 	"github.com/jscls/jscls/decode"
 	"github.com/jscls/jscls/internal/cache/heap"
 	"github.com/jscls/jscls/internal/js/ast"
-	"github.com/jscls/jscls/internal/names"
 	"github.com/jscls/jscls/versions"
 )
 
@@ -33,6 +32,8 @@ type Options struct {
 	PassesOf int
 	// Plain lists the functions to lift in plainer form, with fewer guesses at what the source had.
 	Plain []int
+	// Misread lists the functions to give up, because naming an earlier try found no names that fit.
+	Misread []int
 }
 
 // program is what the builders of all functions share.
@@ -91,27 +92,12 @@ type ownScope struct {
 	created int32
 }
 
-// Cache decompiles all of a cache. It fails only if that has no functions, or if ctx ends.
-func Cache(ctx context.Context, h *heap.Heap) (*Program, error) { return CacheWith(ctx, h, Options{}) }
-
-// CacheWith is Cache with options.
-func CacheWith(ctx context.Context, h *heap.Heap, options Options) (*Program, error) {
+// Cache decompiles all of a cache, and leaves the variables that it has no name for without one. It
+// fails only if that has no functions, or if ctx ends.
+func Cache(ctx context.Context, h *heap.Heap, options Options) (*Program, error) {
 	if len(h.Cache.Functions) == 0 {
 		return nil, errors.New("no function can be read from this cache")
 	}
-	result, misread := decompileAllBut(ctx, h, options, nil)
-	if len(misread) > 0 {
-		// This shows only once the tree is whole, and is too rare to mend the tree for.
-		result, _ = decompileAllBut(ctx, h, Options{Plain: options.Plain}, misread)
-	}
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
-	return result, nil
-}
-
-// decompileAllBut gives up the functions with misread names that an earlier try has returned.
-func decompileAllBut(ctx context.Context, h *heap.Heap, options Options, misread []int) (*Program, []int) {
 	total := len(h.Cache.Functions)
 	p := &program{
 		heap: h, cache: h.Cache, options: options, Habits: versions.HabitsOf(h.Cache.Build.Version),
@@ -120,14 +106,13 @@ func decompileAllBut(ctx context.Context, h *heap.Heap, options Options, misread
 	}
 	p.inParallel(ctx, func() func(int) { return p.describe }, nil)
 	p.inParallel(ctx, func() func(int) { return p.newBuilder().decompile }, options.Progress)
-	if ctx.Err() != nil {
-		return nil, nil
+	if err := ctx.Err(); err != nil {
+		return nil, err
 	}
-	for _, index := range misread {
+	for _, index := range options.Misread {
 		p.units[index].outcome = outcome{failure: "one of its variables would hide another, and both have to keep their name"}
 	}
-	result := p.assemble()
-	return result, names.Assign(result.Program)
+	return p.assemble(), nil
 }
 
 func (p *program) newBuilder() *builder {

@@ -15,7 +15,7 @@ func TestEveryKindOfFunctionCanBeMarked(t *testing.T) {
 	const source = `function empty() {} log(empty, () => 1, class { a = 1; b = 2; static { log(); } m() {} constructor() {} });`
 	node := startNode(t)
 	for function := range must(node.Through(source, roundtrip.CommonJS)).Program.Functions {
-		program := must(node.Through(source, roundtrip.CommonJS)).Program
+		program := &lift.Program{Program: must(node.Through(source, roundtrip.CommonJS)).Program.Program}
 		program.Mark(function, "a */ reason\nthrow")
 		text := string(printer.Print(program.Program))
 		if strings.Count(text, "// May be wrong: a */ reason") != 1 || len(program.Marked()) == 0 {
@@ -31,7 +31,7 @@ func TestOnlyChosenFunctionsArePlain(t *testing.T) {
 	const source = `function f(a) { switch (a) { case 1: log(1); break; case 2: log(2); } }
 		function g(a) { switch (a) { case 3: log(1); break; case 4: log(2); } }`
 	result := must(startNode(t).Through(source, roundtrip.Script))
-	program := must(lift.CacheWith(t.Context(), result.Heap, lift.Options{Plain: []int{1}}))
+	program := must(lift.Cache(t.Context(), result.Heap, lift.Options{Plain: []int{1}}))
 	if text := string(printer.Print(program.Program)); strings.Contains(text, "case 1") || !strings.Contains(text, "case 3") {
 		t.Error(text)
 	}

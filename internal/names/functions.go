@@ -15,49 +15,20 @@ type declaration struct {
 	isHoisted        bool
 }
 
-func isAnonymous(n *ast.Node) bool {
-	return n.Is(ast.Closure) && n.Func().Self == nil || n.Is(ast.Class) && n.Var() == nil && n.Func() != nil
-}
-
 func (n *namer) notePlace(value, parent *ast.Node) {
 	isMethod := parent.Is(ast.Property) && parent.Op != ast.Init && parent.Op != ast.Field && parent.Value() == value
-	if isAnonymous(value) && !isMethod {
+	if value.IsAnonymous() && !isMethod {
 		n.places = append(n.places, place{value, parent})
 	}
 }
 
-// name is what the place calls its function. It is "", as in the cache, if a computed key gives it.
-func (p place) name() string {
-	parent := p.parent
-	if parent.Is(ast.ExportDefault) {
-		return "default"
-	}
-	if parent == nil || parent.Value() != p.value {
-		return ""
-	}
-	switch target := parent.First(); parent.Kind {
-	case ast.Declare, ast.Default, ast.Assign:
-		if target.Is(ast.Identifier) && (parent.Kind != ast.Assign || parent.Op == ast.NoOp || parent.Op.IsLogical()) {
-			return target.Var().Name
-		}
-	case ast.Property:
-		switch {
-		case parent.Has(ast.Computed):
-			return ""
-		case target.Is(ast.PrivateName):
-			return target.Var().Name
-		case !target.Is(ast.String):
-			return ast.NumberText(target.Num())
-		case target.Text() != "__proto__" || parent.Op == ast.Field:
-			return target.Text()
-		}
-	}
-	return ""
-}
-
 func (n *namer) keepFunctionNames() {
 	for _, p := range n.places {
-		if p.name() != p.value.Func().Name {
+		f, given := p.value.Func(), ast.NameFromPlace(p.value, p.parent)
+		if f.Name == "" && n.form == Restored {
+			f.Name = given
+		}
+		if given != f.Name {
 			inner := *p.value
 			*p.value = *named(&inner)
 		}

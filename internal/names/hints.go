@@ -182,7 +182,7 @@ func (n *namer) hintAssignment(node *ast.Node) {
 		if value.Is(ast.Closure) || value.Is(ast.Class) {
 			b.holds = value.Func()
 		}
-		if isAnonymous(value) && value.Func().Name != "" {
+		if value.IsAnonymous() && value.Func().Name != "" {
 			if v := target.Var(); v.Name == "" && ast.IsIdentifier(value.Func().Name) {
 				v.Name, v.Source = value.Func().Name, ast.FromCache
 			}

@@ -10,12 +10,33 @@ import (
 	"github.com/jscls/jscls/internal/js/ast"
 )
 
+// Form is which of the two trees of a program is named.
+type Form uint8
+
+// The forms.
+const (
+	// Decompiled keeps the `name` of every function, even if that is empty.
+	Decompiled Form = iota
+	// Restored lets a function whose Name is empty take any.
+	Restored
+)
+
+// Forget takes back the names that Assign made up.
+func Forget(program *ast.Program) {
+	program.Main.Walk(func(n *ast.Node) bool {
+		if v := n.Var(); v != nil && v.Source == ast.MadeUp && !v.Fixed {
+			v.Name, v.Reason = "", ""
+		}
+		return true
+	})
+}
+
 // Assign names every variable and label that has no name, and changes any other that is not
 // Fixed and would be read as something else. It then wraps each anonymous function or class
 // that would take the wrong name from its place. It uses Variable.Scratch.
 //
 // It returns the indexes of the functions in which one Fixed name hides another from its use.
-func Assign(program *ast.Program) (misread []int) {
+func Assign(program *ast.Program, form Form) (misread []int) {
 	if program.Form == ast.CommonJS {
 		for i, parameter := range program.Main.Params[:min(len(program.Main.Params), len(ast.WrapperParameters))] {
 			if parameter.Is(ast.Identifier) && parameter.Var().Name == "" {
@@ -24,7 +45,7 @@ func Assign(program *ast.Program) (misread []int) {
 			}
 		}
 	}
-	n := &namer{spellings: map[string]*spelling{}, words: map[wordKey]string{}, properties: map[string]*property{}, ownerships: map[ownership]int{}}
+	n := &namer{form: form, spellings: map[string]*spelling{}, words: map[wordKey]string{}, properties: map[string]*property{}, ownerships: map[ownership]int{}}
 	if n.shortest = shortest; isMinified(program) {
 		n.shortest++
 	}
@@ -49,6 +70,7 @@ func isMinified(program *ast.Program) bool {
 }
 
 type namer struct {
+	form      Form
 	shortest  int        // of the names of variables, functions and classes that mean something
 	bindings  []*binding // by Variable.Scratch
 	spare     []binding

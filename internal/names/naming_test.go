@@ -57,7 +57,7 @@ func TestEveryNameResolvesToItsOwnVariable(t *testing.T) {
 		"var f2 = { f: function () {} }.f;\nf();\n": {call(global("f")), node(ast.DeclareFunction).Named(local("f").Var()).Holding(closure(1, "f").Func())},
 	} {
 		program := programOf(statements...)
-		Assign(program)
+		Assign(program, Decompiled)
 		if got := string(printer.Print(program)); got != want {
 			t.Errorf("got\n%swant\n%s", got, want)
 		}

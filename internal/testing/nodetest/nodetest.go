@@ -12,7 +12,7 @@ import (
 
 	"github.com/jscls/jscls/internal/cache/heap"
 	"github.com/jscls/jscls/internal/cache/load"
-	"github.com/jscls/jscls/internal/lift"
+	"github.com/jscls/jscls/internal/program"
 )
 
 // Run runs a script that has the constant `input`, and reads what it returns into output. Both travel as JSON.
@@ -58,18 +58,18 @@ func Path(t testing.TB) string {
 }
 
 // Decompile fails the test if a function is given up.
-func Decompile(t testing.TB, data []byte) (*load.Cache, *lift.Program) {
+func Decompile(t testing.TB, data []byte) (*load.Cache, *program.Program) {
 	t.Helper()
 	c, err := load.FromBytes(t.Context(), data, load.Request{Runtime: Path(t)})
 	if err != nil {
 		t.Fatal(err)
 	}
-	program, err := lift.CacheWith(t.Context(), heap.Of(c.Cache), lift.Options{})
+	js, err := program.Decompile(t.Context(), heap.Of(c.Cache), program.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, f := range program.GivenUp {
+	for _, f := range js.GivenUp {
 		t.Fatalf("function %d was given up: %s", f.Index, f.Failure)
 	}
-	return c, program
+	return c, js
 }

@@ -11,13 +11,13 @@ import (
 	"github.com/jscls/jscls/internal/cache/load"
 	"github.com/jscls/jscls/internal/js/ast"
 	"github.com/jscls/jscls/internal/js/printer"
-	"github.com/jscls/jscls/internal/lift"
+	"github.com/jscls/jscls/internal/program"
 )
 
 // Result is a decompiled cache.
 type Result struct {
 	Heap    *heap.Heap
-	Program *lift.Program
+	Program *program.Program
 	Text    string
 }
 
@@ -38,11 +38,11 @@ func DecompileLoaded(loaded *load.Cache) (result *Result, err error) {
 		}
 	}()
 	h := heap.Of(loaded.Cache)
-	program, err := lift.Cache(context.Background(), h)
+	js, err := program.Decompile(context.Background(), h, program.Options{})
 	if err != nil {
 		return nil, err
 	}
-	return &Result{h, program, string(printer.Print(program.Program))}, nil
+	return &Result{h, js, string(printer.Print(js.Program))}, nil
 }
 
 // Form is how the text is to be compiled.

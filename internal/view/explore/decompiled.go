@@ -6,8 +6,8 @@ import (
 	"github.com/jscls/jscls/internal/base/parallel"
 	"github.com/jscls/jscls/internal/base/safetext"
 	"github.com/jscls/jscls/internal/js/ast"
-	"github.com/jscls/jscls/internal/lift"
 	"github.com/jscls/jscls/internal/names"
+	"github.com/jscls/jscls/internal/program"
 	"github.com/jscls/jscls/internal/program/notes"
 	"github.com/jscls/jscls/internal/view/listing"
 )
@@ -28,11 +28,11 @@ func (d *Document) decompile(ctx context.Context) (*decompiled, error) {
 		return ready, nil
 	}
 	program, err := d.program.get(ctx, func(ctx context.Context) (*decompiled, error) {
-		program, err := lift.Cache(ctx, d.listing.Heap)
+		js, err := program.Decompile(ctx, d.listing.Heap, program.Options{})
 		if err != nil {
 			return nil, err
 		}
-		return d.indexProgram(ctx, program.Program)
+		return d.indexProgram(ctx, js.Program)
 	})
 	if err != nil {
 		return nil, err

@@ -10,7 +10,7 @@ import (
 	"github.com/jscls/jscls/internal/cache/load"
 	"github.com/jscls/jscls/internal/js/ast"
 	"github.com/jscls/jscls/internal/js/printer"
-	"github.com/jscls/jscls/internal/lift"
+	"github.com/jscls/jscls/internal/program"
 	"github.com/jscls/jscls/internal/program/notes"
 )
 
@@ -20,7 +20,7 @@ type Subject struct {
 	Origin Origin
 	Notes  *notes.Set
 	// JS is nil until SetProgram is called.
-	JS *lift.Program
+	JS *program.Program
 
 	comments printer.Options
 	printer  *printer.Printer
@@ -28,8 +28,8 @@ type Subject struct {
 }
 
 // SetProgram gives the subject its JavaScript, and that the user's names.
-func (s *Subject) SetProgram(program *lift.Program) {
-	s.JS, s.comments = program, s.Notes.Apply(program.Program)
+func (s *Subject) SetProgram(js *program.Program) {
+	s.JS, s.comments = js, s.Notes.Apply(js.Program)
 }
 
 // Printer prints the subject's JavaScript.

@@ -1,0 +1,68 @@
+// Package program is the one way from a cache or a script to its JavaScript: lift or parse, name,
+// verify, restore, and name again. The user's notes are laid over the result by package notes.
+package program
+
+import (
+	"context"
+
+	"github.com/jscls/jscls/internal/cache/heap"
+	"github.com/jscls/jscls/internal/js/ast"
+	"github.com/jscls/jscls/internal/js/parse"
+	"github.com/jscls/jscls/internal/lift"
+	"github.com/jscls/jscls/internal/names"
+	"github.com/jscls/jscls/internal/restore"
+	"github.com/jscls/jscls/internal/verify"
+)
+
+// Program is the JavaScript of a cache or a script, in one of its two forms.
+type Program struct {
+	*ast.Program
+	// GivenUp lists the functions whose bodies only throw, and Marked those that may be wrong. Both are
+	// of the decompiled form, so restoring never shortens them.
+	GivenUp, Marked []*ast.Function
+	// Verdicts are about the decompiled form, which the restored one is made from; nil for a script.
+	Verdicts verify.Verdicts
+	// Restored is nil for the form that is decompiled or parsed.
+	Restored *restore.Result
+}
+
+// Options are those of the stages.
+type Options struct {
+	Lift    lift.Options
+	Restore restore.Options
+}
+
+// Decompile gives what V8 runs. It fails only if the cache has no functions, or if ctx ends.
+func Decompile(ctx context.Context, h *heap.Heap, options Options) (*Program, error) {
+	lifted, err := liftAndName(ctx, h, options.Lift)
+	if err != nil {
+		return nil, err
+	}
+	return &Program{Program: lifted.Program, GivenUp: lifted.GivenUp, Marked: lifted.Marked()}, nil
+}
+
+func liftAndName(ctx context.Context, h *heap.Heap, options lift.Options) (*lift.Program, error) {
+	lifted, err := lift.Cache(ctx, h, options)
+	if err != nil {
+		return nil, err
+	}
+	misread := names.Assign(lifted.Program, names.Decompiled)
+	if len(misread) == 0 {
+		return lifted, nil
+	}
+	// This shows only once the tree is whole, and is too rare to mend the tree for.
+	options.Misread, options.Progress, options.Passes = misread, nil, nil
+	if lifted, err = lift.Cache(ctx, h, options); err == nil {
+		names.Assign(lifted.Program, names.Decompiled)
+	}
+	return lifted, err
+}
+
+// Parse gives a plain script's tree. The file's name can say whether it is a module.
+func Parse(name string, data []byte) (*Program, error) {
+	parsed, err := parse.File(name, data)
+	if err != nil {
+		return nil, err
+	}
+	return &Program{Program: parsed}, nil
+}

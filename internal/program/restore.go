@@ -1,0 +1,25 @@
+package program
+
+import (
+	"context"
+
+	"github.com/jscls/jscls/internal/names"
+	"github.com/jscls/jscls/internal/restore"
+)
+
+// Restore turns the program into what its author wrote. Restore a Clone to keep both forms. After an
+// error, which means that ctx has ended, the program is of no use.
+func (p *Program) Restore(ctx context.Context, options Options) (err error) {
+	names.Forget(p.Program)
+	if p.Restored, err = restore.Program(ctx, p.Program, options.Restore); err == nil {
+		names.Assign(p.Program, names.Restored)
+	}
+	return err
+}
+
+// Clone copies a program that is not restored.
+func (p *Program) Clone() *Program {
+	copied := *p
+	copied.Program = p.Program.Clone()
+	return &copied
+}
