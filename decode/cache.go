@@ -48,7 +48,6 @@ type Cache struct {
 type lazyParts struct {
 	program  func() *program
 	problems func() []Problem
-	scopes   sync.Map // object index to *Scope
 }
 
 // Certainty says how far a name or table can be trusted.

@@ -18,7 +18,6 @@ const (
 	fieldOtherFunctionData
 	fieldName
 	fieldScope
-	fieldOuterScope
 	fieldInferredName
 	fieldStart
 	fieldEnd
@@ -29,11 +28,6 @@ const (
 	fieldPositionTable
 	fieldFrameSize
 	fieldParameterSize
-	fieldLocalNames
-	fieldLocalNameTable
-	fieldLocalCount
-	fieldFunctionSlot
-	fieldModuleVariables
 	fieldFirst
 	fieldSecond
 	fieldIDs
@@ -48,15 +42,11 @@ var fieldIDsByName = map[string]fieldID{
 	"function_data": fieldFunctionData, "untrusted_function_data": fieldFunctionData, "bytecode": fieldFunctionData,
 	"trusted_function_data": fieldOtherFunctionData,
 	"name":                  fieldName, "name_or_scope_info": fieldName, "function_variable_name": fieldName, "scope_info": fieldScope,
-	"outer_scope_info": fieldOuterScope, "outer_scope_info_or_feedback_metadata": fieldOuterScope,
 	"inferred_name": fieldInferredName, "inferred_function_name": fieldInferredName, "function_identifier": fieldInferredName,
 	"start_position": fieldStart, "start_position_and_type": fieldStart, "end_position": fieldEnd,
 	"function_token_offset": fieldTokenOffset, "formal_parameter_count": fieldParameterCount,
 	"constant_pool": fieldConstantPool, "handler_table": fieldHandlerTable, "source_position_table": fieldPositionTable,
 	"frame_size": fieldFrameSize, "parameter_size": fieldParameterSize,
-	"context_local_names": fieldLocalNames, "context_local_names_hashtable": fieldLocalNameTable,
-	"context_local_count": fieldLocalCount, "function_variable_index": fieldFunctionSlot,
-	"module_variable_name": fieldModuleVariables,
 }
 
 // maxFields is more than any layout has.

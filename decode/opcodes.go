@@ -1,6 +1,7 @@
 package decode
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/jscls/jscls/versions"
@@ -10,13 +11,12 @@ import (
 type Opcode struct {
 	versions.Opcode
 	// Does is its versions.Meaning in one word: "array", "constant:integer".
-	Does  string
-	Roles [maxOperands]OperandRole
-	Flags []versions.BitField // of its flag operand, where they are known
-	flow  flow
-	// context is how it changes, or reads a variable from, the chain of contexts.
-	context contextUse
-	scale   uint8 // 2 or 4 if it is a prefix
+	Does         string
+	Roles        [maxOperands]OperandRole
+	Flags        []versions.BitField // of its flag operand, where they are known
+	flow         flow
+	usesVariable bool
+	scale        uint8 // 2 or 4 if it is a prefix
 	// implied is the register that a short Star writes, plus one.
 	implied   int
 	encodings [3]encoding // for the scales 1, 2 and 4
@@ -62,7 +62,6 @@ const (
 	jumps flow = 1 << iota
 	jumpsBack
 	switches
-	resumes // its cases are where a generator was suspended
 	neverFallsThrough
 	callsRuntime
 	neverCompiled // only a debugger writes it
@@ -70,9 +69,11 @@ const (
 
 var flows = map[string]flow{
 	"loop": jumps | jumpsBack | neverFallsThrough, "jump": jumps | neverFallsThrough, "branch": jumps, "branch_unless": jumps,
-	"dispatch": switches | resumes, "switch": switches, "illegal": neverCompiled,
+	"dispatch": switches, "switch": switches, "illegal": neverCompiled,
 	"return": neverFallsThrough, "throw": neverFallsThrough, "abort": neverFallsThrough,
 }
+
+var variableOperations = []string{"load_slot", "store_slot", "load_cell", "store_cell", "get_private", "set_private"}
 
 // takeMeaning lets an opcode that no known version has pass for no instruction.
 func (op *Opcode) takeMeaning() {
@@ -82,7 +83,7 @@ func (op *Opcode) takeMeaning() {
 		return
 	}
 	op.Does = strings.TrimSuffix(meaning.Operation+":"+meaning.Variant, ":")
-	op.flow, op.context = flows[meaning.Operation], contextUseOf(meaning)
+	op.flow, op.usesVariable = flows[meaning.Operation], slices.Contains(variableOperations, meaning.Operation)
 	for _, term := range meaning.Terms {
 		if register, isImplied := strings.CutPrefix(term, ">r"); isImplied {
 			op.implied = 1 + decimal(register)
@@ -137,4 +138,4 @@ func (op *Opcode) operand(role OperandRole) int {
 }
 
 // UsesVariable reports whether the instruction loads or stores a context slot or module cell.
-func (op *Opcode) UsesVariable() bool { return op.context >= usesCurrentSlot }
+func (op *Opcode) UsesVariable() bool { return op.usesVariable }

@@ -41,8 +41,15 @@ func (f *Flow) Filled() (map[ir.Value][]int32, bool) {
 	return filled, true
 }
 
+// Variable is a context slot or module cell whose name is certain.
+type Variable struct {
+	Scope int32 // the ScopeInfo object that declares it
+	Slot  int32
+	Name  decode.Value // no value for an instruction that uses no such variable
+}
+
 // Variables returns, for each instruction, the variable that it loads or stores, if that is certain.
-func (f *Flow) Variables(variables []decode.Variable) []decode.Variable {
+func (f *Flow) Variables(variables []Variable) []Variable {
 	variables = slices.Grow(variables[:0], len(f.code.Instructions))[:len(f.code.Instructions)]
 	clear(variables)
 	// An unknown V8 may number a context's slots in another way, and nothing would show it.
@@ -58,18 +65,18 @@ func (f *Flow) Variables(variables []decode.Variable) []decode.Variable {
 	return variables
 }
 
-func variableOf(in *ir.Instruction) decode.Variable {
+func variableOf(in *ir.Instruction) Variable {
 	if in.Scope != nil && in.Op != ir.NewContext {
 		if variable, ok := ir.VariableOf(in); ok {
-			return decode.Variable{Scope: in.Scope.Object, Slot: in.A, Name: variable.Name.Ref}
+			return Variable{Scope: in.Scope.Object, Slot: in.A, Name: variable.Name.Ref}
 		}
 	}
-	return decode.Variable{}
+	return Variable{}
 }
 
 // nameInOneContext serves the many functions that stay in the context they start in, and
 // so need no data flow, which would add half to the time of a listing. It fails for any other.
-func (f *Flow) nameInOneContext(variables []decode.Variable) bool {
+func (f *Flow) nameInOneContext(variables []Variable) bool {
 	var chain [8]*heap.Scope
 	for i := range f.code.Instructions {
 		in := &f.code.Instructions[i]

@@ -204,7 +204,7 @@ func (x *Index) indexVariables() grouped[variableUse] {
 	uses, scopes := make([]variableUse, 0, x.likelyUses()/2), make([]int32, 0, x.likelyUses()/2)
 	var code decode.Code
 	var flow Flow
-	var variables []decode.Variable
+	var variables []Variable
 	for function := range x.c.Functions {
 		x.c.Disassemble(function, &code)
 		flow.Enter(x.heap, &code)

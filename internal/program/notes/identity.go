@@ -238,15 +238,15 @@ func (x *identities) ownCode(function int32) sum {
 	f := &x.c.Functions[function]
 	h.number(int64(f.Parameters))
 	h.add(x.constant(f.Scope))
-	variables := code.Variables(nil)
+	names := capturedNames(x.heap, &code)
 	for i := range code.Instructions {
 		in := &code.Instructions[i]
 		op := code.Opcode(in)
 		h.number(int64(in.Offset))
 		h.text(op.Name)
-		isNamed := op.UsesVariable() && variables[i].Name.Kind != decode.NoValue
+		isNamed := op.UsesVariable() && names[i].Kind != decode.NoValue
 		if isNamed {
-			h.add(x.constant(variables[i].Name))
+			h.add(x.constant(names[i]))
 		}
 		for j := range op.Operands {
 			if op.Roles[j] == decode.ConstantOperand {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/jscls/jscls/decode"
+	"github.com/jscls/jscls/internal/bytecode/xref"
 	"github.com/jscls/jscls/internal/cache/heap"
 )
 
@@ -48,7 +49,8 @@ type normalizer struct {
 	// identities are paths of names, each with its place among the siblings of that name.
 	identities []string
 	code       decode.Code
-	variables  []decode.Variable
+	variables  []xref.Variable
+	flow       xref.Flow
 	registers  map[int32]int
 }
 
@@ -86,7 +88,8 @@ func (n *normalizer) counterparts() map[string]int {
 
 func (n *normalizer) disassemble(function int) {
 	n.heap.Cache.Disassemble(function, &n.code)
-	n.variables, n.registers = n.code.Variables(n.variables[:0]), map[int32]int{}
+	n.flow.Enter(n.heap, &n.code)
+	n.variables, n.registers = n.flow.Variables(n.variables), map[int32]int{}
 }
 
 var shortStar = regexp.MustCompile(`^Star(\d+)$`)

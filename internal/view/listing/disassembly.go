@@ -14,7 +14,7 @@ const keptInstructions = 2000
 
 type keptCode struct {
 	code      decode.Code
-	variables []decode.Variable
+	variables []xref.Variable
 	filled    filledArrays
 }
 
@@ -70,10 +70,10 @@ func (r *Renderer) Code(function int) *decode.Code {
 }
 
 // Variable returns what an instruction of a function loads or stores.
-func (r *Renderer) Variable(function, instruction int) decode.Variable {
+func (r *Renderer) Variable(function, instruction int) xref.Variable {
 	code := r.Code(function)
 	if !code.Opcode(&code.Instructions[instruction]).UsesVariable() {
-		return decode.Variable{}
+		return xref.Variable{}
 	}
 	if r.variables == nil {
 		r.own.variables = r.flow.Variables(r.own.variables)

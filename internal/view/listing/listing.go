@@ -53,7 +53,7 @@ type Renderer struct {
 	linesOf   int
 	nextLabel int
 	code      *decode.Code
-	variables []decode.Variable    // nil until they are needed
+	variables []xref.Variable      // nil until they are needed
 	firstUses map[decode.Value]int // likewise
 	filled    filledArrays
 	flow      xref.Flow

@@ -1,50 +1,18 @@
-package decode
+package notes
 
 import (
 	"slices"
+	"strings"
 
-	"github.com/jscls/jscls/versions"
+	"github.com/jscls/jscls/decode"
+	"github.com/jscls/jscls/internal/cache/heap"
 )
-
-// contextUse is what an opcode has to do with contexts.
-type contextUse uint8
-
-const (
-	noContextUse contextUse = iota
-	createsContext
-	pushesContext
-	popsContext
-	usesCurrentSlot // operands: slot
-	usesSlot        // operands: context register, slot, depth
-	usesModuleCell  // operands: cell, depth
-)
-
-var contextUses = map[string]contextUse{
-	"new_context": createsContext, "push_context": pushesContext, "pop_context": popsContext,
-	"load_slot": usesSlot, "store_slot": usesSlot, "load_cell": usesModuleCell, "store_cell": usesModuleCell,
-	"get_private": usesSlot, "set_private": usesSlot,
-}
-
-func contextUseOf(meaning versions.Meaning) contextUse {
-	use := contextUses[meaning.Operation]
-	if use == usesSlot && meaning.Terms[0] == "context" {
-		return usesCurrentSlot
-	}
-	return use
-}
-
-// Variable is a context slot or module cell whose name is certain.
-type Variable struct {
-	Scope int32 // the ScopeInfo object that declares it
-	Slot  int32
-	Name  Value // no value for an instruction that uses no such variable
-}
 
 // contextState is the chain of contexts that a function has pushed, innermost first.
 // Two places in the code have the same contexts if they have the same pointer.
 type contextState struct {
-	scope    *Scope // nil if it is not known
-	savedIn  int32  // the register that holds the context before it
+	scope    *heap.Scope // nil if it is not known
+	savedIn  int32       // the register that holds the context before it
 	previous *contextState
 }
 
@@ -55,18 +23,20 @@ var lostContext = &contextState{}
 // hostile file can make endless.
 const maxContextSteps = 200
 
-// Variables returns, for each instruction, the variable that it loads or stores.
+// capturedNames returns, for each instruction, the name of the variable that it loads or stores.
 // It follows the contexts along every jump, and names nothing where paths disagree.
-func (code *Code) Variables(variables []Variable) []Variable {
-	variables = slices.Grow(variables[:0], len(code.Instructions))[:len(code.Instructions)]
-	clear(variables)
+//
+// The digests in stored notes depend on exactly which names it finds, so it must never find more or
+// fewer. Everything else asks package xref, which may improve.
+func capturedNames(h *heap.Heap, code *decode.Code) []decode.Value {
+	variables := make([]decode.Value, len(code.Instructions))
 	// An unknown V8 may number a context's slots in another way, and nothing would show it.
-	if code.Problem != "" || len(code.Instructions) == 0 || code.c.Program().Opcodes != Known {
+	if code.Problem != "" || len(code.Instructions) == 0 || h.Cache.Program().Opcodes != decode.Known {
 		return variables
 	}
-	t := contextTracker{Code: code, atLabel: make([]*contextState, len(code.Labels))}
-	t.state = &contextState{scope: code.entryScope()}
-	t.handlers = slices.SortedFunc(slices.Values(code.Handlers), func(a, b Handler) int { return int(a.Start - b.Start) })
+	t := contextTracker{Code: code, heap: h, atLabel: make([]*contextState, len(code.Labels))}
+	t.state = &contextState{scope: t.entryScope()}
+	t.handlers = slices.SortedFunc(slices.Values(code.Handlers), func(a, b decode.Handler) int { return int(a.Start - b.Start) })
 	for i := range code.Instructions {
 		if !t.step(i, &variables[i]) {
 			clear(variables)
@@ -78,24 +48,25 @@ func (code *Code) Variables(variables []Variable) []Variable {
 
 // entryScope is the scope of the context that the function starts in. A script's
 // or module's own context is made before its code runs.
-func (code *Code) entryScope() *Scope {
-	own := code.c.scope(code.Function.Scope)
-	if own == nil || own.Type == "SCRIPT" || own.Type == "MODULE" {
+func (t *contextTracker) entryScope() *heap.Scope {
+	own := t.heap.Scope(t.Function.Scope)
+	if own == nil || own.Type == heap.ScriptScope || own.Type == heap.ModuleScope {
 		return own
 	}
-	return code.c.scope(own.outer)
+	return own.Outer
 }
 
 type contextTracker struct {
-	*Code
-	state    *contextState   // nil in code that the instruction before does not run into
-	atLabel  []*contextState // by label
-	label    int             // the next one ahead
-	handlers []Handler       // those whose ranges are still ahead
+	*decode.Code
+	heap     *heap.Heap
+	state    *contextState    // nil in code that the instruction before does not run into
+	atLabel  []*contextState  // by label
+	label    int              // the next one ahead
+	handlers []decode.Handler // those whose ranges are still ahead
 }
 
 // step returns false if a jump back proves an earlier answer uncertain.
-func (t *contextTracker) step(i int, variable *Variable) bool {
+func (t *contextTracker) step(i int, variable *decode.Value) bool {
 	in := &t.Instructions[i]
 	if t.label < len(t.Labels) && t.Labels[t.label] == in.Offset {
 		t.state = mergeContexts(t.state, t.atLabel[t.label])
@@ -110,21 +81,19 @@ func (t *contextTracker) step(i int, variable *Variable) bool {
 		t.handlers = t.handlers[1:]
 	}
 	op := t.Opcode(in)
-	if op.context != noContextUse {
-		t.useContext(i, op, variable)
-	}
+	t.useContext(i, op, variable)
 	consistent := true
-	if op.flow&jumps != 0 {
+	if op.IsJump() {
 		consistent = t.flowTo(in.Target, in.Offset)
 	}
 	// A generator resumes in the context that it was suspended in, whichever
 	// switches lead back there.
-	if op.flow&switches != 0 && op.flow&resumes == 0 {
+	if op.IsSwitch() && operationOf(op) != "dispatch" {
 		for _, entry := range t.CasesOf(in) {
 			consistent = consistent && (t.isResumePoint(entry.Target) || t.flowTo(entry.Target, in.Offset))
 		}
 	}
-	if op.flow&neverFallsThrough != 0 {
+	if slices.Contains(endings, operationOf(op)) {
 		t.state = nil
 	}
 	return consistent
@@ -157,56 +126,58 @@ func (t *contextTracker) flowTo(target, from int32) (consistent bool) {
 	return true
 }
 
-func (t *contextTracker) useContext(i int, op *Opcode, variable *Variable) {
+func (t *contextTracker) useContext(i int, op *decode.Opcode, variable *decode.Value) {
 	operands := &t.Instructions[i].Operands
-	switch op.context {
-	case pushesContext:
+	switch operationOf(op) {
+	case "push_context":
 		t.state = &contextState{t.createdScope(i), operands[0], t.state}
-	case popsContext:
+	case "pop_context":
 		t.state = t.savedIn(operands[0])
-	case usesCurrentSlot:
-		*variable = t.state.scope.variable(operands[0])
-	case usesSlot:
-		*variable = t.outerScope(t.savedIn(operands[0]).scope, operands[2]).variable(operands[1])
-	case usesModuleCell:
+	case "load_slot", "store_slot", "get_private", "set_private":
+		if meaning, _ := op.Meaning(); meaning.Terms[0] == "context" {
+			*variable = nameInSlot(t.state.scope, operands[0])
+		} else {
+			*variable = nameInSlot(t.outerScope(t.savedIn(operands[0]).scope, operands[2]), operands[1])
+		}
+	case "load_cell", "store_cell":
 		if scope := t.outerScope(t.state.scope, operands[1]); scope != nil {
-			*variable = Variable{scope.Object, operands[0], scope.module[operands[0]]}
+			*variable = scope.Cells[operands[0]].Name.Ref
 		}
 	}
 }
 
 // createdScope finds the scope of the context that instruction i pushes.
-func (t *contextTracker) createdScope(i int) *Scope {
+func (t *contextTracker) createdScope(i int) *heap.Scope {
 	// A catch block's context is kept in a register while the message is cleared.
 	const furthestCreation = 8
 	for j := i - 1; j >= max(0, i-furthestCreation); j-- {
 		in := &t.Instructions[j]
 		op := t.Opcode(in)
-		if op.Roles[0] == RuntimeOperand && j == i-1 {
-			switch name, _ := t.c.OperandName(RuntimeOperand, in.Operands[0]); name {
+		if op.Roles[0] == decode.RuntimeOperand && j == i-1 {
+			switch name, _ := t.heap.Cache.OperandName(decode.RuntimeOperand, in.Operands[0]); name {
 			case "NewFunctionContext", "NewScriptContext", "PushModuleContext":
-				return t.c.scope(t.Function.Scope)
+				return t.heap.Scope(t.Function.Scope)
 			}
 		}
-		if op.context == pushesContext {
+		if operationOf(op) == "push_context" {
 			return nil
 		}
-		if op.context != createsContext {
+		if operationOf(op) != "new_context" {
 			continue
 		}
 		for k := len(op.Operands) - 1; k >= 0; k-- {
-			if op.Roles[k] == ConstantOperand {
-				return t.c.scope(t.Constant(in.Operands[k]))
+			if op.Roles[k] == decode.ConstantOperand {
+				return t.heap.Scope(t.Constant(in.Operands[k]))
 			}
 		}
-		return t.c.scope(t.Function.Scope)
+		return t.heap.Scope(t.Function.Scope)
 	}
 	return nil
 }
 
 // savedIn returns the contexts as they were when a register got its context.
 func (t *contextTracker) savedIn(register int32) *contextState {
-	if register == contextOperand {
+	if t.Register(register).Kind == decode.ContextRegister {
 		return t.state
 	}
 	state := t.state
@@ -222,19 +193,27 @@ func (t *contextTracker) savedIn(register int32) *contextState {
 	return lostContext
 }
 
-func (t *contextTracker) outerScope(scope *Scope, depth int32) *Scope {
+func (t *contextTracker) outerScope(scope *heap.Scope, depth int32) *heap.Scope {
 	if uint32(depth) > maxContextSteps {
 		return nil
 	}
 	for ; depth > 0 && scope != nil; depth-- {
-		scope = t.c.scope(scope.outer)
+		scope = scope.Outer
 	}
 	return scope
 }
 
-func (s *Scope) variable(slot int32) Variable {
-	if s == nil || uint32(slot) >= uint32(len(s.slots)) {
-		return Variable{}
+func nameInSlot(scope *heap.Scope, slot int32) decode.Value {
+	if scope == nil || uint32(slot) >= uint32(len(scope.Slots)) {
+		return decode.Value{}
 	}
-	return Variable{s.Object, slot, s.slots[slot]}
+	return scope.Slots[slot].Name.Ref
+}
+
+// endings are the operations that the next instruction does not follow.
+var endings = []string{"loop", "jump", "return", "throw", "abort"}
+
+func operationOf(op *decode.Opcode) string {
+	operation, _, _ := strings.Cut(op.Does, ":")
+	return operation
 }
