@@ -104,6 +104,8 @@ func (flags *checkFlags) targetFor(c *load.Cache) (check.Target, error) {
 	case flags.other != nil:
 		return flags.other, nil
 	case path != "":
+	case c.Names.IsPackaged:
+		return check.RuntimeOf(c)
 	case c.Names.RuntimePath == "", isInExecutable(c) && filepath.Base(c.Names.RuntimePath) != filepath.Base(c.Path):
 		return check.NoRuntime(), nil
 	default:

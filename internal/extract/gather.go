@@ -12,7 +12,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jscls/jscls/internal/cache/container"
 	"github.com/jscls/jscls/internal/workspace"
 )
 
@@ -121,7 +120,7 @@ func (g *gatherer) gather(roots []string, all []workspace.Found) {
 }
 
 func (g *gatherer) container(first workspace.Found) {
-	file, err := container.OpenAll(first.Path)
+	file, err := first.File().WithOthers(first.Path)
 	if err != nil {
 		g.problems = append(g.problems, err.Error())
 		return
@@ -135,13 +134,22 @@ func (g *gatherer) container(first workspace.Found) {
 			return
 		}
 	}
-	prefix := strings.TrimSuffix(g.nameOf(first), strings.TrimPrefix(first.Entry, "/"))
-	for _, member := range file.Others {
-		o := other{name: prefix + member.Name, content: member, executable: member.Executable}
-		if member.Link != "" {
-			o.link = prefix + member.Link
+	inApp := func(name string) (string, bool) {
+		if first.Path == first.Root {
+			name, ok := file.InApp(name)
+			return g.within(first.Root, name), ok
 		}
-		g.others = append(g.others, o)
+		return strings.TrimSuffix(g.nameOf(first), strings.TrimPrefix(first.Entry, "/")) + name, true
+	}
+	for _, member := range file.Others {
+		name, isInApp := inApp(member.Name)
+		o := other{name: name, content: member, executable: member.Executable}
+		if member.Link != "" {
+			o.link, _ = inApp(member.Link)
+		}
+		if isInApp && !member.IsFolder {
+			g.others = append(g.others, o)
+		}
 	}
 }
 

@@ -5,7 +5,7 @@ const crypto = require('node:crypto');
 const path = require('node:path');
 const { emptyFolder, write } = require('./common.js');
 
-const makers = Object.assign({}, ...['modules', 'executables', 'chromium', 'foreign'].map((name) => require(`./${name}.js`)));
+const makers = Object.assign({}, ...['modules', 'executables', 'stores', 'chromium', 'foreign'].map((name) => require(`./${name}.js`)));
 
 const sha256 = (data) => crypto.createHash('sha256').update(data).digest('hex');
 

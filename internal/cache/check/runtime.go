@@ -41,6 +41,14 @@ func OpenRuntime(path string) (Target, error) {
 	return runtimeOf(path, blobs, isWholeApp), nil
 }
 
+// RuntimeOf is the runtime that named a cache's built-ins, or failed to.
+func RuntimeOf(c *load.Cache) (Target, error) {
+	if packaged := c.Stored.Runtime; c.Names.IsPackaged {
+		return runtimeOf(c.Path, slices.Concat(packaged.Snapshots(), packaged.InExecutable()), true), nil
+	}
+	return OpenRuntime(c.Names.RuntimePath)
+}
+
 // Runtime checks one cache against a runtime.
 func Runtime(c *decode.Cache, path string) (*Result, error) {
 	r, err := OpenRuntime(path)

@@ -96,9 +96,14 @@ func (w *asarWalk) node(depth int) error {
 
 func (w *asarWalk) folder(depth int) error {
 	parent := len(w.path)
-	defer func() { w.path = w.path[:parent] }()
+	isEmpty := true
+	defer func() {
+		if w.path = w.path[:parent]; isEmpty && depth > 0 && w.keepOthers {
+			w.listOther(Other{Name: w.name(), IsFolder: true})
+		}
+	}()
 	return w.index.object(func(name string) error {
-		if w.stopped {
+		if isEmpty = false; w.stopped {
 			return errStopped
 		}
 		if w.path = w.path[:parent]; depth > 0 {
@@ -110,42 +115,54 @@ func (w *asarWalk) folder(depth int) error {
 	})
 }
 
-// addUnpacked looks at a file that the archive keeps in NAME.unpacked. This is
-// the one place where a name becomes a path, and it cannot leave that folder.
+// addUnpacked looks at a file that the archive keeps in NAME.unpacked.
 func (w *asarWalk) addUnpacked() {
-	file, err := w.openUnpacked()
-	switch {
+	add := w.addFromDisk
+	if w.outer != nil && w.outer.resourceRoot == "" {
+		add = w.addFromArchive
+	}
+	switch err := add(); {
 	case errors.Is(err, fs.ErrNotExist):
 		if w.missingCount++; len(w.missing) < 10 {
 			w.missing = append(w.missing, w.name())
 		}
 	case err != nil:
 		w.problem("the unpacked file %s %v", quote(w.name()), err)
-	default:
-		defer file.close()
-		whole, listed := file.whole(), len(w.file.Entries)
-		w.opened += whole.size
-		// Its bytes are not the archive's, so they do not count as overlap.
-		covered := w.covered
-		w.covered = 0
-		w.add(whole, member{name: w.name, size: whole.size, executable: file.info.Mode()&0o100 != 0})
-		if w.covered = covered; w.keepOthers || len(w.file.Entries) > listed {
-			w.file.Companions = append(w.file.Companions, file.fullPath())
-		}
 	}
 }
 
-func (w *asarWalk) openUnpacked() (*diskFile, error) {
-	name := filepath.FromSlash(w.name())
-	if w.scan.path == "" || w.seen[name] {
-		return nil, fs.ErrNotExist
+func (w *asarWalk) addFromArchive() error {
+	file, err := w.takeBeside(w.name())
+	if err == nil {
+		m := file.asMember(w.name())
+		m.unpacked = true
+		w.addApart(file.content, m)
+	}
+	return err
+}
+
+// addFromDisk is the one place where a name becomes a path, and it cannot leave the .unpacked folder.
+func (w *asarWalk) addFromDisk() error {
+	name, archive := filepath.FromSlash(w.name()), w.scan.path
+	if w.outer != nil {
+		archive = filepath.Join(w.outer.resourceRoot, filepath.FromSlash(w.nameInOuter))
+	}
+	if w.seen[name] {
+		return fs.ErrNotExist
 	}
 	if !filepath.IsLocal(name) || filepath.Clean(name) != name {
-		return nil, errors.New("has a name that is no path inside the .unpacked folder")
+		return errors.New("has a name that is no path inside the .unpacked folder")
 	}
-	file, err := openRegular(w.scan.path+".unpacked", name)
-	w.seen[name] = err == nil
-	return file, err
+	file, err := openRegular(archive+".unpacked", name)
+	if err != nil {
+		return err
+	}
+	if w.seen[name] = true; w.outer != nil {
+		w.outer.claimed[file.fullPath()] = true
+		w.outer.file.Companions = append(w.outer.file.Companions, file.fullPath())
+	}
+	w.addDiskFile(file, member{name: w.name, unpacked: true})
+	return nil
 }
 
 func (w *asarWalk) addFile(offsetText, sizeText []byte, executable bool) {

@@ -47,8 +47,15 @@ func (s *scan) readCompileCache(whole region, head []byte) {
 		s.problem("the cache is compressed with a Zstandard dictionary that only Node's own executable holds")
 		return
 	}
-	s.add(whole, member{name: named(onlyEntry), offset: end, size: size, owner: CompileCache})
-	if stored := whole.slice(end, size); stored.size == size && len(s.file.Entries) > 0 {
+	stored := whole.slice(end, size)
+	found := s.peel(stored, nil, stored.bytes(0, headSize)).found
+	isStrippedSource := stored.size == size && (found == plainText || found == emptyFile)
+	if isStrippedSource {
+		s.note("it holds the text of a TypeScript module without its types, which Node keeps beside that module's cache")
+	} else {
+		s.add(whole, member{name: named(onlyEntry), offset: end, size: size, owner: CompileCache})
+	}
+	if stored.size == size && (len(s.file.Entries) > 0 || isStrippedSource) {
 		s.checkCRC(stored, le.Uint32(head[words+12:]))
 	}
 	if end+size < whole.size {

@@ -1,8 +1,8 @@
 // Package container finds the V8 code caches in a file: a bare cache, a
 // compressed or prefixed one, or those inside an archive or an executable.
 //
-// Formats are told apart by content alone. Nothing is written to disk, no file
-// stays open between calls, and a container is read piece by piece.
+// Formats are told apart by content alone. No file of the user's stays open between
+// calls, and a container is read piece by piece.
 package container
 
 import (
@@ -11,12 +11,15 @@ import (
 	"io"
 	"path/filepath"
 	"strings"
+
+	"github.com/jscls/jscls/internal/cache/snapshot"
 )
 
 // The kinds of container that bring their own loader.
 const (
 	CompileCache     = "Node compile cache"
 	ChromiumEntry    = "Chromium Code Cache entry"
+	DenoCache        = "Deno code cache database"
 	BlobStore        = "v8-compile-cache store"
 	PkgExecutable    = "pkg executable"
 	SingleExecutable = "Node single executable"
@@ -60,13 +63,19 @@ type Entry struct {
 	PrefixLength uint32
 	// Problems are those of the File's problems that concern this cache.
 	Problems []string
+	// Unpacked says that an asar keeps the file in its .unpacked folder.
+	Unpacked bool
+	// Source is the text that the container stores for the cache, if any.
+	Source *Other
+	// Runtime is the one in the same package, if any.
+	Runtime *snapshot.Packaged
 
 	stored region
 	layers []layer
 }
 
 // A File is the table of contents of a cache or container. It has at least one
-// entry, and holds no file open, so it can be kept for as long as it is useful.
+// entry, and does not hold its file open, so it can be kept for as long as it is useful.
 // Its methods may be called from several goroutines.
 type File struct {
 	// Kind names the format, and is empty for a bare cache.
@@ -89,9 +98,11 @@ type File struct {
 	// AppFolder is the folder of an installer or archive that holds the app; "" for all of it.
 	AppFolder string
 
-	index    bool
-	holdsApp bool // it is a format for apps, or has one inside, with or without caches
-	byName   map[string]int
+	index     bool
+	holdsApp  bool     // it is a format for apps, or has one inside, with or without caches
+	isPackage bool     // it wraps an app, and has its Others whether or not they were asked for
+	resources []string // the folders of resources of the apps in it
+	byName    map[string]int
 }
 
 // Open finds the caches in the file at path. If there are none, the error
@@ -125,6 +136,9 @@ func (f *File) Entry(name string) (Entry, error) {
 		return f.Entries[0], nil
 	}
 	if i, ok := f.byName[name]; ok {
+		return f.Entries[i], nil
+	}
+	if i, ok := f.byName[f.AppFolder+"/"+name]; ok && f.AppFolder != "" {
 		return f.Entries[i], nil
 	}
 	if name == "" {
@@ -169,8 +183,8 @@ func (e Entry) Read() ([]byte, error) {
 	return data, nil
 }
 
-// readStored has the file open for as long as read runs.
-func readStored(stored region, layers []layer, allowance int64, read func(io.Reader) error) error {
+// withOpen has the file open for as long as read runs.
+func withOpen(stored region, read func(region) error) error {
 	if file, ok := stored.source.(*diskFile); ok {
 		again, err := file.reopen()
 		if err != nil {
@@ -179,9 +193,13 @@ func readStored(stored region, layers []layer, allowance int64, read func(io.Rea
 		defer again.close()
 		stored.source = again
 	}
+	return read(stored)
+}
+
+func readStored(stored region, layers []layer, allowance int64, read func(io.Reader) error) error {
 	in := inflater{allowance: allowance}
 	defer in.release()
-	return read(in.open(stored, layers))
+	return withOpen(stored, func(stored region) error { return read(in.open(stored, layers)) })
 }
 
 // quote makes text from a file safe and short enough for a message.

@@ -73,7 +73,7 @@ func (d *diskFile) reopen() (*diskFile, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w, and %w", ErrChanged, err)
 	}
-	if !os.SameFile(d.info, again.info) || d.info.Size() != again.info.Size() || !d.info.ModTime().Equal(again.info.ModTime()) {
+	if !isUnchanged(d.info, again.info) {
 		again.close()
 		return nil, ErrChanged
 	}

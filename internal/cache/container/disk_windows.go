@@ -1,7 +1,9 @@
 package container
 
 import (
+	"crypto/rand"
 	"os"
+	"path/filepath"
 	"syscall"
 )
 
@@ -20,4 +22,10 @@ func openShared(path string) (*os.File, error) {
 		return nil, err
 	}
 	return os.NewFile(uintptr(handle), path), nil
+}
+
+// createTemporary makes a file that the system deletes once it is closed, however the process ends.
+func createTemporary() (*os.File, error) {
+	const deleteOnClose = 0x04000000
+	return os.OpenFile(filepath.Join(os.TempDir(), "jscls-"+rand.Text()), os.O_RDWR|os.O_CREATE|os.O_EXCL|deleteOnClose, 0o600)
 }

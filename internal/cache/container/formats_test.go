@@ -21,7 +21,7 @@ type expectation struct {
 }
 
 func eachFixture(t *testing.T, test func(t *testing.T, folder, file string, want map[string]expectation)) {
-	for _, folder := range []string{"wrapped", "asar", "compile-cache", "v8-compile-cache", "chromium", "sea", "pkg"} {
+	for _, folder := range []string{"wrapped", "asar", "compile-cache", "v8-compile-cache", "chromium", "sea", "pkg", "deno", "nexe", "pkg-sea"} {
 		var files map[string]map[string]expectation
 		if err := json.Unmarshal(fixture(folder+"/expected.json"), &files); err != nil || len(files) == 0 {
 			t.Fatalf("%s lists no containers: %v", folder, err)

@@ -12,22 +12,37 @@ type finding string
 const (
 	aCache        finding = "a V8 code cache"
 	anAsar        finding = "an asar archive"
+	emptyFile     finding = "empty"
+	plainText     finding = "text, such as JavaScript source, not compiled code"
 	tooShort      finding = "under 4 bytes long"
 	tooManyLayers finding = "more than the limit of 4 layers of compression"
-	unknownData   finding = "data of an unknown kind; a cache's third and fourth bytes are de c0 (Cocos2d games also name their encrypted scripts .jsc)"
-	randomData    finding = "data that looks encrypted or compressed; Cocos2d and Cocos Creator write such .jsc files (XXTEA), and some apps encrypt their caches"
+	unknownData   finding = "data of an unknown kind; a cache's third and fourth bytes are de c0"
+	randomData    finding = "data that looks encrypted or compressed"
+	spiderMonkey  finding = "SpiderMonkey bytecode"
 )
 
 func (f finding) isCertain() bool { return f != unknownData && f != randomData && f != tooShort }
+
+// hintFor tells what else is called so, if the file is named like a cache.
+func (f finding) hintFor(path string) string {
+	if !isNamedAsCache(path) {
+		return ""
+	}
+	return map[finding]string{
+		unknownData:  " (Cocos2d games also name their encrypted scripts .jsc)",
+		randomData:   "; Cocos2d and Cocos Creator write such .jsc files (XXTEA), and some apps encrypt their caches",
+		spiderMonkey: ", as in a Cocos2d .jsc file",
+	}[f]
+}
 
 // identify names what a file that is not a cache is, from its head.
 func identify(head []byte) finding {
 	has := func(prefix string) bool { return bytes.HasPrefix(head, []byte(prefix)) }
 	switch {
 	case len(head) == 0:
-		return "empty"
+		return emptyFile
 	case isText(head):
-		return "text, such as JavaScript source, not compiled code"
+		return plainText
 	case len(head) < 4:
 		return tooShort
 	case isAsar(head):
@@ -45,15 +60,19 @@ func identify(head []byte) finding {
 	case has("\x19\xda\x43\x01"):
 		return "a Node startup snapshot"
 	case le.Uint16(head[2:]) == 0xB973, bytes.HasPrefix(head[4:], []byte("cocos_xdr")):
-		return "SpiderMonkey bytecode, as in a Cocos2d .jsc file"
+		return spiderMonkey
 	case isJavaScriptCore(head):
 		return "JavaScriptCore bytecode, as in a .jsc file from Bun or WebKit"
 	case has("\xc6\x1f\xbc\x03\xc1\x03\x19\x1f"):
 		return "Hermes bytecode, as in a React Native app"
 	case has("\x00asm"):
 		return "a WebAssembly module"
-	case has("PK\x03\x04"):
-		return "a zip archive, which must be unpacked first"
+	case isArchive(head):
+		return "an archive"
+	case isSQLite(head):
+		return "an SQLite database"
+	case unopenedPackage(head) != "":
+		return unopenedPackage(head)
 	case bytes.Contains(head[:min(len(head), 10)], []byte("\uFFFD\uFFFD")):
 		return "binary data that was saved as UTF-8 text, which destroys a cache"
 	case looksRandom(head):

@@ -3,6 +3,7 @@ package container
 import (
 	"bufio"
 	"bytes"
+	"compress/bzip2"
 	"compress/gzip"
 	"errors"
 	"io"
@@ -10,6 +11,9 @@ import (
 
 	"github.com/andybalholm/brotli"
 	"github.com/klauspost/compress/zstd"
+	"github.com/mikelolasagasti/xz"
+
+	"github.com/jscls/jscls/internal/cache/archive"
 )
 
 // A layer is one compression or prefix around a cache.
@@ -19,6 +23,8 @@ const (
 	brotliLayer layer = "Brotli"
 	gzipLayer   layer = "gzip"
 	zstdLayer   layer = "Zstandard"
+	xzLayer     layer = "xz"
+	bzip2Layer  layer = "bzip2"
 	viteLayer   layer = "electron-vite prefix"
 )
 
@@ -31,6 +37,10 @@ func layerOf(head []byte) layer {
 		return gzipLayer
 	case bytes.HasPrefix(head, []byte("\x28\xb5\x2f\xfd")):
 		return zstdLayer
+	case bytes.HasPrefix(head, []byte("\xfd7zXZ\x00")):
+		return xzLayer
+	case bytes.HasPrefix(head, []byte("BZh")) && bytes.HasPrefix(head[min(len(head), 4):], []byte("1AY&SY")):
+		return bzip2Layer
 	case bytes.HasPrefix(head, []byte("EVBC0001")):
 		return viteLayer
 	default:
@@ -106,6 +116,10 @@ func (d *decoders) start(l layer) (r io.Reader, err error) {
 			}
 		}
 		return d.zstd, d.zstd.Reset(&d.input)
+	case xzLayer:
+		return xz.NewReader(&d.input, archive.MaxDictionary)
+	case bzip2Layer:
+		return bzip2.NewReader(&d.input), nil
 	default:
 		_, err = io.CopyN(io.Discard, &d.input, vitePrefixSize)
 		return &d.input, err

@@ -2,27 +2,12 @@ package container
 
 import (
 	"errors"
-	"fmt"
-	"io"
 )
 
 // isContainer reports whether a file that begins so may hold caches.
 func isContainer(head []byte) bool {
-	return isAsar(head) || isCompileCache(head) || isChromiumEntry(head) || isSEABlob(head) || executableFormat(head) != ""
-}
-
-// inflateContainer holds a compressed container in memory, since its parts are
-// read in any order. It has been measured.
-func (s *scan) inflateContainer(stored region, p *probe) (region, error) {
-	if s.held += p.size; s.held > maxHeld {
-		s.held -= p.size
-		return region{}, fmt.Errorf("the %s data holds %s, and decompressing it would pass the limit of %d MiB; decompress it first", p.wrapping(), p.found, maxHeld>>20)
-	}
-	s.inflater.allowance, s.inflater.peeking = maxCacheSize, false
-	data := make([]byte, p.size)
-	n, _ := io.ReadFull(s.inflater.open(stored, p.layers), data) // p.damage tells of a short one
-	s.opened += int64(n)
-	return regionOf(data[:n]), nil
+	return isAsar(head) || isCompileCache(head) || isChromiumEntry(head) || isSEABlob(head) || executableFormat(head) != "" ||
+		isArchive(head) || isSQLite(head)
 }
 
 // readCompressedContainer handles a file that is a container in layers.
@@ -30,13 +15,11 @@ func (s *scan) readCompressedContainer(stored region, p *probe) error {
 	if p.refusal != nil {
 		return p.refusal
 	}
-	whole, err := s.inflateContainer(stored, p)
-	if err != nil {
-		return err
-	}
-	err = s.readContainer(whole, whole.bytes(0, headSize))
-	if len(s.file.Entries) == 0 {
-		s.held -= p.size
+	whole := p.content.since(0)
+	s.opened += whole.size
+	err := s.readContainer(whole, whole.bytes(0, headSize))
+	if s.nesting > 0 && !s.file.isFolder() {
+		p.content.discard()
 	}
 	if p.damage != nil {
 		s.problem("%v", p.damage)
@@ -47,12 +30,12 @@ func (s *scan) readCompressedContainer(stored region, p *probe) error {
 
 // scanInner lists a member that is itself a container. Its files cannot have
 // partners on disk.
-func (s *scan) scanInner(stored region, p *probe) *File {
-	inner := &scan{budget: s.budget, file: &File{}, nesting: s.nesting + 1}
+func (s *scan) scanInner(stored region, p *probe, name func() string) *File {
+	inner := &scan{budget: s.budget, file: &File{}, nesting: s.nesting + 1, outer: s, nameInOuter: name()}
 	var err error
 	switch s.searched += stored.size; {
 	case inner.nesting > maxNesting:
-		err = fmt.Errorf("it lies in more than the limit of %d containers, and was not looked into", maxNesting)
+		err = errTooDeep
 	case s.searched > maxNesting*maxOverlap*s.opened:
 		s.stop("at offset %d the containers in it overlap beyond the limit", stored.offset)
 	case len(p.layers) > 0:
@@ -80,6 +63,9 @@ func (s *scan) adopt(name string, inner *File) {
 		s.note("in %s: %s", quote(name), note)
 	}
 	s.file.holdsApp = s.file.holdsApp || inner.holdsApp
+	for _, folder := range inner.resources[:min(len(inner.resources), max(0, mostApps-len(s.file.resources)))] {
+		s.file.resources = append(s.file.resources, name+"/"+folder)
+	}
 	for _, e := range inner.Entries {
 		if s.stopped {
 			return

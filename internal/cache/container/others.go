@@ -15,6 +15,8 @@ type Other struct {
 	Name, Link string
 	Executable bool
 	IsFolder   bool
+	// Unpacked is as in an Entry.
+	Unpacked bool
 	// Size is what the container stores, which may be compressed.
 	Size int64
 
@@ -41,10 +43,18 @@ func FindAll(path string) (*File, error) {
 func (s *scan) openAll() (*File, error) {
 	s.keepOthers = true
 	file, err := s.openFile()
-	if err != nil && s.file.index && len(s.file.Others) > 0 {
+	if err != nil && s.file.index && len(s.file.Others) > 0 && (!s.inFolder || s.file.holdsApp) {
 		return s.file, nil
 	}
 	return file, err
+}
+
+// WithOthers returns the File of path, which f is, with its Others filled in.
+func (f *File) WithOthers(path string) (*File, error) {
+	if f.isPackage {
+		return f, nil
+	}
+	return OpenAll(path)
 }
 
 // isFolder reports whether a container inside an app stands for its files. Otherwise it is just one of them.
@@ -83,9 +93,13 @@ func (o Other) WriteTo(w io.Writer) (n int64, err error) {
 	return n, err
 }
 
+func sourceAt(stored region, layers []layer) *Other {
+	return &Other{Size: stored.size, stored: stored, layers: layers}
+}
+
 func (s *scan) keep(m member, stored region) {
-	if s.keepOthers && m.owner == "" && !m.isSourceOfCache {
-		s.listOther(Other{Name: m.name(), Executable: m.executable, Size: stored.size, stored: stored, layers: m.layers})
+	if s.keepOthers && m.owner == "" {
+		s.listOther(Other{Name: m.name(), Executable: m.executable, Unpacked: m.unpacked, Size: stored.size, stored: stored, layers: m.layers})
 	}
 }
 

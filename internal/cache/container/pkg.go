@@ -79,11 +79,15 @@ func (s *scan) readPrelude(whole region, start int64) error {
 	payload := whole.slice(start-size, size)
 	return eachPkgFile(arguments[0], func(key string, f pkgFile) error {
 		name := func() string { return names.expand(key) }
-		if f.Cache != nil {
-			s.add(payload, member{name: name, offset: f.Cache[0], size: f.Cache[1], owner: PkgExecutable})
-		}
-		if f.Content != nil {
-			s.add(payload, member{name: name, offset: f.Content[0], size: f.Content[1], layers: layers, isSourceOfCache: f.Cache != nil})
+		switch {
+		case f.Cache != nil:
+			m := member{name: name, offset: f.Cache[0], size: f.Cache[1], owner: PkgExecutable}
+			if f.Content != nil {
+				m.source = sourceAt(payload.slice(f.Content[0], f.Content[1]), layers)
+			}
+			s.add(payload, m)
+		case f.Content != nil:
+			s.add(payload, member{name: name, offset: f.Content[0], size: f.Content[1], layers: layers})
 		}
 		if s.stopped {
 			return errStopped

@@ -33,6 +33,9 @@ func (r region) reader() *io.SectionReader { return io.NewSectionReader(r.source
 // bytes returns as many of the size bytes at offset as can be read.
 func (r region) bytes(offset, size int64) []byte {
 	part := r.slice(offset, size)
+	if part.size == 0 {
+		return nil
+	}
 	data := make([]byte, part.size)
 	n, _ := r.source.ReadAt(data, part.offset) // callers report a short result
 	return data[:n]

@@ -6,6 +6,9 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"sync/atomic"
+
+	"github.com/jscls/jscls/internal/cache/archive"
 )
 
 // onlyEntry names a cache for which its container has no name.
@@ -13,15 +16,20 @@ const onlyEntry = "cache"
 
 // A budget is what a file has used of the limits, with all containers in it.
 type budget struct {
-	inflater inflater
-	inflated int64 // bytes decompressed so far
-	slack    int64 // what is left of freeExpansion
-	held     int64 // bytes of decompressed containers that are kept
+	inflater  inflater
+	inflated  int64        // bytes decompressed so far
+	slack     int64        // what is left of freeExpansion
+	unpacked  int64        // the part of inflated that archives took
+	outerSize int64        // of the files on disk
+	held      atomic.Int64 // bytes of decompressed containers in memory
+	spools    []*spool
 
 	opened    int64 // bytes of the files on disk and of decompressed containers
 	searched  int64 // bytes of inner containers
 	members   int
 	nameBytes int
+
+	debianLayers int
 
 	keepOthers bool
 }
@@ -34,6 +42,13 @@ type scan struct {
 	nesting  int
 	file     *File
 	handles  []*diskFile
+
+	// These lead an asar inside another container to its .unpacked folder.
+	outer        *scan
+	nameInOuter  string
+	beside       map[string]*packedFile // of an archive, until an asar takes them
+	resourceRoot string                 // or the folder that the members' names count from,
+	claimed      map[string]bool        // and the files in it that an asar took
 
 	covered  int64 // bytes of the distinct members looked at so far
 	stopped  bool  // a limit was reached, so no more members are looked at
@@ -54,7 +69,7 @@ func (s *scan) openFile() (*File, error) {
 	}()
 	whole, err := s.open(s.path)
 	if err == nil {
-		err = s.run(whole)
+		err = s.runOnce(whole)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", s.path, err)
@@ -74,9 +89,33 @@ func (s *scan) open(path string) (region, error) {
 	return file.whole(), nil
 }
 
+// runOnce is run, unless the file is a package that was just opened.
+func (s *scan) runOnce(whole region) error {
+	disk := s.handles[0]
+	if known := recall(disk); known != nil {
+		s.file = known
+		return s.verdict()
+	}
+	isWanted := s.keepOthers && !s.inFolder
+	err := s.run(whole)
+	switch {
+	case !s.file.isFolder() && !isWanted:
+		s.discardSpools()
+	case s.file.isPackage && len(s.file.Companions) == 0:
+		remember(disk, s.file)
+	}
+	return err
+}
+
+func (b *budget) discardSpools() {
+	for _, kept := range b.spools {
+		kept.discard()
+	}
+}
+
 // run fills in s.file, or says why whole holds no cache.
 func (s *scan) run(whole region) error {
-	s.opened += whole.size
+	s.opened, s.outerSize = whole.size, whole.size
 	head := make([]byte, min(whole.size, headSize))
 	if _, err := io.ReadFull(whole.reader(), head); err != nil {
 		return unreadable(err)
@@ -84,7 +123,14 @@ func (s *scan) run(whole region) error {
 	if err := s.readFormat(whole, head); err != nil {
 		return err
 	}
-	if s.finish(); len(s.file.Entries) > 0 {
+	if s.finish(); s.file.isPackage {
+		s.file.AppFolder = appFolderOf(s.file)
+	}
+	return s.verdict()
+}
+
+func (s *scan) verdict() error {
+	if len(s.file.Entries) > 0 {
 		return nil
 	}
 	err := fmt.Errorf("this %s holds no V8 code cache", s.file.Kind)
@@ -98,7 +144,7 @@ func (s *scan) run(whole region) error {
 }
 
 func (s *scan) finish() {
-	s.file.Held = s.held
+	s.file.Held = s.held.Load()
 	if !s.file.index && len(s.file.Entries) == 1 {
 		s.file.Entries[0].Problems = s.file.Problems
 	}
@@ -118,13 +164,23 @@ func (s *scan) readFormat(whole region, head []byte) error {
 		return s.readContainer(whole, head)
 	case isBlobMap(head) && !s.inFolder: // there the .BLOB is met too
 		return s.readBlobMap(whole)
+	case isDiskImage(whole):
+		return otherFile{fmt.Errorf("not opened: it is %s", aDiskImage)}
+	case p.found.isUnopenedPackage():
+		return otherFile{fmt.Errorf("not opened: it is %s", p.describe())}
 	default:
-		return otherFile{fmt.Errorf("not a V8 code cache: it is %s", p.describe())}
+		return otherFile{fmt.Errorf("not a V8 code cache: it is %s%s", p.describe(), p.found.hintFor(s.path))}
 	}
 }
 
 func (s *scan) readContainer(whole region, head []byte) error {
-	switch {
+	switch format, isKnown := archive.ByHead(head); {
+	case isKnown:
+		s.readArchive(format, whole)
+	case archive.IsDebian(head):
+		return s.readDebian(whole)
+	case isSQLite(head):
+		return s.readDenoCache(whole)
 	case isCache(head):
 		s.readBlob(whole, head)
 	case isAsar(head):
@@ -142,12 +198,30 @@ func (s *scan) readContainer(whole region, head []byte) error {
 }
 
 func (s *scan) readExecutable(whole region, format string) error {
+	if installer, content := archive.Installer(whole.reader()); content != nil {
+		s.readArchive(installer, regionOfSection(content))
+		return nil
+	}
 	// A single executable may quote pkg's prelude in its source.
 	if s.readPkg(whole); len(s.file.Entries) == 0 {
 		s.readSEAExecutable(whole)
 	}
 	if s.file.Kind == "" {
-		return otherFile{fmt.Errorf("not a V8 code cache: it is %s executable, but neither one made by pkg nor a Node single executable with a cache", format)}
+		s.readNexe(whole)
+	}
+	if s.file.Kind != "" {
+		s.file.holdsApp = true
+		s.attachOwnRuntime(whole)
+		return nil
+	}
+	if s.nesting == 0 && !s.inFolder { // in a folder, the resources are met too
+		s.readResources()
+	}
+	if s.file.Kind == "" {
+		s.readEmbeddedZip(whole)
+	}
+	if s.file.Kind == "" {
+		return otherFile{unknownExecutable(whole, format)}
 	}
 	return nil
 }
@@ -198,18 +272,25 @@ type member struct {
 	name         func() string // called only when needed, as long names are costly to make
 	offset, size int64
 	owner        string // set if the container made it as a cache, and anything else is damage
+	source       *Other
+	unpacked     bool
+	damage       error // in the container's compression
 
 	// These are for a member that turns out not to be a cache.
-	executable, isSourceOfCache bool
-	layers                      []layer // the container's own compression
+	executable bool
+	layers     []layer // the container's own compression
 }
 
 func named(name string) func() string { return func() string { return name } }
 
 // add lists m, a member of within, if it is a cache.
 func (s *scan) add(within region, m member) {
-	stored := within.slice(m.offset, m.size)
-	p := s.probeOnce(within, stored)
+	s.addContent(within.slice(m.offset, m.size), within.size, m)
+}
+
+// addContent is add for a member that has been found, in a container whose members have so much room.
+func (s *scan) addContent(stored region, room int64, m member) {
+	p := s.probeOnce(stored, room, m.name)
 	if p == nil {
 		return
 	}
@@ -225,6 +306,8 @@ func (s *scan) add(within region, m member) {
 	case m.offset < 0 || m.size < 0:
 		report(errors.New("its declared position or size is negative"))
 		return
+	case m.damage != nil:
+		report(m.damage)
 	case stored.size < m.size:
 		report(fmt.Errorf("the file ends after %d of its %d bytes", stored.size, m.size))
 	case m.owner != "" && p.found != aCache:
@@ -245,16 +328,19 @@ func (s *scan) add(within region, m member) {
 			report(flaw)
 		}
 		e := p.entry(m.name(), stored)
-		e.Owner, e.Problems = m.owner, own
+		e.Owner, e.Problems, e.Source, e.Unpacked = m.owner, own, m.source, m.unpacked
 		s.list(e)
 	default:
+		if p.found.isUnopenedPackage() {
+			s.note("%s was not opened: it is %s", quote(m.name()), p.describe())
+		}
 		s.keep(m, stored)
 	}
 }
 
 // probeOnce returns nil once a limit is reached. Archivers store equal files
 // once, so members with the very same bytes do not count as overlapping.
-func (s *scan) probeOnce(within, stored region) *probe {
+func (s *scan) probeOnce(stored region, room int64, name func() string) *probe {
 	if s.members++; s.members > maxMembers {
 		s.stop("it holds more than the limit of %d files", maxMembers)
 	}
@@ -264,7 +350,7 @@ func (s *scan) probeOnce(within, stored region) *probe {
 	if p, ok := s.probed[stored]; ok {
 		return p
 	}
-	if s.covered += stored.size; s.covered > maxOverlap*within.size {
+	if s.covered += stored.size; s.covered > maxOverlap*room {
 		s.stop("at offset %d its files overlap so much that they cover it more than the limit of %d times", stored.offset, maxOverlap)
 		return nil
 	}
@@ -272,7 +358,7 @@ func (s *scan) probeOnce(within, stored region) *probe {
 	head := stored.bytes(0, headSize)
 	p := s.unwrap(stored, head)
 	if p.refusal == nil && (p.isContainer || isCache(head) && sizeBeforeNext(stored, head) < stored.size) {
-		p.inner = s.scanInner(stored, p)
+		p.inner = s.scanInner(stored, p, name)
 	}
 	if hadAllowance && s.inflated >= maxCacheSize {
 		s.limitReached("at offset %d it passes the limit of 1 GiB after decompression; from there on only uncompressed caches are listed", stored.offset)

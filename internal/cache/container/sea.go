@@ -3,6 +3,9 @@ package container
 import (
 	"bytes"
 	"math"
+	"strings"
+
+	"github.com/jscls/jscls/internal/cache/archive"
 )
 
 // The blob of a Node single executable is a magic, flags, up to two bytes that
@@ -14,12 +17,16 @@ const (
 	seaSnapshot  = 1 << 1
 	seaCodeCache = 1 << 2
 	seaAssets    = 1 << 3
+	seaVFS       = 1 << 5
+
+	// seaArchiveKey is the asset that holds a vfsArchive, whose files lie beside the script.
+	seaArchiveKey = "node:sea:vfs.zip"
 )
 
 func isSEABlob(head []byte) bool { return bytes.HasPrefix(head, []byte(seaMagic)) }
 
 func (s *scan) readSEABlob(whole region) {
-	s.file.Kind, s.file.index = SingleBlob, true
+	s.file.Kind, s.file.index, s.file.holdsApp = SingleBlob, true, true
 	if c, ok := openSEA(whole, 0); ok {
 		s.readSEA(&c)
 	} else {
@@ -107,24 +114,47 @@ func (c *seaCursor) string() (offset, size int64) {
 	return offset, size
 }
 
+func (c *seaCursor) assets() (assets []member) {
+	if c.flags&seaAssets == 0 {
+		return nil
+	}
+	for count := min(c.length(), maxMembers+1); count > 0 && !c.ended; count-- {
+		keyOffset, keySize := c.string()
+		offset, size := c.string()
+		name := func() string { return string(c.file.bytes(keyOffset, min(keySize, maxNameSize+1))) }
+		assets = append(assets, member{name: name, offset: offset, size: size})
+	}
+	return assets
+}
+
 func (s *scan) readSEA(c *seaCursor) {
-	c.string() // the source, or a snapshot
+	source := c.file.slice(c.string()) // or a snapshot
+	var cache member
+	if c.flags&seaCodeCache != 0 && c.flags&seaSnapshot == 0 {
+		cache = member{name: named(c.path), owner: s.file.Kind, source: sourceAt(source, nil)}
+		cache.offset, cache.size = c.string()
+	}
+	assets := c.assets()
+	isPkg := s.readPkgAssets(c.file, assets)
 	switch {
 	case c.flags&seaSnapshot != 0:
 		s.note("%s was built into a startup snapshot (useSnapshot), which is not a code cache", quote(c.path))
-	case c.flags&seaCodeCache == 0:
+	case cache.size > 0:
+		s.add(c.file, cache)
+	case !isPkg: // there the script is pkg's own loader
 		s.note("%s is stored as source only, since it was built without useCodeCache", quote(c.path))
-	default:
-		if offset, size := c.string(); size > 0 {
-			s.add(c.file, member{name: named(c.path), offset: offset, size: size, owner: s.file.Kind})
+		if c.flags&seaVFS != 0 { // Node puts it at the top of the assets
+			c.path = c.path[strings.LastIndexAny(c.path, `/\`)+1:]
 		}
+		s.keep(member{name: named(c.path)}, source)
 	}
-	if c.flags&seaAssets != 0 {
-		for count := c.length(); count > 0 && !c.ended && !s.stopped; count-- {
-			keyOffset, keySize := c.string()
-			offset, size := c.string()
-			name := func() string { return string(c.file.bytes(keyOffset, min(keySize, maxNameSize+1))) }
-			s.add(c.file, member{name: name, offset: offset, size: size})
+	for _, asset := range assets {
+		switch {
+		case s.stopped, isPkg && strings.HasPrefix(asset.name(), pkgAssetPrefix):
+		case asset.name() == seaArchiveKey:
+			s.readArchive(archive.Zip, c.file.slice(asset.offset, asset.size))
+		default:
+			s.add(c.file, asset)
 		}
 	}
 	if c.ended {

@@ -30,6 +30,7 @@ type probe struct {
 	prefixLength uint32
 	isContainer  bool
 	head         []byte // of a cache
+	content      *spool // of a compressed container
 	inner        *File  // what a member that is a container holds
 }
 
@@ -153,20 +154,31 @@ func (s *scan) charge(output int64, cutOff bool) {
 	}
 }
 
-// measure decompresses into nothing, so that a bomb is refused without being held.
+// measure decompresses a cache into nothing, so that a bomb is refused without being held.
+// A container is kept, since its parts are read in any order.
 func (s *scan) measure(stored region, p *probe) {
 	earned := maxExpansion * min(stored.size, maxCacheSize)
 	allowance := min(earned+s.slack, maxCacheSize-s.inflated)
 	s.inflater.allowance, s.inflater.peeking = allowance, false
 	var err error
+	kept := io.Discard
+	if p.isContainer {
+		p.content = s.newSpool()
+		kept = p.content
+	}
 	if allowance > 0 {
-		p.size, err = io.Copy(io.Discard, s.inflater.open(stored, p.layers))
+		p.size, err = io.Copy(kept, s.inflater.open(stored, p.layers))
 	}
 	refused := allowance <= 0 || s.inflater.allowance < 0 || errors.Is(err, errAllowance)
 	spent := allowance - s.inflater.allowance
 	s.slack = max(0, s.slack-max(0, spent-earned))
 	s.charge(spent, err != nil)
-	switch {
+	if refused && p.content != nil {
+		p.content.discard()
+	}
+	switch _, lacksRoom := errors.AsType[spoolError](err); {
+	case lacksRoom:
+		p.refusal = err
 	case refused && s.inflated >= maxCacheSize:
 		p.refusal = fmt.Errorf("the %s data takes the file past the limit of 1 GiB after decompression", p.wrapping())
 	case refused:
@@ -175,10 +187,10 @@ func (s *scan) measure(stored region, p *probe) {
 	case err != nil && p.size < 4:
 		p.refusal = fmt.Errorf("the %s data is damaged at its start (%v)", p.wrapping(), err)
 	case errors.Is(err, io.ErrUnexpectedEOF):
-		p.damage = fmt.Errorf("the %s data is cut short at offset %d; the first %d bytes of the cache were read",
+		p.damage = fmt.Errorf("the %s data is cut short at offset %d; the first %d bytes were read",
 			p.wrapping(), stored.offset+s.inflater.consumed(), p.size)
 	case err != nil:
-		p.damage = fmt.Errorf("the %s data is damaged before offset %d (%v); %d bytes of the cache were read, and those after the damage may be wrong",
+		p.damage = fmt.Errorf("the %s data is damaged before offset %d (%v); %d bytes were read, and those after the damage may be wrong",
 			p.wrapping(), stored.offset+s.inflater.consumed(), err, p.size)
 	}
 }

@@ -63,21 +63,25 @@ func FromFile(ctx context.Context, file *container.File, request Request) (*Cach
 	if err != nil {
 		return nil, err
 	}
-	c, err := FromBytes(ctx, data, request)
+	c, err := fromEntry(ctx, data, request, entry)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", request.Path, err)
 	}
-	c.Stored, c.Container, c.ContainerProblems = entry, file.Kind, entry.Problems
+	c.Container, c.ContainerProblems = file.Kind, entry.Problems
 	return c, nil
 }
 
 // FromBytes loads a bare cache that was read from request.Path.
 func FromBytes(ctx context.Context, data []byte, request Request) (*Cache, error) {
+	return fromEntry(ctx, data, request, container.Entry{})
+}
+
+func fromEntry(ctx context.Context, data []byte, request Request, entry container.Entry) (*Cache, error) {
 	decoded, err := decode.Decode(ctx, data)
 	if err != nil {
 		return nil, err
 	}
-	c := &Cache{Cache: decoded, Request: request}
+	c := &Cache{Cache: decoded, Request: request, Stored: entry}
 	c.nameReadOnly(ctx)
 	return c, ctx.Err()
 }
@@ -85,6 +89,7 @@ func FromBytes(ctx context.Context, data []byte, request Request) (*Cache, error
 func (c *Cache) nameReadOnly(ctx context.Context) {
 	query := readonly.QueryFor(c.Cache)
 	query.CachePath, query.Runtime = c.Path, c.Runtime
+	query.Packaged = c.Stored.Runtime
 	query.Strings = func() []string { return internalizedStrings(c.Cache) }
 	query.Keys = func() []readonly.Ref { return loadedKeys(c.Cache) }
 	if c.Pool != nil {

@@ -36,6 +36,8 @@ type Query struct {
 	// share its heap then count as evidence too. It may be nil.
 	Siblings           func() []Query
 	CachePath, Runtime string
+	// Packaged is the runtime in the same package, at CachePath. It may be nil.
+	Packaged *snapshot.Packaged
 }
 
 // Object is something in the read-only heap.
@@ -51,6 +53,7 @@ type Object struct {
 type Names struct {
 	Source      string // for people: where the names come from, or ""
 	RuntimePath string // the runtime given or found, even if it does not match
+	IsPackaged  bool   // that is the cache's own package
 	Mismatch    bool   // that runtime did not make the cache, and was not used
 	Hint        string // how to resolve what is left, or why the runtime was not used
 	objects     map[Ref]Object
@@ -61,7 +64,7 @@ type Names struct {
 // fails only if q.Runtime cannot be read or holds no snapshot.
 func Resolve(q Query) (*Names, error) {
 	r := newResolver(q)
-	path, blobs, err := OpenRuntime(q.Runtime, q.CachePath)
+	path, blobs, err := r.runtime()
 	if err != nil {
 		return nil, err
 	}

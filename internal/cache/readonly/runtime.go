@@ -61,6 +61,21 @@ func OpenRuntime(given, cachePath string) (string, []snapshot.Blob, error) {
 	return "", nil, nil
 }
 
+func (r *resolver) runtime() (string, []snapshot.Blob, error) {
+	if r.Runtime == "" && r.Packaged != nil && len(r.Packaged.Snapshots()) > 0 {
+		r.names.IsPackaged = true
+		return r.CachePath, r.Packaged.Snapshots(), nil
+	}
+	return OpenRuntime(r.Runtime, r.CachePath)
+}
+
+func (r *resolver) inExecutable(blobs []snapshot.Blob) []snapshot.Blob {
+	if r.names.IsPackaged {
+		return r.Packaged.InExecutable()
+	}
+	return snapshot.InAppExecutable(blobs)
+}
+
 // Fits reports whether the cache's references all lead to names in a snapshot.
 // Before V8 11.8 that is the only sign of whether the snapshot is the cache's.
 func Fits(q Query, blob snapshot.Blob) (bool, error) {
@@ -71,7 +86,7 @@ func Fits(q Query, blob snapshot.Blob) (bool, error) {
 func (r *resolver) fromRuntime(blobs []snapshot.Blob) bool {
 	if r.HasChecksum && blobs[0].Version == r.V8 &&
 		!slices.ContainsFunc(blobs, func(b snapshot.Blob) bool { return b.Checksum == r.Checksum }) {
-		blobs = append(blobs, snapshot.InAppExecutable(blobs)...)
+		blobs = append(blobs, r.inExecutable(blobs)...)
 	}
 	var candidates []candidate
 	reason := fmt.Sprintf("it has V8 %v, and the cache is from V8 %v", blobs[0].Version, r.V8)

@@ -257,3 +257,11 @@ func (b *Blob) Role() Role {
 	}
 	return Embedded
 }
+
+// Packaged is the Electron, NW.js or Node that is shipped in one package with a cache.
+type Packaged struct {
+	// Snapshots returns those of its snapshot files, or of its executable if it has none.
+	Snapshots func() []Blob
+	// InExecutable returns the further ones in its executable, which may have to be decompressed for that.
+	InExecutable func() []Blob
+}

@@ -70,7 +70,7 @@ func (d *Document) findProblems() (found []finding) {
 	if d.Names.RuntimePath == "" {
 		return found
 	}
-	runtime, err := check.OpenRuntime(d.Names.RuntimePath)
+	runtime, err := check.RuntimeOf(d.Cache)
 	if err != nil {
 		add(0, false, "the runtime cannot be used: "+err.Error())
 		return found
