@@ -1,11 +1,10 @@
 // Package extract writes an app to a folder with JavaScript in place of each cache, so that it
-// runs from there as it did before. No text of the app is changed for that: Node takes
-// require("./x.jsc") to x.jsc.js if there is no x.jsc, and require("./x") to x.js.
+// runs from there as it did before.
 package extract
 
 import (
 	"bytes"
-	"cmp"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -17,7 +16,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/jscls/jscls/internal/base/safetext"
 	"github.com/jscls/jscls/internal/workspace"
 )
 
@@ -39,28 +37,40 @@ type Output struct {
 	// Problems are files that could not be written, and Notes those that got other names. Both are hostile text.
 	Problems, Notes []string
 
-	root     *os.Root
-	realPath string
-	inputs   []string // the real paths of the roots
-	others   []other
-	plans    map[workspace.Ref]plan
-	isModule map[string]bool // for each folder with a package.json
-	mutex    sync.Mutex
-	tree     *tree
+	root            *os.Root
+	realPath        string
+	inputs          []string // the real paths of the roots
+	others          []other
+	plans           map[workspace.Ref]*plan
+	twins           map[workspace.Ref]*plan // of the caches that are also in an asar's .unpacked folder
+	manifests       map[string]manifest     // by folder
+	linksToCache    bool
+	originals       map[[sha256.Size]byte]bool
+	originalsFolder string
+
+	mutex  sync.Mutex
+	tree   *tree
+	clues  []clues
+	isCode map[string]bool // the paths of the caches' texts
 }
 
 // A plan says where a cache's text goes, and what leads there from the cache's own name.
 type plan struct {
-	code, alias string
+	name, code, alias string
+	// keepsName says that a file can be written at name, should the app need one there.
+	keepsName bool
 	// inModules says that a package.json makes the .js files there ES modules.
-	inModules bool
+	inModules           bool
+	isWritten, hasParts bool
+	inlineMap           []byte
 }
 
 // Begin gives every file its path. It fails, before it writes anything, if one of them is taken.
 func Begin(request Request) (*Output, error) { return begin(request, hostRules) }
 
 func begin(request Request, r rules) (*Output, error) {
-	o := &Output{Request: request, realPath: realPath(request.Folder), plans: map[workspace.Ref]plan{}, tree: newTree(r)}
+	o := &Output{Request: request, realPath: realPath(request.Folder), tree: newTree(r)}
+	o.plans, o.twins, o.isCode = map[workspace.Ref]*plan{}, map[workspace.Ref]*plan{}, map[string]bool{}
 	for _, root := range request.Roots {
 		o.inputs = append(o.inputs, realPath(root))
 	}
@@ -70,15 +80,19 @@ func begin(request Request, r rules) (*Output, error) {
 	}
 	o.Problems = g.problems
 	o.placeOthers(g.others)
-	o.isModule = modulePackages(o.others, r)
+	o.manifests = manifestsOf(o.others, r)
 	// A cache that is called x.js has the first claim to that name.
 	for _, isNamedAsScript := range []bool{true, false} {
 		for _, found := range request.Caches {
 			if name := g.nameOf(found); isScriptName(name) == isNamedAsScript {
 				o.plans[found.Ref] = o.planFor(found, name)
+				if twin := unpackedName(name); found.IsUnpacked() && twin != "" && !request.CodeOnly {
+					o.twins[found.Ref] = o.planFor(found, twin)
+				}
 			}
 		}
 	}
+	o.noteLinksToCaches()
 	if err := os.MkdirAll(request.Folder, 0o777); err != nil {
 		return nil, err
 	}
@@ -96,17 +110,37 @@ func (o *Output) placeOthers(others []other) {
 	seen := map[string]bool{}
 	for _, file := range others {
 		if !seen[file.name] {
-			seen[file.name], file.path = true, o.reserve(file.name, o.tree.clean(file.name))
+			if seen[file.name] = true; file.isFolder {
+				file.path = o.tree.folder(o.tree.clean(file.name))
+			} else {
+				file.path = o.reserve(file.name, o.tree.clean(file.name))
+			}
 			o.others = append(o.others, file)
 		}
 	}
+}
+
+func (o *Output) noteLinksToCaches() {
+	isCache := map[string]bool{}
+	for _, p := range o.plans {
+		isCache[p.name] = true
+	}
+	o.linksToCache = slices.ContainsFunc(o.others, func(file other) bool { return file.link != "" && isCache[o.tree.clean(file.link)] })
+}
+
+func (o *Output) problem(format string, args ...any) {
+	o.Problems = append(o.Problems, fmt.Sprintf(format, args...))
+}
+
+func (o *Output) note(format string, args ...any) {
+	o.Notes = append(o.Notes, fmt.Sprintf(format, args...))
 }
 
 // reserve tells of a file that cannot have its name, as whatever requires it will not find it.
 func (o *Output) reserve(wanted, clean string) string {
 	got := o.tree.file(clean)
 	if got != path.Clean(strings.TrimLeft(strings.ReplaceAll(wanted, `\`, "/"), "/")) {
-		o.Notes = append(o.Notes, fmt.Sprintf("%s cannot have that name here, and is written as %s", wanted, got))
+		o.note("%s cannot have that name here, and is written as %s", wanted, got)
 	}
 	return got
 }
@@ -118,16 +152,16 @@ func isScriptName(name string) bool {
 func (o *Output) inModules(name string) bool {
 	for folder := name; folder != "."; {
 		folder = path.Dir(folder)
-		if is, hasManifest := o.isModule[folder]; hasManifest {
-			return is
+		if m, hasManifest := o.manifests[folder]; hasManifest {
+			return m.Type == "module"
 		}
 	}
 	return false
 }
 
-func (o *Output) planFor(found workspace.Found, name string) (p plan) {
+func (o *Output) planFor(found workspace.Found, name string) *plan {
 	clean := o.tree.clean(name)
-	p.inModules = o.inModules(clean)
+	p := &plan{name: clean, inModules: o.inModules(clean)}
 	extension := path.Ext(clean)
 	stem, ending := strings.TrimSuffix(clean, extension), ".js"
 	if p.inModules {
@@ -147,11 +181,14 @@ func (o *Output) planFor(found workspace.Found, name string) (p plan) {
 	default:
 		p.code = o.reserve(strings.TrimSuffix(name, path.Ext(name))+ending, stem+ending)
 	}
-	switch isAlone := len(o.Roots) == 1 && found.Path == found.Root && found.Entry == ""; {
-	case o.CodeOnly || isAlone:
-	case p.inModules:
-		p.alias = o.tree.file(clean + "/package.json")
-	case p.code != clean+ending:
+	if isAlone := len(o.Roots) == 1 && found.Path == found.Root && found.Entry == ""; o.CodeOnly || isAlone {
+		return p
+	}
+	// In the app's own folder, the cache itself has that name.
+	if isThere := realPath(filepath.Join(o.Folder, filepath.FromSlash(clean))) == realPath(found.Path); !isThere && !o.tree.has(clean) {
+		p.name, p.keepsName = o.tree.file(clean), true
+	}
+	if !p.inModules && p.code != clean+ending {
 		p.alias = o.tree.file(clean + ending)
 	}
 	return p
@@ -160,10 +197,17 @@ func (o *Output) planFor(found workspace.Found, name string) (p plan) {
 func (o *Output) checkFree() error {
 	var paths []string
 	for _, found := range o.Caches {
-		paths = append(paths, o.plans[found.Ref].code, o.plans[found.Ref].alias)
+		for _, p := range []*plan{o.plans[found.Ref], o.twins[found.Ref]} {
+			if p != nil && p.keepsName {
+				paths = append(paths, p.name)
+			}
+			if p != nil {
+				paths = append(paths, p.code, p.alias)
+			}
+		}
 	}
 	for _, file := range o.others {
-		if !o.isInPlace(file) {
+		if !file.isFolder && !o.isInPlace(file) {
 			paths = append(paths, file.path)
 		}
 	}
@@ -236,70 +280,49 @@ func (o *Output) write(name string, content io.WriterTo, mode fs.FileMode) error
 	return err
 }
 
-// Write writes a cache's text, and returns its path in the folder. It is safe for concurrent use.
-func (o *Output) Write(found workspace.Found, isESModule bool, text []byte) (string, error) {
+// Write writes a cache's text, after any Parts of it. It is safe for concurrent use.
+func (o *Output) Write(found workspace.Found, isESModule bool, text []byte) error {
 	p := o.plans[found.Ref]
-	if extension := path.Ext(p.code); isESModule && extension != ".mjs" && !isScriptName(found.NameInApp()) {
-		o.mutex.Lock()
-		p.code, p.alias = o.tree.file(strings.TrimSuffix(p.code, extension)+".mjs"), ""
-		o.mutex.Unlock()
-	}
-	if err := o.write(p.code, bytes.NewReader(text), 0o666); err != nil || p.alias == "" {
-		return p.code, err
-	}
-	if p.inModules {
-		target, _ := safetext.JSON("../" + path.Base(p.code)).MarshalJSON()
-		return p.code, o.write(p.alias, strings.NewReader(fmt.Sprintf("{ \"main\": %s }\n", target)), 0o666)
-	}
-	target := safetext.AppendQuoted(nil, []byte("./"+path.Base(p.code)))
-	return p.code, o.write(p.alias, strings.NewReader(fmt.Sprintf(aliasText, target)), 0o666)
-}
-
-const aliasText = `// Written by jscls: a require of the cache by its full name ends here.
-// Being forgotten at once lets modules that require each other see the real exports.
-delete require.cache[__filename];
-module.exports = require(%s);
-`
-
-// Finish copies the app's other files. Links come last, so that nothing is written through one.
-func (o *Output) Finish(step func()) {
-	placed := map[string]string{}
-	for _, file := range o.others {
-		placed[o.tree.clean(file.name)] = file.path
-	}
-	for _, links := range []bool{false, true} {
-		for _, file := range o.others {
-			if file.isLink() != links || o.isInPlace(file) {
-				continue
-			}
-			if err := o.copy(file, placed); err != nil {
-				o.Problems = append(o.Problems, fmt.Sprintf("%s could not be written: %v", file.path, err))
-			}
-			step()
-		}
-	}
-}
-
-func (o *Output) copy(file other, placed map[string]string) error {
-	switch {
-	case file.executable && !file.isLink():
-		return o.write(file.path, file.content, 0o777)
-	case !file.isLink():
-		return o.write(file.path, file.content, 0o666)
-	}
-	target := file.outside
-	if target == "" {
-		clean := o.tree.clean(file.link)
-		var err error
-		if target, err = filepath.Rel(filepath.FromSlash(path.Dir(file.path)), filepath.FromSlash(cmp.Or(placed[clean], o.tree.folders[clean], clean))); err != nil {
-			return err
-		}
-	}
-	if err := o.makeWay(file.path); err != nil {
+	if err := o.writeCode(p, isESModule, text); err != nil {
 		return err
 	}
-	return o.root.Symlink(target, filepath.FromSlash(file.path))
+	p.inlineMap = inlineMap(text)
+	twin := o.twins[found.Ref]
+	switch {
+	case twin == nil:
+		return nil
+	case p.hasParts:
+		twin.isWritten, twin.hasParts = true, true
+		return o.forward(twin.code, p.code)
+	default:
+		return o.writeCode(twin, isESModule, text)
+	}
 }
+
+func (o *Output) writeCode(p *plan, isESModule bool, text []byte) error {
+	if extension := path.Ext(p.code); isESModule && extension != ".mjs" && !isScriptName(p.name) {
+		o.mutex.Lock()
+		p.code, p.alias, p.keepsName = o.tree.file(strings.TrimSuffix(p.code, extension)+".mjs"), "", false
+		o.mutex.Unlock()
+	}
+	err := o.writeScript(p.code, text, true)
+	p.isWritten = err == nil
+	return err
+}
+
+func (o *Output) writeScript(name string, text []byte, isCode bool) error {
+	if err := o.write(name, bytes.NewReader(text), 0o666); err != nil {
+		return err
+	}
+	found := cluesOf(name, text, false)
+	o.mutex.Lock()
+	defer o.mutex.Unlock()
+	o.clues, o.isCode[name] = append(o.clues, found), isCode
+	return nil
+}
+
+// PathOf returns where in the folder a cache's text is. Finish may change that.
+func (o *Output) PathOf(found workspace.Found) string { return o.plans[found.Ref].code }
 
 // Others counts the files that Finish has to copy.
 func (o *Output) Others() int { return len(o.others) }

@@ -67,7 +67,7 @@ func write(t *testing.T, request Request, r rules) (*Output, error) {
 	}
 	defer func() { must(0, o.Close()) }()
 	for _, found := range request.Caches {
-		if _, err := o.Write(found, false, []byte("code")); err != nil {
+		if err := o.Write(found, false, []byte("code")); err != nil {
 			return nil, err
 		}
 	}
@@ -100,7 +100,6 @@ func expect(t *testing.T, folder string, want map[string]string) {
 func TestEveryRequireKeepsItsTarget(t *testing.T) {
 	files := []string{
 		"main.js", "loader", "main.jsc", cache, "lib/store.jsc", cache, "lib/data.json", "{}", "lib/data.jsc", cache, "packed.js", cache,
-		"esm/package.json", `{"type": "module"}`, "esm/old.cjsc", cache,
 	}
 	for _, root := range []string{pack(t, files...), folderOf(t, files...)} {
 		out := t.TempDir()
@@ -110,7 +109,6 @@ func TestEveryRequireKeepsItsTarget(t *testing.T) {
 		expect(t, out, map[string]string{
 			"main.js": "loader", "main.jsc.js": "code", "lib/store.js": "code", "lib/store.jsc.js": "→ ./store.js",
 			"lib/data.json": "{}", "lib/data.jsc.js": "code", "packed.js": "code",
-			"esm/package.json": `{"type": "module"}`, "esm/old.cjs": "code", "esm/old.cjsc/package.json": "{ \"main\": \"../old.cjs\" }\n",
 		})
 	}
 }

@@ -2,31 +2,45 @@ package extract
 
 import (
 	"cmp"
-	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
+	"github.com/jscls/jscls/internal/cache/container"
 	"github.com/jscls/jscls/internal/workspace"
 )
 
 // An other is a file of the app that is no cache, or a link.
 type other struct {
-	name       string // in the app
-	path       string // in the folder
-	source     string // on disk, if it is not in a container
-	content    io.WriterTo
-	executable bool
-	link       string // the name in the app that it stands for
-	outside    string // or the path outside the app
+	name                 string // in the app
+	path                 string // in the folder
+	source               string // on disk, if it is not in a container
+	content              content
+	size                 int64
+	executable, isFolder bool
+	link                 string // the name in the app that it stands for
+	outside              string // or the path outside the app
+}
+
+type content interface {
+	io.WriterTo
+	Read() ([]byte, error)
 }
 
 type diskFile string
+
+// Read looks first, since opening a pipe would block.
+func (name diskFile) Read() ([]byte, error) {
+	if info, err := os.Stat(string(name)); err == nil && (!info.Mode().IsRegular() || info.Size() > longestText) {
+		return nil, errors.New("it is not a regular file of at most 512 MiB")
+	}
+	return os.ReadFile(string(name))
+}
 
 func (name diskFile) WriteTo(w io.Writer) (int64, error) {
 	file, err := os.Open(string(name))
@@ -108,23 +122,41 @@ func (g *gatherer) gather(roots []string, all []workspace.Found) {
 		for folder := filepath.Dir(found.Path); !g.withCaches[folder]; folder = filepath.Dir(folder) {
 			g.withCaches[folder] = true
 		}
-		if found.Entry != "" {
-			g.container(found)
+		if found.Entry == "" {
+			continue
+		}
+		if file, err := found.File().WithOthers(found.Path); err != nil {
+			g.problems = append(g.problems, err.Error())
+		} else {
+			g.container(found, file)
 		}
 	}
 	for _, root := range roots {
 		if info, err := os.Stat(root); err == nil && info.IsDir() {
 			g.folder(root, realPath(root), root, g.within(root, "."))
+		} else if !g.holdsCaches[root] {
+			g.containerOfScripts(root)
 		}
 	}
 }
 
-func (g *gatherer) container(first workspace.Found) {
-	file, err := first.File().WithOthers(first.Path)
-	if err != nil {
-		g.problems = append(g.problems, err.Error())
-		return
+// containerOfScripts gathers an app that has no cache. Why a path is no container at all has been told.
+func (g *gatherer) containerOfScripts(root string) {
+	if file, err := container.OpenAll(root); err == nil {
+		g.container(workspace.Found{Ref: workspace.Ref{Path: root}, Root: root}, file)
 	}
+}
+
+// unpackedName returns the second name of a file that an asar keeps beside it, or "" if the asar is the whole app.
+func unpackedName(name string) string {
+	const ending = ".asar/"
+	if at := strings.LastIndex(name, ending); at >= 0 {
+		return name[:at] + ".asar.unpacked/" + name[at+len(ending):]
+	}
+	return ""
+}
+
+func (g *gatherer) container(first workspace.Found, file *container.File) {
 	// An archive stores equal files once, so a small one can stand for any amount.
 	const mostBytes = 16 << 30
 	total := int64(0)
@@ -143,11 +175,18 @@ func (g *gatherer) container(first workspace.Found) {
 	}
 	for _, member := range file.Others {
 		name, isInApp := inApp(member.Name)
-		o := other{name: name, content: member, executable: member.Executable}
-		if member.Link != "" {
-			o.link, _ = inApp(member.Link)
+		if !isInApp {
+			continue
 		}
-		if isInApp && !member.IsFolder {
+		o := other{name: name, content: member, size: member.Size, executable: member.Executable, isFolder: member.IsFolder}
+		if member.Link != "" {
+			if o.link, isInApp = inApp(member.Link); !isInApp || strings.HasPrefix(path.Clean(member.Link)+"/", "../") {
+				g.problems = append(g.problems, fmt.Sprintf("%s is a link to %s, outside the app, and was left out", name, member.Link))
+				continue
+			}
+		}
+		g.others = append(g.others, o)
+		if o.name = unpackedName(name); member.Unpacked && o.name != "" {
 			g.others = append(g.others, o)
 		}
 	}
@@ -156,6 +195,9 @@ func (g *gatherer) container(first workspace.Found) {
 func (g *gatherer) folder(root, realRoot, folder, name string) {
 	// A folder that cannot be read has been told of by the search for caches.
 	children, _ := os.ReadDir(folder)
+	if len(children) == 0 && folder != root {
+		g.others = append(g.others, other{name: name, source: folder, isFolder: true})
+	}
 	for _, child := range children {
 		source := filepath.Join(folder, child.Name())
 		o := other{name: path.Join(name, child.Name()), source: source, content: diskFile(source)}
@@ -171,32 +213,40 @@ func (g *gatherer) folder(root, realRoot, folder, name string) {
 				o.outside = target
 			}
 			g.others = append(g.others, o)
+		} else if info.IsDir() && g.withCaches[source] && !workspace.Contains(realRoot, realPath(source)) {
+			g.leaveOutside(source, o.name)
 		} else if info.IsDir() && realPath(source) != g.output {
 			g.folder(root, realRoot, source, o.name)
 		} else if info.Mode().IsRegular() {
-			o.executable = info.Mode()&0o100 != 0
+			o.executable, o.size = info.Mode()&0o100 != 0, info.Size()
 			g.others = append(g.others, o)
 		}
 	}
 }
 
-// modulePackages says for each folder with a package.json whether that makes its .js files ES modules.
-func modulePackages(others []other, r rules) map[string]bool {
-	const longest = 1 << 20
-	isModule := map[string]bool{}
-	for _, o := range slices.DeleteFunc(slices.Clone(others), func(o other) bool { return path.Base(o.name) != "package.json" || o.isLink() }) {
-		content, feed := io.Pipe()
-		go func() {
-			_, err := o.content.WriteTo(feed)
-			_ = feed.CloseWithError(err) // always nil
-		}()
-		var manifest struct{ Type string }
-		// Node refuses a package whose manifest cannot be read, whatever is written for it.
-		_ = json.NewDecoder(io.LimitReader(content, longest)).Decode(&manifest)
-		_ = content.Close()
-		isModule[path.Dir(r.clean(o.name))] = manifest.Type == "module"
+// leaveOutside is for a link to a folder with caches. The rest of that folder is not the app's to give away.
+func (g *gatherer) leaveOutside(link, name string) {
+	_ = fs.WalkDir(os.DirFS(link), ".", func(inner string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() || g.holdsCaches[filepath.Join(link, inner)] {
+			return nil
+		}
+		g.problems = append(g.problems, fmt.Sprintf("%s is a link to %s, outside the app: the caches there are written, and its other files are not",
+			name, realPath(link)))
+		return fs.SkipAll
+	})
+}
+
+// manifestsOf reads each package.json, by its folder.
+func manifestsOf(others []other, r rules) map[string]manifest {
+	const longest = 16 << 20
+	manifests := map[string]manifest{}
+	for _, o := range others {
+		if path.Base(o.name) == "package.json" && !o.isLink() && !o.isFolder && o.size <= longest {
+			text, _ := o.content.Read() // copying it will tell why not
+			manifests[path.Dir(r.clean(o.name))] = manifestOf(text)
+		}
 	}
-	return isModule
+	return manifests
 }
 
 func (o other) isLink() bool { return o.link != "" || o.outside != "" }

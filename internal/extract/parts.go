@@ -53,6 +53,12 @@ func (p *Parts) Write(reserved string, text []byte) error {
 	if !p.given[reserved] {
 		return errors.New("a part was written to a path that was not reserved")
 	}
+	p.output.mutex.Lock()
+	p.output.plans[p.owner].hasParts = true
+	p.output.mutex.Unlock()
+	if isScriptName(reserved) {
+		return p.output.writeScript(reserved, text, false)
+	}
 	return p.output.write(reserved, bytes.NewReader(text), 0o666)
 }
 

@@ -90,6 +90,9 @@ func (names V8Names) Of(f Found) string {
 	return names[hash]
 }
 
+// IsUnpacked reports whether an asar keeps the cache in its .unpacked folder.
+func (f Found) IsUnpacked() bool { return f.entry.Unpacked }
+
 // EntryProblems returns those of Problems that concern this cache.
 func (f Found) EntryProblems() []string { return f.entry.Problems }
 

@@ -32,6 +32,9 @@ const (
 	VitePrefix = string(viteLayer)
 )
 
+// OwnMark is near the start of the JavaScript that jscls writes under a cache's name.
+const OwnMark = "Written by jscls"
+
 // ErrNoCache is in the error for an undamaged file that is something else, or
 // a container without caches.
 var ErrNoCache = errors.New("no V8 code cache")
@@ -116,7 +119,7 @@ func Find(path string) (*File, error) {
 	s := newScan(path)
 	s.inFolder = true
 	file, err := s.openFile()
-	if errors.Is(err, ErrNoCache) && !isNamedAsCache(path) {
+	if errors.Is(err, ErrNoCache) && (!isNamedAsCache(path) || s.isOwnText) {
 		return nil, nil
 	}
 	return file, err

@@ -64,8 +64,11 @@ func (f *File) isFolder() bool { return len(f.Entries) > 0 || f.holdsApp }
 // whether it lies in the app at all.
 func (f *File) InApp(name string) (string, bool) {
 	name = strings.TrimPrefix(name, "/")
-	if f.AppFolder == "" {
+	switch f.AppFolder {
+	case "":
 		return name, true
+	case name:
+		return ".", true
 	}
 	return strings.CutPrefix(name, f.AppFolder+"/")
 }

@@ -1,6 +1,7 @@
 package container
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -37,11 +38,12 @@ type budget struct {
 // A scan is the state of listing one container.
 type scan struct {
 	*budget
-	path     string // empty inside another container
-	inFolder bool
-	nesting  int
-	file     *File
-	handles  []*diskFile
+	path      string // empty inside another container
+	inFolder  bool
+	isOwnText bool // the file has OwnMark
+	nesting   int
+	file      *File
+	handles   []*diskFile
 
 	// These lead an asar inside another container to its .unpacked folder.
 	outer        *scan
@@ -120,6 +122,7 @@ func (s *scan) run(whole region) error {
 	if _, err := io.ReadFull(whole.reader(), head); err != nil {
 		return unreadable(err)
 	}
+	s.isOwnText = bytes.Contains(head, []byte(OwnMark))
 	if err := s.readFormat(whole, head); err != nil {
 		return err
 	}

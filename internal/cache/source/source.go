@@ -91,6 +91,11 @@ func Open(c *decode.Cache, path string) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
+	return Fit(c, path, text)
+}
+
+// Fit is Open for a text that has been read.
+func Fit(c *decode.Cache, path, text string) (*File, error) {
 	reason := fmt.Errorf("it has %d characters and the cache's source had %d, of which %d may be the CommonJS wrapper; no shebang or line ending explains the rest",
 		utf16Length(text), c.Header.SourceLength, len(commonJSStart+commonJSEnd))
 	if c.Header.SourceLength < 0 {
