@@ -18,6 +18,7 @@ const noticesIntro = `# Third-party notices
 
 The jscls binary and its VS Code extension contain the software below. The embedded tables of names and numbers
 were read from builds of V8, which is © the V8 project authors, under the BSD 3-Clause licence.
+Each Go module is used unchanged, and its source is at the address that is its name.
 ` + "`make notices` writes this file.\n"
 
 var licenceFileName = regexp.MustCompile(`(?i)^(licen[cs]e|copying|notice)(-(bsd|mit))?(\.(md|txt))?$`)
@@ -27,6 +28,7 @@ var licenceKinds = []struct{ phrase, name string }{
 	{"Permission is hereby granted, free of charge", "MIT"},
 	{"Permission to use, copy, modify, and/or distribute", "ISC"},
 	{"TERMS AND CONDITIONS FOR USE, REPRODUCTION", "Apache-2.0"},
+	{"Mozilla Public License, version 2.0", "MPL-2.0"},
 	{"Blue Oak Model License", "BlueOak-1.0.0"},
 	{"Redistributions in binary form", "BSD-2-Clause"},
 	{"endorse or promote products", "BSD-3-Clause"},

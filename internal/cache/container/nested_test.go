@@ -26,7 +26,7 @@ func packed(files ...any) []byte {
 
 func TestContainersGiveTheSameCachesInsideAnother(t *testing.T) {
 	eachFixture(t, func(t *testing.T, folder, file string, _ map[string]expectation) {
-		if folder == "v8-compile-cache" || file == "indirect_0" {
+		if folder == "v8-compile-cache" || folder == "deno" || file == "indirect_0" {
 			return // these need a second file; see TestStoreInsideAnArchive
 		}
 		alone, data := open(t, filepath.Join(fixtures, folder, file)), fixture(folder+"/"+file)
