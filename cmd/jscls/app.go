@@ -58,6 +58,14 @@ type app struct {
 
 // findApp fails if there is no cache. If entry is not empty, only the caches of that name count.
 func findApp(command *cobra.Command, paths []string, entry string) (*app, error) {
+	a, err := searchApp(command, paths)
+	if err != nil {
+		return nil, err
+	}
+	return a, a.choose(entry)
+}
+
+func searchApp(command *cobra.Command, paths []string) (*app, error) {
 	bar := startProgress(command, "looking for caches", -1)
 	found, err := workspace.Find(command.Context(), paths)
 	if bar.stop(); err != nil {
@@ -71,25 +79,30 @@ func findApp(command *cobra.Command, paths []string, entry string) (*app, error)
 			a.caches = append(a.caches, f)
 		}
 	}
+	return a, nil
+}
+
+func (a *app) choose(entry string) error {
 	switch {
 	case entry != "" && a.isOneFile() && len(a.caches) > 0:
-		if _, err := a.caches[0].File().Entry(entry); err != nil {
-			return nil, err
+		chosen, err := a.caches[0].File().Entry(entry)
+		if err != nil {
+			return err
 		}
-		a.caches = slices.DeleteFunc(a.caches, func(f workspace.Found) bool { return f.Entry != entry && f.Entry != "" })
+		a.caches = slices.DeleteFunc(a.caches, func(f workspace.Found) bool { return f.Entry != chosen.Name && f.Entry != "" })
 	case entry != "" && len(a.caches) > 0:
 		a.caches = slices.DeleteFunc(a.caches, func(f workspace.Found) bool { return f.Entry != entry && f.Name != entry })
 		if len(a.caches) == 0 {
-			return nil, fmt.Errorf("no entry is named %q; jscls ls lists them", entry)
+			return fmt.Errorf("no entry is named %q; jscls ls lists them", entry)
 		}
 	case len(a.caches) == 0:
 		a.tellUnusable()
 		if a.verdict == errUnusable {
-			return nil, errUnusable
+			return errUnusable
 		}
-		return nil, fmt.Errorf("found no V8 code cache in %s", strings.Join(paths, ", "))
+		return fmt.Errorf("found no V8 code cache in %s", strings.Join(a.paths, ", "))
 	}
-	return a, nil
+	return nil
 }
 
 func (a *app) isOneFile() bool {

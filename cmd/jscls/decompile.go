@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -9,10 +10,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/jscls/jscls/internal/cache/load"
+	"github.com/jscls/jscls/internal/extract"
 	"github.com/jscls/jscls/internal/js/ast"
 	"github.com/jscls/jscls/internal/lift"
 	"github.com/jscls/jscls/internal/program"
 	"github.com/jscls/jscls/internal/view/report"
+	"github.com/jscls/jscls/internal/workspace"
 )
 
 type decompileFlags struct {
@@ -32,6 +35,11 @@ func decompileCommand() *cobra.Command {
   jscls decompile app.asar --output app`,
 	}
 	cacheCommand(command, &flags.cacheFlags, func(out io.Writer, c *load.Cache) error {
+		if !command.Flags().Changed("function") {
+			if isShown, err := flags.showOriginal(command, out, c); isShown {
+				return err
+			}
+		}
 		s := flags.subject(command, c, report.Origin{})
 		if flags.passes {
 			return showPasses(command, out, s, flags.function)
@@ -42,7 +50,7 @@ func decompileCommand() *cobra.Command {
 	command.Args, command.RunE = cobra.MinimumNArgs(1), func(command *cobra.Command, args []string) error {
 		switch info, err := os.Stat(args[0]); {
 		case flags.folder != "":
-			return flags.writeApp(command, args)
+			return writeApp(command, args, &flags.cacheFlags, &flags.outputFlags, flags.writer(command))
 		case len(args) > 1 || err == nil && info.IsDir():
 			return errors.New("a folder or several files need --output DIR")
 		case flags.json || flags.force || flags.codeOnly:
@@ -54,13 +62,27 @@ func decompileCommand() *cobra.Command {
 	}
 	command.Flags().StringVar(&flags.function, "function", "", "only the functions of this name or label, or the one with this number (#41)")
 	command.Flags().BoolVar(&flags.passes, "passes", false, "print the function after each of the decompiler's passes")
-	command.Flags().StringVarP(&flags.folder, "output", "o", "", "write the whole app to this folder, with JavaScript for each cache")
-	command.Flags().BoolVar(&flags.force, "force", false, "replace files that are in that folder already")
-	command.Flags().BoolVar(&flags.codeOnly, "code-only", false, "write one file for each cache, and leave out the app's other files")
+	flags.outputFlags.addTo(command)
 	command.MarkFlagsMutuallyExclusive("output", "function")
 	command.MarkFlagsMutuallyExclusive("output", "passes")
-	_ = command.MarkFlagDirname("output")
 	return command
+}
+
+func (flags *decompileFlags) writer(command *cobra.Command) cacheWriter {
+	return func(output *extract.Output, c *load.Cache, found workspace.Found) (int, error) {
+		s, err := flags.decompiled(command, c, originOf(found, true))
+		if err != nil {
+			return 0, err
+		}
+		var text bytes.Buffer
+		if err := report.JavaScript(&text, s, s.JS.Main, false); err != nil {
+			return 0, err
+		}
+		if err := output.Write(found, s.JS.Form == ast.Module, text.Bytes()); err != nil {
+			return 0, err
+		}
+		return len(s.JS.GivenUp), flawsIf(s.GivenUp(s.JS.GivenUp))
+	}
 }
 
 // showJavaScript prints the whole program or, if the command has --function, those functions.

@@ -2,39 +2,64 @@ package main
 
 import (
 	"bufio"
-	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
+	"sync"
 
 	"github.com/spf13/cobra"
 
 	"github.com/jscls/jscls/internal/base/safetext"
+	"github.com/jscls/jscls/internal/cache/container"
 	"github.com/jscls/jscls/internal/cache/load"
 	"github.com/jscls/jscls/internal/extract"
-	"github.com/jscls/jscls/internal/js/ast"
 	"github.com/jscls/jscls/internal/view/report"
 	"github.com/jscls/jscls/internal/workspace"
 )
 
 type outputFlags struct {
-	folder          string
-	force, codeOnly bool
+	folder                    string
+	force, codeOnly, noSource bool
+}
+
+func (flags *outputFlags) addTo(command *cobra.Command) {
+	command.Flags().StringVarP(&flags.folder, "output", "o", "", "write the whole app to this folder, with JavaScript for each cache")
+	command.Flags().BoolVar(&flags.force, "force", false, "replace files that are in that folder already")
+	command.Flags().BoolVar(&flags.codeOnly, "code-only", false, "write one file for each cache, and leave out the app's other files")
+	command.Flags().BoolVar(&flags.noSource, "no-source", false, "read the cache even where its executable also holds the real source")
+	_ = command.MarkFlagDirname("output")
 }
 
 type outputJSON struct {
-	Output  safetext.JSON `json:"output"`
-	GivenUp int           `json:"givenUp"`
+	Output   safetext.JSON `json:"output"`
+	GivenUp  int           `json:"givenUp"`
+	IsSource bool          `json:"isSource,omitempty"`
 	report.Origin
 }
 
-func (flags *decompileFlags) writeApp(command *cobra.Command, paths []string) error {
-	a, err := findApp(command, paths, flags.entry)
+// A cacheWriter writes one cache to the output, and counts the functions that it gave up. It runs on several goroutines.
+type cacheWriter func(*extract.Output, *load.Cache, workspace.Found) (givenUp int, err error)
+
+// An appWriter keeps a row for each cache, since their paths are final only once all are written.
+type appWriter struct {
+	*outputFlags
+	output *extract.Output
+	write  cacheWriter
+
+	mutex sync.Mutex
+	rows  map[workspace.Ref]outputJSON
+	notes map[workspace.Ref]string
+}
+
+// writeApp is a command with --output.
+func writeApp(command *cobra.Command, paths []string, flags *cacheFlags, to *outputFlags, write cacheWriter) error {
+	a, err := findAppToWrite(command, paths, flags.entry, to.codeOnly)
 	if err != nil {
 		return err
 	}
 	output, err := extract.Begin(extract.Request{
-		Folder: flags.folder, Roots: paths, All: a.all, Caches: a.caches, Force: flags.force, CodeOnly: flags.codeOnly || flags.entry != "",
+		Folder: to.folder, Roots: paths, All: a.all, Caches: a.caches, Force: to.force, CodeOnly: to.codeOnly || flags.entry != "",
 	})
 	if err != nil {
 		return err
@@ -42,20 +67,16 @@ func (flags *decompileFlags) writeApp(command *cobra.Command, paths []string) er
 	defer func() { _ = output.Close() }()
 	// A reader that has seen enough of the list still wants the whole folder.
 	command.SetOut(whileOpen{command.OutOrStdout()})
-	err = a.each(flags.options(), func(out io.Writer, c *load.Cache, found workspace.Found) error {
-		s, err := flags.decompiled(command, c, originOf(found, true))
-		if err != nil {
+	w := &appWriter{outputFlags: to, output: output, write: write, rows: map[workspace.Ref]outputJSON{}, notes: map[workspace.Ref]string{}}
+	if len(a.caches) > 0 {
+		if err := a.each(flags.options(), w.writeCache); err != nil {
 			return err
 		}
-		return flags.writeCache(out, output, s, found)
-	})
-	if err != nil {
-		return err
 	}
 	bar := startProgress(command, "copying the other files", output.Others())
 	output.Finish(func() { _ = bar.step(nil, nil) })
 	bar.stop()
-	if err := flushed(command, nil); err != nil {
+	if err := flushed(command, w.printRows(command, a.caches, flags.json)); err != nil {
 		return err
 	}
 	tell(command, output.Notes...)
@@ -65,25 +86,58 @@ func (flags *decompileFlags) writeApp(command *cobra.Command, paths []string) er
 	return a.end(nil)
 }
 
-func (flags *decompileFlags) writeCache(out io.Writer, output *extract.Output, s *report.Subject, found workspace.Found) error {
-	var text bytes.Buffer
-	if err := report.JavaScript(&text, s, s.JS.Main, false); err != nil {
-		return err
-	}
-	name, err := output.Write(found, s.JS.Form == ast.Module, text.Bytes())
+// findAppToWrite is findApp, but also takes a container that has only scripts.
+func findAppToWrite(command *cobra.Command, paths []string, entry string, codeOnly bool) (*app, error) {
+	a, err := searchApp(command, paths)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	written := filepath.Join(flags.folder, filepath.FromSlash(name))
-	if flags.json {
-		err = report.NewEncoder(out).Encode(outputJSON{safetext.JSON(written), len(s.JS.GivenUp), s.Origin})
+	if len(paths) == 1 && len(a.caches) == 0 && entry == "" && !codeOnly {
+		if file, err := container.OpenAll(paths[0]); err == nil && file.HasScripts() {
+			tell(command, paths[0]+" holds no cache: its scripts are source already, and are written as they are")
+			a.unusable = nil
+			for _, problem := range file.Problems {
+				tell(command, paths[0]+": "+problem)
+				a.flawed()
+			}
+			return a, nil
+		}
+	}
+	return a, a.choose(entry)
+}
+
+func (w *appWriter) writeCache(_ io.Writer, c *load.Cache, found workspace.Found) (err error) {
+	row := outputJSON{Origin: originOf(found, true)}
+	text, note := w.storedSource(c)
+	if row.IsSource = text != nil; row.IsSource {
+		err = w.output.Write(found, c.Header.IsModule, text)
 	} else {
-		_, err = fmt.Fprintln(out, safetext.Line(written))
+		row.GivenUp, err = w.write(w.output, c, found)
 	}
-	if err != nil {
-		return err
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	if w.notes[found.Ref] = note; err == nil || errors.Is(err, errFlawed) {
+		w.rows[found.Ref] = row
 	}
-	return flawsIf(s.GivenUp(s.JS.GivenUp))
+	return err
+}
+
+func (w *appWriter) printRows(command *cobra.Command, caches []workspace.Found, asJSON bool) (err error) {
+	for _, found := range caches {
+		row, isWritten := w.rows[found.Ref]
+		row.Output = safetext.JSON(filepath.Join(w.folder, filepath.FromSlash(w.output.PathOf(found))))
+		switch {
+		case !isWritten || err != nil:
+		case asJSON:
+			err = report.NewEncoder(command.OutOrStdout()).Encode(row)
+		default:
+			_, err = fmt.Fprintln(command.OutOrStdout(), safetext.Line(string(row.Output)))
+		}
+		if note := w.notes[found.Ref]; note != "" {
+			tell(command, note)
+		}
+	}
+	return err
 }
 
 // whileOpen writes at once, and takes a closed pipe for no failure.

@@ -62,7 +62,9 @@ type plan struct {
 	// inModules says that a package.json makes the .js files there ES modules.
 	inModules           bool
 	isWritten, hasParts bool
-	inlineMap           []byte
+	// sameAs is the plan of the cache that this one is a link to. Node takes the two for one module.
+	sameAs    *plan
+	inlineMap []byte
 }
 
 // Begin gives every file its path. It fails, before it writes anything, if one of them is taken.
@@ -121,9 +123,20 @@ func (o *Output) placeOthers(others []other) {
 }
 
 func (o *Output) noteLinksToCaches() {
-	isCache := map[string]bool{}
-	for _, p := range o.plans {
-		isCache[p.name] = true
+	isCache, byPath, links := map[string]bool{}, map[string]*plan{}, map[*plan]string{}
+	for _, found := range o.Caches {
+		p := o.plans[found.Ref]
+		if isCache[p.name] = true; found.Entry != "" || o.CodeOnly {
+			continue
+		}
+		if info, err := os.Lstat(found.Path); err == nil && info.Mode()&fs.ModeSymlink != 0 {
+			links[p] = realPath(found.Path)
+		} else {
+			byPath[realPath(found.Path)] = p
+		}
+	}
+	for p, target := range links {
+		p.sameAs = byPath[target]
 	}
 	o.linksToCache = slices.ContainsFunc(o.others, func(file other) bool { return file.link != "" && isCache[o.tree.clean(file.link)] })
 }
@@ -150,7 +163,7 @@ func isScriptName(name string) bool {
 }
 
 func (o *Output) inModules(name string) bool {
-	for folder := name; folder != "."; {
+	for folder := name; folder != "." && path.Base(folder) != "node_modules"; {
 		folder = path.Dir(folder)
 		if m, hasManifest := o.manifests[folder]; hasManifest {
 			return m.Type == "module"
@@ -283,6 +296,11 @@ func (o *Output) write(name string, content io.WriterTo, mode fs.FileMode) error
 // Write writes a cache's text, after any Parts of it. It is safe for concurrent use.
 func (o *Output) Write(found workspace.Found, isESModule bool, text []byte) error {
 	p := o.plans[found.Ref]
+	if p.sameAs != nil && !isESModule {
+		p.isWritten = true
+		return nil
+	}
+	p.sameAs = nil
 	if err := o.writeCode(p, isESModule, text); err != nil {
 		return err
 	}

@@ -61,9 +61,16 @@ func (o *Output) connect() {
 	if keepsNames {
 		o.guardLoaders()
 	}
-	for _, p := range plans {
+	// A link comes after its target, which may yet be renamed.
+	isLink := func(p *plan) bool { return p.sameAs != nil }
+	isTarget := func(p *plan) bool { return p.sameAs == nil }
+	for _, p := range append(slices.DeleteFunc(slices.Clone(plans), isLink), slices.DeleteFunc(plans, isTarget)...) {
 		var err error
+		if isLink(p) {
+			err = o.forward(p.code, p.sameAs.code)
+		}
 		switch {
+		case err != nil:
 		case p.keepsName && listed[path.Dir(p.name)]:
 			err = o.giveOwnName(p)
 		case p.keepsName && keepsNames:

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path"
+	"slices"
 	"strings"
 )
 
@@ -55,6 +57,11 @@ func (f *File) WithOthers(path string) (*File, error) {
 		return f, nil
 	}
 	return OpenAll(path)
+}
+
+// HasScripts reports whether JavaScript is among the Others.
+func (f *File) HasScripts() bool {
+	return slices.ContainsFunc(f.Others, func(o Other) bool { return matchesAny([]string{".js", ".[cm]js"}, path.Ext(o.Name)) })
 }
 
 // isFolder reports whether a container inside an app stands for its files. Otherwise it is just one of them.

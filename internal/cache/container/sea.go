@@ -142,7 +142,7 @@ func (s *scan) readSEA(c *seaCursor) {
 	case cache.size > 0:
 		s.add(c.file, cache)
 	case !isPkg: // there the script is pkg's own loader
-		s.note("%s is stored as source only, since it was built without useCodeCache", quote(c.path))
+		s.note("%s is stored as source only, since it was built without useCodeCache; --output DIR writes it", quote(c.path))
 		if c.flags&seaVFS != 0 { // Node puts it at the top of the assets
 			c.path = c.path[strings.LastIndexAny(c.path, `/\`)+1:]
 		}
