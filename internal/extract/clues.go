@@ -35,7 +35,7 @@ var patterns = sync.OnceValue(func() cluePatterns {
 	return cluePatterns{
 		hook:            regexp.MustCompile(`extensions\s*\[[^\]\n]{1,60}\]\s*=[^=]`),
 		cacheName:       regexp.MustCompile(cacheEnding + `\b`),
-		plainRequire:    regexp.MustCompile(`(require\(|extensions\[)\s*` + quote + "[^\"'`\n]*$"),
+		plainRequire:    regexp.MustCompile(`(require\(|extensions\[)\s*([\w$.]*(join|resolve)\()?[^()\n;]*$`),
 		listing:         regexp.MustCompile(`readdir|opendir|globSync|glob\.sync|glob\(`),
 		computedRequire: regexp.MustCompile(`require(\(\s*([^\s"')]|["'][^"'\n]*["']\s*[+.])|\s*\))`),
 		readsCache:      regexp.MustCompile(`(readFile(Sync)?|createReadStream|runBytecodeFile)\([^;\n]{0,200}` + cacheEnding + quote),
