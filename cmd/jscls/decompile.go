@@ -44,6 +44,10 @@ func decompileCommand() *cobra.Command {
 		if flags.passes {
 			return showPasses(command, out, s, flags.function)
 		}
+		if err := addJavaScript(command, s, program.Options{}); err != nil {
+			return err
+		}
+		defer suggestRestore(command, s)
 		return showJavaScript(command, out, s, flags.function)
 	})
 	printOne := command.RunE
@@ -87,9 +91,6 @@ func (flags *decompileFlags) writer(command *cobra.Command) cacheWriter {
 
 // showJavaScript prints the whole program or, if the command has --function, those functions.
 func showJavaScript(command *cobra.Command, out io.Writer, s *report.Subject, name string) error {
-	if err := addJavaScript(command, s, program.Options{}); err != nil {
-		return err
-	}
 	if !command.Flags().Changed("function") {
 		if err := report.JavaScript(out, s, s.JS.Main, wantsColour()); err != nil {
 			return err
@@ -109,6 +110,8 @@ func showJavaScript(command *cobra.Command, out io.Writer, s *report.Subject, na
 			if err := showFunction(out, s, s.JS.Main, shown); err != nil {
 				return err
 			}
+		case f == nil && s.JS.Restored != nil:
+			reasons = append(reasons, fmt.Sprintf("function #%d is not in the restored text: see `jscls decompile`", s.Functions[i].Object))
 		case f == nil:
 			reasons = append(reasons, fmt.Sprintf("function #%d is not in the JavaScript: nothing creates it, or what does could not be decompiled", s.Functions[i].Object))
 		default:

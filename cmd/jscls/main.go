@@ -66,6 +66,7 @@ It never runs or changes a cache, and never runs a runtime.
 Exit codes: 0 whole; 1 damaged, partly decoded, mismatched or different (what
 could be read is still printed); 2 wrong usage, unreadable or not a cache.`
 	root.Example = `  jscls decompile app.jsc > app.js
+  jscls restore app.jsc
   jscls overview app.asar
   jscls decompile app.asar --output app
   jscls diff old.asar new.asar
@@ -73,7 +74,7 @@ could be read is still printed); 2 wrong usage, unreadable or not a cache.`
   jscls check app.jsc --runtime /usr/bin/node`
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.AddCommand(
-		decompileCommand(), overviewCommand(), diffCommand(), whereCommand(), stringsCommand(),
+		decompileCommand(), restoreCommand(), overviewCommand(), diffCommand(), whereCommand(), stringsCommand(),
 		lsCommand(), infoCommand(), dumpCommand(), sizesCommand(), checkCommand(), serveCommand(),
 	)
 	return root

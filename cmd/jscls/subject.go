@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"strconv"
 
@@ -31,13 +32,29 @@ func (flags *cacheFlags) decompiled(command *cobra.Command, c *load.Cache, at re
 	return s, addJavaScript(command, s, program.Options{})
 }
 
+// restored is subject with the restored JavaScript.
+func (flags *cacheFlags) restored(command *cobra.Command, c *load.Cache, at report.Origin) (*report.Subject, error) {
+	s := flags.subject(command, c, at)
+	return s, addRestored(command, s, program.Options{})
+}
+
 func addJavaScript(command *cobra.Command, s *report.Subject, options program.Options) error {
+	return addProgram(command, s, options, program.Decompile)
+}
+
+func addRestored(command *cobra.Command, s *report.Subject, options program.Options) error {
+	return addProgram(command, s, options, program.DecompileAndRestore)
+}
+
+type pipeline func(context.Context, *heap.Heap, program.Options) (*program.Program, error)
+
+func addProgram(command *cobra.Command, s *report.Subject, options program.Options, run pipeline) error {
 	if !s.Origin.Many && options.Lift.Passes == nil {
 		bar := startProgress(command, "decompiling", len(s.Functions))
 		defer bar.stop()
 		options.Lift.Progress = bar.reach
 	}
-	js, err := program.Decompile(command.Context(), heap.Of(s.Cache.Cache), options)
+	js, err := run(command.Context(), heap.Of(s.Cache.Cache), options)
 	if err != nil {
 		return fmt.Errorf("%s: %w", s.Path, err)
 	}

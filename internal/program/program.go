@@ -38,6 +38,7 @@ func Decompile(ctx context.Context, h *heap.Heap, options Options) (*Program, er
 	if err != nil {
 		return nil, err
 	}
+	lifted.SourceSize = max(h.Cache.Header.SourceLength, 0)
 	return &Program{Program: lifted.Program, GivenUp: lifted.GivenUp, Marked: lifted.Marked()}, nil
 }
 

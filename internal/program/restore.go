@@ -3,6 +3,7 @@ package program
 import (
 	"context"
 
+	"github.com/jscls/jscls/internal/cache/heap"
 	"github.com/jscls/jscls/internal/names"
 	"github.com/jscls/jscls/internal/restore"
 )
@@ -16,6 +17,18 @@ func (p *Program) Restore(ctx context.Context, options Options) (err error) {
 	}
 	return err
 }
+
+// DecompileAndRestore gives the restored form alone.
+func DecompileAndRestore(ctx context.Context, h *heap.Heap, options Options) (*Program, error) {
+	p, err := Decompile(ctx, h, options)
+	if err != nil {
+		return nil, err
+	}
+	return p, p.Restore(ctx, options)
+}
+
+// BuiltWith names the tools that Restore would undo in a program that is not restored.
+func (p *Program) BuiltWith() []string { return restore.Detect(p.Program) }
 
 // Clone copies a program that is not restored.
 func (p *Program) Clone() *Program {

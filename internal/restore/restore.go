@@ -3,9 +3,11 @@ package restore
 
 import (
 	"context"
+	"slices"
 
 	"github.com/jscls/jscls/internal/js/ast"
-	"github.com/jscls/jscls/internal/restore/bundle"
+	"github.com/jscls/jscls/internal/js/minified"
+	"github.com/jscls/jscls/internal/restore/minifier"
 	"github.com/jscls/jscls/internal/restore/transform"
 )
 
@@ -15,37 +17,67 @@ type Options struct {
 	After func(transform.Transform, *ast.Program)
 }
 
-// Result is what restoring found out.
-type Result struct {
-	// Changes counts those of each transform, by its name.
-	Changes map[string]int
-	// Bundle is nil unless the program is one.
-	Bundle *bundle.Bundle
-}
-
-// transforms are run in this order, again and again until none changes anything.
-var transforms []transform.Transform
-
 // maxRounds is more than any stack of real tools needs, and bounds the time.
 const maxRounds = 12
 
-// Program restores a tree in place. It fails only if ctx ends.
+// Program restores a tree in place, and adds a comment to its header. It fails only if ctx ends.
 func Program(ctx context.Context, program *ast.Program, options Options) (*Result, error) {
-	result, c := &Result{Changes: map[string]int{}}, &transform.Context{Program: program}
-	for round, again := 0, true; again && round < maxRounds; round++ {
-		again = false
-		for _, t := range transforms {
-			if err := ctx.Err(); err != nil {
-				return nil, err
-			}
-			if changes := c.Apply(t); changes > 0 {
-				result.Changes[t.Name], again = result.Changes[t.Name]+changes, true
-				if options.After != nil {
-					options.After(t, program)
-				}
-			}
-		}
+	d := &driver{ctx: ctx, options: options, result: &Result{}}
+	d.Context = &transform.Context{Program: program, Minified: minified.Functions(program)}
+
+	d.settle(minifier.Early)
+	d.settle(slices.Concat(minifier.Late, minifier.Early))
+	d.apply(minifier.Names)
+	d.apply(minifier.Lines)
+
+	if err := ctx.Err(); err != nil {
+		return nil, err
 	}
 	program.Relink()
-	return result, nil
+	d.result.Remains = d.Remains
+	program.Header = append(program.Header, d.result.comments()...)
+	return d.result, nil
+}
+
+type driver struct {
+	*transform.Context
+	ctx     context.Context
+	options Options
+	result  *Result
+}
+
+// settle runs transforms in their order, again and again until each has seen the tree as it stays.
+// That is how tools come off in whichever order they were stacked. It reports whether any changed it.
+func (d *driver) settle(transforms []transform.Transform) (hasChanged bool) {
+	for turn, idle := 0, 0; idle < len(transforms) && turn < maxRounds*len(transforms); turn++ {
+		if idle++; d.apply(transforms[turn%len(transforms)]) {
+			idle, hasChanged = 0, true
+		}
+	}
+	return hasChanged
+}
+
+func (d *driver) apply(t transform.Transform) (hasChanged bool) {
+	if d.ctx.Err() != nil {
+		return false
+	}
+	changes := d.Apply(t)
+	if changes == 0 {
+		return false
+	}
+	if tool := d.toolOf(t); tool != "" {
+		d.result.note(tool, t.Name, changes)
+	}
+	if d.options.After != nil {
+		d.options.After(t, d.Program)
+	}
+	return true
+}
+
+// toolOf says whose work a transform undid; "" if that was only a way of writing.
+func (d *driver) toolOf(t transform.Transform) string {
+	if t.Tool == minifier.Tool && d.Minified == nil {
+		return ""
+	}
+	return t.Tool
 }

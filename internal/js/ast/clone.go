@@ -68,6 +68,7 @@ func (p *Program) Clone() *Program {
 		return variables[v]
 	}}
 	copied := &Program{Form: p.Form, Source: p.Source, Header: c.nodes(p.Header), Functions: make([]*Function, len(p.Functions))}
+	copied.SourceSize = p.SourceSize
 	if wrapped := p.Main.Parent; wrapped != nil {
 		c.Function(wrapped)
 	}

@@ -140,6 +140,7 @@ const (
 	Unresolved                   // a String whose Text is a placeholder
 	ByUser                       // a String or Comment from the user's notes
 	Decoded                      // a String that the program computes; its Origin is that of the call
+	Multiline                    // a String that is printed as a template, line by line
 
 	// FirstPrivateFlag and those after it are for passes; none is left in a finished tree.
 	FirstPrivateFlag

@@ -12,6 +12,8 @@ type Program struct {
 	Functions []*Function
 	// Source is the text that the program was parsed from; nil if it was decompiled.
 	Source *SourceText
+	// SourceSize is the length of the text that was compiled or parsed; 0 if it is not known.
+	SourceSize int
 }
 
 // ProgramForm is how a program's text is to be loaded.

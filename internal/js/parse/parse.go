@@ -74,6 +74,7 @@ func Text(text string, form ast.ProgramForm) (program *ast.Program, err error) {
 			program, err = nil, fmt.Errorf("the parser failed, which is a fault of jscls: %v", failure)
 		}
 	}()
+	c.program.SourceSize = len(text)
 	c.convert(c.statementsOfFile())
 	return c.program, nil
 }

@@ -193,7 +193,7 @@ func (w *writer) spell(n *ast.Node) {
 	case ast.BigInt:
 		w.bigInt(n)
 	case ast.String:
-		w.stringLiteral(n)
+		w.stringValue(n)
 	case ast.RegExp:
 		w.regExp(n)
 	case ast.Template:

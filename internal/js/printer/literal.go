@@ -49,6 +49,18 @@ func (w *writer) bigInt(n *ast.Node) {
 	w.token(n.Text()+"n", NumberToken, n)
 }
 
+// stringValue prints a string where any expression may stand.
+func (w *writer) stringValue(n *ast.Node) {
+	if !n.Has(ast.Multiline) {
+		w.stringLiteral(n)
+		return
+	}
+	w.token("`", StringToken, n)
+	w.templateText(n, false, true)
+	w.token("`", StringToken, n)
+	w.hugPoint = none
+}
+
 func (w *writer) stringLiteral(n *ast.Node) {
 	start, quote := len(w.flat), byte('"')
 	if doubles := strings.Count(n.Text(), `"`); doubles > 0 && doubles > strings.Count(n.Text(), "'") {

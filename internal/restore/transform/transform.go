@@ -3,6 +3,7 @@ package transform
 
 import (
 	"github.com/jscls/jscls/internal/js/ast"
+	"github.com/jscls/jscls/internal/js/minified"
 	"github.com/jscls/jscls/internal/js/scope"
 )
 
@@ -18,6 +19,14 @@ type Transform struct {
 // Context is the program that transforms work on, one after another.
 type Context struct {
 	*ast.Program
+	// Minified is the functions that were minified. Obfuscated says that an obfuscator's marks were seen.
+	Minified   minified.Set
+	Obfuscated bool
+	// IsLoader, if set, reports whether a call is a bundle's way to require one of its modules.
+	IsLoader func(call *ast.Node) bool
+	// Remains is for the comment at the top: what was recognised and not undone. Add to it only in a
+	// transform that runs once, after the others.
+	Remains []string
 
 	scopes  *scope.Analysis
 	changes int

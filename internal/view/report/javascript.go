@@ -12,7 +12,10 @@ import (
 func JavaScript(w io.Writer, s *Subject, f *ast.Function, colour bool) error {
 	options := s.comments
 	options.Tokens = colour
-	out := s.Printer().Function(f, options)
+	return writeJavaScript(w, s.Printer().Function(f, options), colour)
+}
+
+func writeJavaScript(w io.Writer, out *printer.Output, colour bool) error {
 	if !colour {
 		_, err := w.Write(out.Text)
 		return err

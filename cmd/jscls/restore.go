@@ -1,0 +1,105 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/jscls/jscls/internal/cache/load"
+	"github.com/jscls/jscls/internal/js/parse"
+	"github.com/jscls/jscls/internal/program"
+	"github.com/jscls/jscls/internal/view/report"
+	"github.com/jscls/jscls/internal/workspace"
+)
+
+type restoreFlags struct {
+	cacheFlags
+	function string
+}
+
+func restoreCommand() *cobra.Command {
+	var flags restoreFlags
+	command := &cobra.Command{
+		Use:   "restore FILE",
+		Short: "Print the JavaScript as its author wrote it, with the obfuscator, minifier and transpiler undone",
+		Example: `  jscls restore app.jsc > app.js
+  jscls restore --function login app.jsc
+  jscls restore obfuscated.js`,
+	}
+	cacheCommand(command, &flags.cacheFlags, func(out io.Writer, c *load.Cache) error {
+		s, err := flags.restored(command, c, report.Origin{})
+		if err != nil {
+			return err
+		}
+		return flags.printCache(command, out, s)
+	})
+	printCache := command.RunE
+	command.RunE = func(command *cobra.Command, args []string) error {
+		if flags.isScript(command, args[0]) {
+			return flags.printScript(command, args[0])
+		}
+		return printCache(command, args)
+	}
+	command.Flags().StringVar(&flags.function, "function", "", "only the functions of this name or label, or the one with this number (#41)")
+	command.MarkFlagsMutuallyExclusive("json", "function")
+	return command
+}
+
+func (flags *restoreFlags) printCache(command *cobra.Command, out io.Writer, s *report.Subject) error {
+	if !flags.json {
+		return showJavaScript(command, out, s, flags.function)
+	}
+	var text bytes.Buffer
+	if err := report.JavaScript(&text, s, s.JS.Main, false); err != nil {
+		return err
+	}
+	if err := report.RestoredJSON(out, s.JS, text.Bytes()); err != nil {
+		return err
+	}
+	return flawsIf(s.GivenUp(s.JS.GivenUp))
+}
+
+// isScript reports whether a file has a script's name, and neither is nor holds a cache.
+func (flags *restoreFlags) isScript(command *cobra.Command, path string) bool {
+	if !parse.IsScriptName(path) {
+		return false
+	}
+	_, err := workspace.Load(command.Context(), workspace.Ref{Path: path, Entry: flags.entry}, flags.options())
+	return err != nil
+}
+
+func (flags *restoreFlags) printScript(command *cobra.Command, path string) error {
+	if command.Flags().Changed("function") {
+		return fmt.Errorf("--function needs a cache, and %s is a script", path)
+	}
+	source, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	script, err := program.Parse(path, source)
+	if err == nil {
+		err = script.Restore(command.Context(), program.Options{})
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	if !flags.json {
+		return report.Script(command.OutOrStdout(), script, wantsColour())
+	}
+	var text bytes.Buffer
+	if err := report.Script(&text, script, false); err != nil {
+		return err
+	}
+	return report.RestoredJSON(command.OutOrStdout(), script, text.Bytes())
+}
+
+// suggestRestore says that the decompiled text is not the most that can be had.
+func suggestRestore(command *cobra.Command, s *report.Subject) {
+	if tools := s.JS.BuiltWith(); len(tools) > 0 && flushed(command, nil) == nil {
+		tell(command, fmt.Sprintf("%s was built with %s; `jscls restore` undoes that", s.Path, strings.Join(tools, " and ")))
+	}
+}
