@@ -59,6 +59,8 @@ type ReadOnlyObject struct {
 	Type      string // "String", "HeapNumber", "Symbol", ...
 	Text      string
 	Number    float64
+	// ByUser says that an Inferred text is the user's own claim.
+	ByUser bool
 }
 
 // WithReadOnly returns a cache that knows the objects at c.ReadOnlyRefs.

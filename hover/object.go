@@ -33,6 +33,9 @@ func Value(c *decode.Cache, v decode.Value, uses int, describe Describer) (markd
 	case decode.ReadOnlyHeap:
 		ref := c.ReadOnlyRefs[v.N]
 		place := fmt.Sprintf("It lives in the runtime's read-only heap, at offset %d of page %d. %s", ref.Offset, ref.Page, used)
+		if c.ReadOnly(v).ByUser {
+			return paragraphs(title, place, "*The name is yours. The real one is not known.*")
+		}
 		return paragraphs(title, place, map[decode.Certainty]string{
 			decode.Inferred: "*The name is inferred from other builds of this V8. Choose the runtime that made the cache to confirm it.*",
 			decode.Unknown:  "To name it, choose the runtime that made the cache (`--runtime`, or the `runtime` setting): a Node executable, an Electron folder or a snapshot file. It is read, never run.",

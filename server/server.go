@@ -53,6 +53,7 @@ type server struct {
 	diagnosed diagnosed
 	listings  listingFiles
 	unwatched unwatched
+	prepared  atomic.Pointer[preparedRename]
 	progress  sync.Map // progress token to the function that cancels its request
 	// heavy limits how many requests for whole pages run at once, and so their memory.
 	heavy chan struct{}

@@ -174,7 +174,7 @@ func (p *program) header(result *Program, order []int) (comments []*node) {
 	for ref := range p.doubtful.Range {
 		if p.heap.Constant(ref.(decode.Value)).Kind == heap.Unknown {
 			unknown++
-		} else {
+		} else if !p.cache.ReadOnly(ref.(decode.Value)).ByUser {
 			inferred++
 		}
 	}

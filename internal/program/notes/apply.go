@@ -77,6 +77,9 @@ func (o *Overlay) usersNames(set *Set) string {
 		}
 	}
 	for _, name := range set.BuiltIns() {
+		if !isPropertyName(name) {
+			name = strconv.Quote(name)
+		}
 		names = append(names, name)
 	}
 	if len(names) == 0 {

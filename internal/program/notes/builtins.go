@@ -2,7 +2,10 @@ package notes
 
 import (
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/jscls/jscls/decode"
 	"github.com/jscls/jscls/internal/cache/load"
@@ -16,12 +19,15 @@ func heapOf(c *decode.Cache) string {
 	return id
 }
 
-// ofOtherCache marks a built-in of the app that this cache does not use.
-const ofOtherCache = "it is for another cache"
+// These mark the names for built-ins that are no concern of this cache, and that it does not list.
+const (
+	ofOtherCache = "it is for another cache"
+	ofOtherHeap  = "it is for another runtime"
+)
 
 func (s *Store) builtInTarget(note *Note) (target Target, unplaced string) {
 	if note.Heap != heapOf(s.c.Cache) {
-		return target, "it is for another runtime's built-in names"
+		return target, ofOtherHeap
 	}
 	index := slices.Index(s.c.ReadOnlyRefs, decode.ReadOnlyRef{Page: uint32(orNone(note.Index)), Offset: uint32(orNone(note.Offset))})
 	switch target = BuiltInTarget(int32(index)); {
@@ -29,8 +35,8 @@ func (s *Store) builtInTarget(note *Note) (target Target, unplaced string) {
 		return target, ofOtherCache
 	case readOnlyObject(s.c.Cache, index).Certainty != decode.Unknown:
 		return target, "its real name is known now"
-	case !isPropertyName(note.Text):
-		return target, "it is no identifier"
+	case !isBuiltInText(note.Text):
+		return target, "no built-in has such a text"
 	}
 	return target, ""
 }
@@ -41,6 +47,13 @@ func readOnlyObject(c *decode.Cache, index int) decode.ReadOnlyObject {
 
 // isPropertyName allows the reserved words, which many built-ins are.
 func isPropertyName(name string) bool { return ast.IsIdentifier(name) || ast.IsReserved(name) }
+
+// isBuiltInText allows what V8 has in its read-only heap: names, short texts such as "[object Object]", and each single character.
+func isBuiltInText(text string) bool {
+	const longest = 64
+	isOdd := func(char rune) bool { return char < ' ' || char > '~' }
+	return isPropertyName(text) || utf8.RuneCountInString(text) == 1 || len(text) <= longest && !strings.ContainsFunc(text, isOdd)
+}
 
 // BuiltIns returns the user's names by their index in Cache.ReadOnlyRefs.
 func (s *Set) BuiltIns() map[int32]string {
@@ -53,7 +66,7 @@ func (s *Set) BuiltIns() map[int32]string {
 	return names
 }
 
-// Named returns the cache with the user's names for built-ins. They count as inferred.
+// Named returns the cache with the user's names for built-ins. They are not certain, and so count as inferred.
 func (s *Set) Named() *load.Cache {
 	names := s.BuiltIns()
 	if len(names) == 0 {
@@ -62,7 +75,7 @@ func (s *Set) Named() *load.Cache {
 	objects := make([]decode.ReadOnlyObject, len(s.c.ReadOnlyRefs))
 	for i := range objects {
 		if objects[i] = readOnlyObject(s.c.Cache, i); names[int32(i)] != "" {
-			objects[i] = decode.ReadOnlyObject{Certainty: decode.Inferred, Type: "String", Text: names[int32(i)]}
+			objects[i] = decode.ReadOnlyObject{Certainty: decode.Inferred, Type: "String", Text: names[int32(i)], ByUser: true}
 		}
 	}
 	named := *s.c
@@ -73,13 +86,13 @@ func (s *Set) Named() *load.Cache {
 // CheckBuiltIn refuses a name that the built-in cannot have. V8 keeps one copy of each name, so
 // one that the cache has elsewhere is wrong, and would make two properties into one.
 func (s *Set) CheckBuiltIn(index int32, name string) error {
-	if !isPropertyName(name) {
-		return fmt.Errorf("%q is no identifier", name)
+	if !isBuiltInText(name) {
+		return fmt.Errorf("a built-in is a name, one character or a short text in ASCII, and %q is none", name)
 	}
-	for other, text := range s.BuiltIns() {
-		if text == name && other != index {
-			return fmt.Errorf("you have already named another built-in %q", name)
-		}
+	others := s.BuiltIns()
+	delete(others, index)
+	if slices.Contains(slices.AppendSeq(slices.Clone(s.otherBuiltIns), maps.Values(others)), name) {
+		return fmt.Errorf("you have already named another built-in %q", name)
 	}
 	c := s.c.Cache
 	var buffer []byte

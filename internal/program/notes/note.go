@@ -1,5 +1,5 @@
 // Package notes keeps the names and comments that the user gives to the parts of a
-// cache. They are keyed by facts of the cache, and never by the decompiler's output.
+// cache. They are keyed by facts of the cache, and followed into other builds by landmarks.
 package notes
 
 import (
@@ -42,15 +42,17 @@ const (
 
 // Note is one entry of a notes file. docs/notes.md describes the fields.
 type Note struct {
-	Kind     Kind        `json:"kind"`
-	Text     string      `json:"text"`
-	About    string      `json:"about,omitzero"`
-	Entry    string      `json:"entry,omitzero"`
-	On       On          `json:"on"`
-	Index    *int32      `json:"index,omitzero"`
-	Offset   *int32      `json:"offset,omitzero"`
-	Function FunctionKey `json:"function,omitzero"`
-	Heap     string      `json:"heap,omitzero"`
+	Kind      Kind        `json:"kind"`
+	Text      string      `json:"text"`
+	About     string      `json:"about,omitzero"`
+	Code      string      `json:"code,omitzero"`
+	Entry     string      `json:"entry,omitzero"`
+	On        On          `json:"on"`
+	Index     *int32      `json:"index,omitzero"`
+	Offset    *int32      `json:"offset,omitzero"`
+	Function  FunctionKey `json:"function,omitzero"`
+	Landmarks []string    `json:"landmarks,omitzero"`
+	Heap      string      `json:"heap,omitzero"`
 	// Unknown has the fields of later releases, which are written back as they came.
 	Unknown jsontext.Value `json:",embed"` //nolint:staticcheck // an option of go-json-experiment
 }

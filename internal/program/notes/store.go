@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"unicode/utf8"
 
 	"github.com/jscls/jscls/internal/cache/heap"
@@ -19,6 +21,11 @@ type Store struct {
 	// path is the cache's own file, and builtIns the app's; they may be one.
 	path, builtIns string
 	functions      *identities
+
+	tree      atomic.Pointer[Tree]
+	surveying sync.Once
+	landmarks *landmarks
+	starts    statementStarts
 }
 
 // Open returns the store of a cache, and reads nothing yet. Folder is "" for beside the cache.
@@ -44,6 +51,9 @@ func (s *Store) Paths() []string {
 // Prepare does ahead of time the work that the first new note would wait for.
 func (s *Store) Prepare() { s.functions.prepare() }
 
+// Build identifies the cache's bytes.
+func (s *Store) Build() string { return s.functions.build() }
+
 // Placed is a note and what it is on in this cache.
 type Placed struct {
 	Note
@@ -63,7 +73,9 @@ type Set struct {
 
 	c      *load.Cache
 	placed map[slot]*Placed
-	digest string
+	// otherBuiltIns are the names of those that only the app's other caches use.
+	otherBuiltIns []string
+	digest        string
 }
 
 // slot is what one note at most can fill.
@@ -101,6 +113,7 @@ func (s *Store) Read() *Set {
 
 func (s *Store) place(f *file, set *Set) {
 	set.digest += f.digest + " "
+	builds := s.follow(f)
 	for _, note := range f.Notes {
 		p := &Placed{Note: note, Number: int32(len(set.Notes))}
 		if !s.isOfEntry(&note) {
@@ -108,7 +121,10 @@ func (s *Store) place(f *file, set *Set) {
 			set.Elsewhere = append(set.Elsewhere, p)
 			continue
 		}
-		if p.Target, p.Unplaced = s.targetOf(&note); p.Unplaced == ofOtherCache {
+		if p.Target, p.Unplaced = builds.targetOf(&note); p.Unplaced == ofOtherCache {
+			set.otherBuiltIns = append(set.otherBuiltIns, note.Text)
+		}
+		if p.Unplaced == ofOtherCache || p.Unplaced == ofOtherHeap {
 			continue
 		}
 		set.Notes = append(set.Notes, p)
@@ -117,7 +133,7 @@ func (s *Store) place(f *file, set *Set) {
 		}
 		// Of two on one thing, that which was made in this very build holds.
 		winner, loser := set.Find(p.Kind, p.Target), p
-		if winner == nil || p.On != OnBuiltIn && p.Function.Build == s.functions.build() {
+		if winner == nil || p.On != OnBuiltIn && s.isOfThisBuild(&note) {
 			winner, loser = p, winner
 		}
 		if set.placed[slot{p.Kind, p.Target}] = winner; loser != nil {
@@ -131,18 +147,17 @@ func (s *Store) isOfEntry(note *Note) bool {
 	return note.Entry == s.c.Entry || note.Entry == "" || s.c.Entry == ""
 }
 
-func (s *Store) targetOf(note *Note) (target Target, unplaced string) {
+func (f followed) targetOf(note *Note) (target Target, unplaced string) {
 	switch {
 	case note.Kind != Name && note.Kind != Comment || !slices.Contains(kindsOn(note.On), note.Kind):
 		return target, "this release does not know such notes"
 	case note.Text == "":
 		return target, "it has no text"
 	case note.On == OnBuiltIn:
-		return s.builtInTarget(note)
+		return f.builtInTarget(note)
 	}
-	target = Target{note.On, s.functions.find(note.Function), orNone(note.Index), orNone(note.Offset)}
-	if target.Function < 0 {
-		return target, "its function has changed or is gone"
+	if target = f.find(note); target.Function < 0 {
+		return target, "its code has changed or is gone"
 	}
 	return target, ""
 }
@@ -164,7 +179,10 @@ type Edit struct {
 	Kind   Kind
 	Target Target
 	Text   string // "" removes the note
-	About  string // the target, in words that still help when the note is unplaced
+	// About and Code are the target in words, and its line. They still help when the note is unplaced.
+	About, Code string
+	// Replaces is the ID of a note that this one is made from, and that goes.
+	Replaces string
 	// Check, if set, can refuse the change. It sees the notes as they would be, other writers' included.
 	Check func(*Set) error
 }
@@ -186,20 +204,23 @@ func (s *Store) Write(ctx context.Context, edit Edit) error {
 	} else {
 		note.Index, note.Offset = optional(edit.Target.Index), optional(edit.Target.Offset)
 		note.Entry, note.Function = s.c.Entry, s.functions.key(edit.Target.Function)
+		note.Landmarks = s.landmarksOf(edit.Target)
 	}
-	note.Text, note.About = edit.Text, strings.ToValidUTF8(edit.About, "?")
+	note.Text, note.About, note.Code = edit.Text, strings.ToValidUTF8(edit.About, "?"), strings.ToValidUTF8(edit.Code, "?")
 	return updateFile(ctx, path, func(f *file) (bool, error) {
-		count := len(f.Notes)
+		count, builds := len(f.Notes), s.follow(f)
 		f.Notes = slices.DeleteFunc(f.Notes, func(old Note) bool {
-			if old.Kind != edit.Kind || old.On != note.On || !s.isOfEntry(&old) {
-				return false
+			goes := old.ID() == edit.Replaces
+			if !goes && old.Kind == edit.Kind && s.isOfEntry(&old) {
+				target, _ := builds.targetOf(&old)
+				goes = target == edit.Target
 			}
-			target, _ := s.targetOf(&old)
-			if target == edit.Target {
+			if goes {
 				note.Unknown, note.Function.Unknown = old.Unknown, old.Function.Unknown
 			}
-			return target == edit.Target
+			return goes
 		})
+		s.addLandmarks(f)
 		if edit.Text != "" {
 			f.Notes = append(f.Notes, note)
 		} else if len(f.Notes) == count {

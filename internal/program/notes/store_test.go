@@ -60,15 +60,14 @@ func TestSampleOpensInItsBuildAndTheNext(t *testing.T) {
 	}
 }
 
-func TestNotesFollowOnlyUnchangedFunctions(t *testing.T) {
+func TestNotesFollowTheirFunctions(t *testing.T) {
 	follows := map[string]bool{
 		"function handle": true, "function counter": true, "  add(price)": true, "  pay()": true, "exports.login": true,
-		"  close()":             true,
-		"function total":        true,  // although the slot of what it captures has moved
-		"handle('window:open'":  true,  // and not onto its twin, which is now first
-		"function discount":     false, // a constant has changed
-		"handle('window:close'": false, // gone, while the same code now handles another channel
-		"const twins":           false, // swapped with one that differs only in an inner function
+		"  close()":                                 true,
+		"function total":                            true,  // although the slot of what it captures has moved
+		"handle('window:open'":                      true,  // and not onto its twin, which is now first
+		"function discount":                         true,  // by its name, though a constant has changed
+		"handle('window:close'":                     false, // gone, while the same code now handles another channel
 		"  close() {\n    return 'closed';\n  }\n}": false, // the same method, now of another class
 	}
 	old := newApp(t)
@@ -212,7 +211,21 @@ func TestBuiltInNamesHoldForTheApp(t *testing.T) {
 			t.Errorf("%s, and yet the name holds", name)
 		}
 	}
-	for _, name := range []string{"pad", "handlers", "a b"} {
+	if _, set := Load(otherHeap, ""); len(set.Notes) > 0 {
+		t.Error("a cache of another runtime lists the note, and so offers to remove it")
+	}
+	for _, name := range []string{"<", " ", "é"} {
+		if err := s.Read().CheckBuiltIn(padStart(main)+1, name); err != nil {
+			t.Error(err)
+		}
+	}
+	unused := withoutNames(main)
+	unused.ReadOnlyRefs = slices.Clone(unused.ReadOnlyRefs)
+	unused.ReadOnlyRefs[padStart(main)].Offset++
+	if Open(unused, "").Read().CheckBuiltIn(0, "pad") == nil {
+		t.Error("a cache that lacks the built-in gives its name to another")
+	}
+	for _, name := range []string{"pad", "handlers", "a\nb"} {
 		if s.Read().CheckBuiltIn(padStart(main)+1, name) == nil {
 			t.Errorf("%q is allowed for another built-in", name)
 		}

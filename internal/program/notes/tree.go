@@ -11,6 +11,7 @@ import (
 // Tree ties targets to the variables and statements of a program, and knows their scopes. It
 // never changes, and neither may the program while it is in use.
 type Tree struct {
+	program  *ast.Program
 	bindings map[*ast.Variable]*binding
 	byName   map[string][]*binding
 	byTarget map[Target]*binding // nil for a key that two variables have
@@ -44,11 +45,6 @@ type binding struct {
 	outside string
 }
 
-type statementAt struct {
-	offset    int32
-	statement *ast.Node
-}
-
 var keyKinds = [...]On{
 	ast.Parameter: OnParameter, ast.Register: OnRegister, ast.Slot: OnSlot, ast.Cell: OnCell,
 	ast.Temporary: OnTemporary, ast.OwnName: OnOwnName, ast.Label: OnLabel,
@@ -75,7 +71,7 @@ func keyTarget(key ast.Key) (Target, bool) {
 // NewTree looks through a finished program once.
 func NewTree(program *ast.Program) *Tree {
 	t := &Tree{
-		bindings: map[*ast.Variable]*binding{}, byName: map[string][]*binding{}, byTarget: map[Target]*binding{},
+		program: program, bindings: map[*ast.Variable]*binding{}, byName: map[string][]*binding{}, byTarget: map[Target]*binding{},
 		statements: make([][]statementAt, len(program.Functions)),
 	}
 	w := treeWalk{Tree: t}
@@ -214,8 +210,8 @@ func (w *treeWalk) node(n *ast.Node) {
 
 // noteOffset comes after a node's kids, so that the innermost statement with an offset gets it.
 func (w *treeWalk) noteOffset(n *ast.Node) {
-	if n.Origin.Offset >= 0 && w.statement != nil && n.Kind != ast.Block && uint(w.in.Index) < uint(len(w.statements)) {
-		w.statements[w.in.Index] = append(w.statements[w.in.Index], statementAt{n.Origin.Offset, w.statement})
+	if at := n.Origin; at.IsKnown() && w.statement != nil && n.Kind != ast.Block && int(at.Function) < len(w.statements) {
+		w.statements[at.Function] = append(w.statements[at.Function], statementAt{at.Offset, w.statement})
 	}
 }
 
@@ -358,25 +354,4 @@ func (t *Tree) Holds(v *ast.Variable) int {
 		return int(b.holds)
 	}
 	return -1
-}
-
-// Statement returns the statement that an instruction is part of; nil if the function has none. An
-// instruction that no node stands for works for the next that one does.
-func (t *Tree) Statement(function int, offset int32) *ast.Node {
-	if function >= len(t.statements) || len(t.statements[function]) == 0 {
-		return nil
-	}
-	list := t.statements[function]
-	i, _ := slices.BinarySearchFunc(list, offset, func(at statementAt, offset int32) int { return cmp.Compare(at.offset, offset) })
-	return list[min(i, len(list)-1)].statement
-}
-
-// OffsetOf is the inverse of Statement. It fails for a statement that has no instruction of its own.
-func (t *Tree) OffsetOf(function int, statement *ast.Node) (int32, bool) {
-	for _, at := range t.statements[function] {
-		if at.statement == statement {
-			return at.offset, true
-		}
-	}
-	return 0, false
 }

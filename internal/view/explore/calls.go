@@ -29,7 +29,7 @@ type Call struct {
 
 // callView is the view in which a hierarchy that was asked for in a view is shown.
 func callView(view listing.View) listing.View {
-	if view == listing.JavaScriptView {
+	if view.IsJavaScript() {
 		return view
 	}
 	return listing.CodeView
@@ -56,17 +56,17 @@ func (d *Document) CallItemOf(view listing.View, function int) (CallItem, bool) 
 	if function < 0 || function >= len(d.Functions) {
 		return CallItem{}, false
 	}
-	q := d.begin()
+	q := d.beginIn(view)
 	defer q.end()
 	return q.callItem(callView(view), function), true
 }
 
 // CallItemAt returns the function that is named at a position or else, if none is, the one around it.
 func (d *Document) CallItemAt(ctx context.Context, page Page, position Position) (CallItem, bool, error) {
-	if _, err := d.decompile(ctx); err != nil {
+	if _, err := d.formFor(ctx, page.View); err != nil {
 		return CallItem{}, false, err
 	}
-	q := d.begin()
+	q := d.beginIn(page.View)
 	defer q.end()
 	s, _ := q.spotAt(page, position)
 	if s.line < 0 {
@@ -175,7 +175,7 @@ func (d *Document) Outgoing(ctx context.Context, view listing.View, function int
 }
 
 func (d *Document) calls(ctx context.Context, view listing.View, function int, find func(*callIndex, *ast.Function) []edge) (calls []Call, err error) {
-	program, err := d.decompile(ctx)
+	program, err := d.formFor(ctx, view)
 	switch {
 	case err != nil:
 		return nil, err
@@ -189,7 +189,7 @@ func (d *Document) calls(ctx context.Context, view listing.View, function int, f
 	slices.SortFunc(edges, func(a, b edge) int {
 		return cmp.Or(doubt[a.isCertain]-doubt[b.isCertain], a.other-b.other, cmp.Compare(a.span, b.span))
 	})
-	q := d.begin()
+	q := d.beginIn(view)
 	defer q.end()
 	for i, e := range edges[:min(len(edges), mostReferences)] {
 		if isCancelled(ctx, i) {
@@ -207,7 +207,7 @@ func (d *Document) calls(ctx context.Context, view listing.View, function int, f
 // callLocation is the name that is called, or the instruction that calls.
 func (q *query) callLocation(view listing.View, span int32) Location {
 	call := &q.js.Spans[span]
-	if view != listing.JavaScriptView {
+	if !view.IsJavaScript() {
 		return q.view(view).show(anchor{call.Func.Index, []int32{call.Node.Origin.Offset}})[0]
 	}
 	name := calleeOf(call.Node)

@@ -1,6 +1,9 @@
 package explore
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/jscls/jscls/decode"
 	"github.com/jscls/jscls/internal/base/safetext"
 	"github.com/jscls/jscls/internal/cache/check"
@@ -54,6 +57,25 @@ func (d *Document) Diagnostics() (found []Diagnostic) {
 	return found
 }
 
+// notice is the first error in the cache, or else why its runtime is of no use; "" if there is neither.
+func (d *Document) notice() string {
+	const longest = 160
+	found := d.findings()
+	i := slices.IndexFunc(found, func(f finding) bool { return f.isError })
+	if i < 0 {
+		i = slices.IndexFunc(found, func(f finding) bool { return strings.HasPrefix(f.message, unusableRuntime) })
+	}
+	if i < 0 {
+		return ""
+	}
+	if message := []rune(safetext.Line(found[i].message)); len(message) > longest {
+		return string(message[:longest]) + "… (see the stream view)"
+	}
+	return safetext.Line(found[i].message)
+}
+
+const unusableRuntime = "the runtime cannot be used: "
+
 func (d *Document) findProblems() (found []finding) {
 	add := func(offset int, isError bool, message string) {
 		found = append(found, finding{offset, isError, message})
@@ -65,14 +87,14 @@ func (d *Document) findProblems() (found []finding) {
 		add(problem.Offset, problem.Severity == decode.Damage, problem.Message)
 	}
 	if d.RuntimeError != nil {
-		add(0, false, "the runtime cannot be used: "+d.RuntimeError.Error())
+		add(0, false, unusableRuntime+d.RuntimeError.Error())
 	}
 	if d.Names.RuntimePath == "" {
 		return found
 	}
 	runtime, err := check.RuntimeOf(d.Cache)
 	if err != nil {
-		add(0, false, "the runtime cannot be used: "+err.Error())
+		add(0, false, unusableRuntime+err.Error())
 		return found
 	}
 	result := runtime.Check(d.Cache)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/jscls/jscls/internal/bytecode/xref"
 	"github.com/jscls/jscls/internal/cache/load"
+	"github.com/jscls/jscls/internal/program"
 	"github.com/jscls/jscls/internal/program/notes"
 	"github.com/jscls/jscls/internal/view/listing"
 )
@@ -27,7 +28,8 @@ type Document struct {
 	names     shared[*nameIndex]
 	methods   func() methodIndex
 	lastFlow  atomic.Pointer[flow]
-	program   shared[*decompiled]
+	options   program.Options
+	programs  [listing.ViewCount]shared[*decompiled]
 	// grown is the weight of all but the source.
 	grown atomic.Int64
 
@@ -42,9 +44,7 @@ type Document struct {
 type state struct {
 	notes     *notes.Set
 	annotated [listing.ViewCount]listing.Layout
-	// decompiled and js are nil until the JavaScript view is ready.
-	decompiled *decompiled
-	js         *listing.JavaScript
+	forms     [listing.ViewCount]form // of the two views that have one
 }
 
 // Options say how a cache is shown.
@@ -72,17 +72,17 @@ func OpenWith(c *load.Cache, options Options) *Document {
 	d.findings, d.methods = sync.OnceValue(d.findProblems), sync.OnceValue(d.indexMethods)
 	d.grown.Store(int64(firstWeight(c)))
 	d.source.chosen = options.Source
-	d.now.Store(d.newState(set, nil))
+	d.now.Store(d.newState(set, &state{}))
 	return d
 }
 
-func (d *Document) newState(set *notes.Set, program *decompiled) *state {
-	s := &state{notes: set, decompiled: program}
+func (d *Document) newState(set *notes.Set, old *state) *state {
+	s := &state{notes: set}
 	for _, view := range listing.Views {
 		s.annotated[view] = listing.Annotate(d.listing.Layout(view), d.Cache.Cache, set)
-	}
-	if program != nil {
-		s.js = program.With(set, program.tree.Lay(set))
+		if x := old.forms[view].decompiled; x != nil {
+			s.forms[view] = x.with(view, set)
+		}
 	}
 	return s
 }

@@ -2,8 +2,11 @@ package explore
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/jscls/jscls/internal/base/safetext"
 )
 
 // finder finds a text in any case.
@@ -66,4 +69,29 @@ func (f *finder) inLowered(text []byte) (start, end int32, ok bool) {
 		return 0, 0, false
 	}
 	return int32(byteOffset(text, c.of(int32(at)))), int32(byteOffset(text, c.of(int32(at+len(f.wanted))))), true
+}
+
+// finders find a text as it is, and as a string literal would spell it.
+type finders []*finder
+
+func findersOf(text string) (all finders) {
+	quoted := string(safetext.AppendQuoted(nil, []byte(text)))
+	inDoubleQuotes := quoted[1 : len(quoted)-1]
+	inTemplate := strings.ReplaceAll(inDoubleQuotes, `\"`, `"`)
+	spellings := []string{text, inDoubleQuotes, inTemplate, strings.ReplaceAll(inTemplate, "'", `\'`)}
+	for i, spelling := range spellings {
+		if !slices.Contains(spellings[:i], spelling) {
+			all = append(all, newFinder(spelling))
+		}
+	}
+	return all
+}
+
+func (all finders) in(text []byte) (start, end int32, ok bool) {
+	for _, f := range all {
+		if start, end, ok = f.in(text); ok {
+			break
+		}
+	}
+	return start, end, ok
 }

@@ -19,7 +19,7 @@ type Picture struct {
 // FlowGraph draws the function at a position. Its places are in that view, or for the stream in the code view.
 func (d *Document) FlowGraph(ctx context.Context, page Page, position Position) (Picture, error) {
 	d.wantLabels(ctx)
-	q := d.begin()
+	q := d.beginIn(page.View)
 	defer q.end()
 	at := q.anchorAt(page, position)
 	if at.function < 0 {

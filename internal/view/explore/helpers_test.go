@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"strings"
@@ -66,7 +67,9 @@ func find(t testing.TB, d *Document, view listing.View, text, word string) (Page
 // textAt returns a location's row, and the part of it that the location covers.
 func textAt(t testing.TB, d *Document, at Location) (row, covered string) {
 	t.Helper()
-	row = string(d.Sheet(at.Page).row(at.Row).Text)
+	sheet := d.Sheet(at.Page)
+	defer sheet.Close()
+	row = string(sheet.row(at.Row).Text)
 	return row, string(utf16.Decode(utf16.Encode([]rune(row))[at.Start:at.End]))
 }
 
@@ -74,4 +77,20 @@ func (d *Document) pages(view listing.View) listing.Pages { return d.begin().pag
 
 func open(c *load.Cache, pageSize int, source string) *Document {
 	return OpenWith(c, Options{PageSize: pageSize, Source: source})
+}
+
+func renameAt(ctx context.Context, d *Document, page Page, position Position, name string) (Change, error) {
+	question, err := d.NameAt(ctx, page, position)
+	if err != nil {
+		return NoChange, err
+	}
+	return d.Rename(ctx, page.View, question.Thing, name)
+}
+
+func commentAt(ctx context.Context, d *Document, page Page, position Position, text string) (Change, error) {
+	question, err := d.CommentAt(ctx, page, position)
+	if err != nil {
+		return NoChange, err
+	}
+	return d.Comment(ctx, question.Thing, text)
 }

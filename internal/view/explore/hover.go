@@ -12,7 +12,7 @@ import (
 
 // Hover explains what is at a position, as Markdown; "" if there is nothing.
 func (d *Document) Hover(page Page, position Position) (string, Range) {
-	q := d.begin()
+	q := d.beginIn(page.View)
 	defer q.end()
 	s, ok := q.spotAt(page, position)
 	if !ok {

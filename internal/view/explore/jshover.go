@@ -170,16 +170,20 @@ func (q javaScriptView) explainProperty(i int32) string {
 
 // instructionOf shows the instruction that does the work of a token's node, or of the expression around it.
 func (q javaScriptView) instructionOf(token *printer.Token) string {
-	at, in := token.Node.Origin.Offset, token.Func
-	if span := q.js.SpanAt(token.Start); at < 0 && span >= 0 {
-		at, in = q.js.Spans[span].Node.Origin.Offset, q.js.Spans[span].Func
+	origin := token.Node.Origin
+	if span := q.js.SpanAt(token.Start); !origin.IsKnown() && span >= 0 {
+		origin = q.js.Spans[span].Node.Origin
 	}
-	i := q.r.Code(in.Index).InstructionAt(at)
+	if !origin.IsKnown() {
+		return ""
+	}
+	function := int(origin.Function)
+	i := q.r.Code(function).InstructionAt(origin.Offset)
 	if i < 0 {
 		return ""
 	}
-	instruction := safetext.Code(string(q.r.Instruction(in.Index, i)))
-	return fmt.Sprintf("%s at offset %d of %s.", instruction, at, safetext.Code(q.label(in.Index))) + q.instructionSource(in.Index, i)
+	instruction := safetext.Code(string(q.r.Instruction(function, i)))
+	return fmt.Sprintf("%s at offset %d of %s.", instruction, origin.Offset, safetext.Code(q.label(function))) + q.instructionSource(function, i)
 }
 
 func (q *query) usersComment(function int) string {

@@ -10,21 +10,23 @@ import (
 	"github.com/jscls/jscls/internal/view/listing"
 )
 
-// javaScriptView is the decompiled text.
+// javaScriptView is the text of its query's form.
 type javaScriptView struct{ *query }
 
-func openJavaScript(q *query) View {
-	if q.js == nil {
+func openJavaScript(q *query, view listing.View) View {
+	if q.forms[view].js == nil {
 		return nil
 	}
-	return javaScriptView{q}
+	other := *q
+	other.form = q.forms[view]
+	return javaScriptView{&other}
 }
 
 func (q javaScriptView) layout() listing.Layout    { return q.js }
 func (javaScriptView) hints(Page, int, int) []Hint { return nil }
 
 func (q javaScriptView) tokenTarget(token int32) target {
-	return target{view: listing.JavaScriptView, line: q.js.LineOf(q.js.Tokens[token].Start), subject: listing.Subject{Kind: listing.AboutToken, A: token}}
+	return target{view: q.js.View(), line: q.js.LineOf(q.js.Tokens[token].Start), subject: listing.Subject{Kind: listing.AboutToken, A: token}}
 }
 
 func (q javaScriptView) tokenTargets(tokens []int32) []target {
@@ -39,7 +41,7 @@ func (q javaScriptView) tokenTargets(tokens []int32) []target {
 func (q javaScriptView) functionName(function int) (target, bool) {
 	js := q.js
 	if js.Program.Functions[function] == js.Program.Main {
-		return target{view: listing.JavaScriptView, line: min(js.HeadLines(), js.LinesUpTo(2)-1)}, true
+		return target{view: q.js.View(), line: min(js.HeadLines(), js.LinesUpTo(2)-1)}, true
 	}
 	holder := js.Holders[function]
 	if holder < 0 {
@@ -201,7 +203,7 @@ func (q javaScriptView) outline(page Page) []*Symbol {
 
 // NodeAt returns the token at a position of the JavaScript view.
 func (d *Document) NodeAt(page Page, position Position) (printer.Token, bool) {
-	q := d.begin()
+	q := d.beginIn(page.View)
 	defer q.end()
 	if s, ok := q.spotAt(page, position); ok && s.Kind == listing.AboutToken {
 		return q.js.Tokens[s.A], true

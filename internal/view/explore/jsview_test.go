@@ -202,7 +202,7 @@ func TestNamesSayWhereTheyAreFrom(t *testing.T) {
 	}
 	page, position := firstParameter(t, d, "function counter")
 	check(page, position, listing.Own, "cache's own")
-	must(d.Rename(t.Context(), page, position, "stride"))
+	must(renameAt(t.Context(), d, page, position, "stride"))
 	check(page, position, listing.Users, "The cache calls it `step`")
 	page, position = firstParameter(t, d, "function discount")
 	check(page, position, listing.MadeUp, "Made-up name")

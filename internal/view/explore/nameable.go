@@ -191,8 +191,8 @@ func (q javaScriptView) statementTarget(span int32) (notes.Target, error) {
 		if existing := q.js.Overlay.Statements[at.Node]; len(existing) > 0 {
 			return existing[0].Target, nil
 		}
-		if offset, ok := q.decompiled.tree.OffsetOf(at.Func.Index, at.Node); ok && at.Func == outer.Func {
-			return notes.InstructionTarget(at.Func.Index, offset), nil
+		if first, ok := q.decompiled.tree.InstructionOf(at.Node); ok && at.Func == outer.Func {
+			return first, nil
 		}
 	}
 	return notes.Target{}, errors.New("no instruction stands for this statement, so a comment would have nothing in the cache to hold on to: put it on the next one")

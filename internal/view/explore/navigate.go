@@ -22,14 +22,14 @@ func (d *Document) Definitions(page Page, position Position) []Location {
 }
 
 func (d *Document) definitions(page Page, position Position, most int) (found []Location) {
-	q := d.begin()
+	q := d.beginIn(page.View)
 	defer q.end()
 	s, ok := q.spotAt(page, position)
 	switch {
 	case !ok:
 		return nil
 	case s.Kind == listing.AboutView:
-		return []Location{{Page: d.linkedPage(s.Subject)}}
+		return []Location{{Page: d.linkedPage(context.Background(), s.Subject)}}
 	case s.Kind == listing.AboutSource:
 		if at, ok := q.sourceLocation(int(s.A), int(s.B)); ok {
 			found = append(found, at)
@@ -58,7 +58,7 @@ type useScope struct {
 
 // References returns the uses of what is at a position, in all pages.
 func (d *Document) References(ctx context.Context, page Page, position Position, withDeclaration bool) ([]Location, error) {
-	q := d.begin()
+	q := d.beginIn(page.View)
 	defer q.end()
 	targets := q.usesAt(page, position, useScope{withDeclaration: withDeclaration})
 	return q.locateAll(ctx, targets[:min(len(targets), mostReferences)])
@@ -66,11 +66,11 @@ func (d *Document) References(ctx context.Context, page Page, position Position,
 
 // Highlights returns those that are on the same page.
 func (d *Document) Highlights(ctx context.Context, page Page, position Position) ([]Location, error) {
-	q := d.begin()
+	q := d.beginIn(page.View)
 	defer q.end()
-	first, end := q.pages(page.View).Span(page.Number)
 	targets := slices.DeleteFunc(q.usesAt(page, position, useScope{true, true}), func(t target) bool {
-		return t.view != page.View || t.line < first || t.line >= end
+		number, _ := q.pages(t.view).Place(t.line)
+		return (Page{t.view, number}) != page
 	})
 	return q.locateAll(ctx, targets[:min(len(targets), mostHighlights)])
 }

@@ -1,16 +1,19 @@
 package explore
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/jscls/jscls/decode"
 	"github.com/jscls/jscls/internal/base/safetext"
 	"github.com/jscls/jscls/internal/cache/container"
+	"github.com/jscls/jscls/internal/js/ast"
 	"github.com/jscls/jscls/internal/program/notes"
 	"github.com/jscls/jscls/internal/view/listing"
 )
@@ -39,7 +42,7 @@ func (d *Document) ReloadNotes() Change {
 	if set.Equal(now.notes) {
 		return NoChange
 	}
-	d.now.Store(d.newState(set, now.decompiled))
+	d.now.Store(d.newState(set, now))
 	if !maps.Equal(set.BuiltIns(), d.builtIns) {
 		return Reopen
 	}
@@ -47,14 +50,12 @@ func (d *Document) ReloadNotes() Change {
 }
 
 // beginNote starts a query about a note. Names are checked against the JavaScript, so that is made if it can be.
-func (d *Document) beginNote(ctx context.Context, page Page, position Position, needsProgram bool) (*query, spot, error) {
-	if needsProgram {
-		_, _ = d.decompile(ctx) // what does not need it can be named all the same
-	}
+func (d *Document) beginNote(ctx context.Context, page Page, position Position) (*query, spot, error) {
+	_, _ = d.decompile(ctx) // what does not need it can be named all the same
 	if err := d.Ready(ctx, page.View); err != nil || ctx.Err() != nil {
 		return nil, spot{}, errors.Join(err, ctx.Err())
 	}
-	q := d.begin()
+	q := d.beginIn(page.View)
 	s, _ := q.spotAt(page, position)
 	return q, s, nil
 }
@@ -66,39 +67,106 @@ func (q *query) nameAt(view listing.View, s spot) (nameable, error) {
 	return q.view(view).nameAt(s)
 }
 
-// PrepareRename returns the range and the present name of what Rename would name, or why it cannot.
-func (d *Document) PrepareRename(ctx context.Context, page Page, position Position) (Range, string, error) {
-	q, s, err := d.beginNote(ctx, page, position, true)
-	if err != nil {
-		return Range{}, "", err
-	}
-	defer q.end()
-	thing, err := q.nameAt(page.View, s)
-	return s.Range, thing.shown, err
+// Thing is what a note is about to be put on. Unlike a position, it holds while the text moves.
+type Thing struct {
+	Build  string       `json:"build"`
+	Target notes.Target `json:"target"`
+	About  string       `json:"about"`
+	Code   string       `json:"code"`
 }
 
-// Rename gives the user's name to what is at a position; "" takes it away. It returns once the note is on disk.
-func (d *Document) Rename(ctx context.Context, page Page, position Position, name string) (Change, error) {
-	q, s, err := d.beginNote(ctx, page, position, true)
+// Question is what to ask the user for a note with.
+type Question struct {
+	Thing
+	Range
+	Text string // the name or the comment now
+	// Suggestions are other names that would do, the best first.
+	Suggestions []string
+}
+
+// thing keeps the line of JavaScript that a target is on, or else that of the spot.
+func (q *query) thing(target notes.Target, about string, view listing.View, s spot) Thing {
+	const longest = 200
+	line := s.line
+	if !view.IsJavaScript() && q.js != nil && target.Function >= 0 {
+		if found := q.view(q.js.View()).show(anchor{int(target.Function), []int32{target.Offset}}); len(found) > 0 {
+			view, line = q.js.View(), q.pages(q.js.View()).LineAt(found[0].Number, found[0].Row)
+		}
+	}
+	for view.IsJavaScript() && q.js.NoteOn(line) != nil {
+		line++
+	}
+	code := []rune(strings.TrimSpace(squeezed(q.line(view, line).Text)))
+	return Thing{q.store.Build(), target, about, string(code[:min(len(code), longest)])}
+}
+
+// NameAt says what a new name at a position would be on, or why there can be none.
+func (d *Document) NameAt(ctx context.Context, page Page, position Position) (Question, error) {
+	q, s, err := d.beginNote(ctx, page, position)
 	if err != nil {
-		return NoChange, err
+		return Question{}, err
 	}
 	defer q.end()
-	thing, err := q.nameAt(page.View, s)
+	found, err := q.nameAt(page.View, s)
 	if err != nil {
+		return Question{}, err
+	}
+	return Question{Thing: q.thing(found.Target, found.about, page.View, s), Range: s.Range, Text: found.shown}, nil
+}
+
+// require refuses a thing that is not of this cache as it is now.
+func (d *Document) require(thing Thing) error {
+	index, count := thing.Target.Function, len(d.Functions)
+	if thing.Target.On == notes.OnBuiltIn {
+		index, count = thing.Target.Index, len(d.ReadOnlyRefs)
+	}
+	if thing.Build != d.store.Build() || index < 0 || int(index) >= count {
+		return errors.New("the cache has been rebuilt meanwhile: look at it again first")
+	}
+	return nil
+}
+
+// Rename gives a thing the user's name, which must fit the JavaScript of a view; "" takes it away.
+// It returns once the note is on disk.
+func (d *Document) Rename(ctx context.Context, view listing.View, thing Thing, name string) (Change, error) {
+	return d.rename(ctx, view, thing, name, "")
+}
+
+func (d *Document) rename(ctx context.Context, view listing.View, thing Thing, name, replaces string) (Change, error) {
+	if err := d.require(thing); err != nil {
 		return NoChange, err
 	}
-	return d.write(ctx, notes.Edit{Kind: notes.Name, Target: thing.Target, Text: name, About: thing.about, Check: func(set *notes.Set) error {
+	x, _ := d.formFor(ctx, view) // what does not need it can be named all the same
+	isBuiltIn := thing.Target.On == notes.OnBuiltIn
+	// In quotes, it can be a space or a line break.
+	if plain, err := strconv.Unquote(name); err == nil && isBuiltIn && name[0] == '"' {
+		name = plain
+	}
+	check := func(set *notes.Set) error {
 		switch {
-		case thing.On == notes.OnBuiltIn && name != "":
-			return set.CheckBuiltIn(thing.Index, name)
-		case q.decompiled != nil:
-			return q.decompiled.tree.Check(set, thing.Target)
+		case isBuiltIn && name != "":
+			return cmp.Or(x.checkBuiltIn(thing.Target.Index, name), set.CheckBuiltIn(thing.Target.Index, name))
+		case x != nil:
+			return x.tree.Check(set, thing.Target)
 		case name != "":
 			return notes.CheckName(name, false)
 		}
 		return nil
-	}})
+	}
+	return d.write(ctx, notes.Edit{Kind: notes.Name, Target: thing.Target, Text: name, About: thing.About, Code: thing.Code, Replaces: replaces, Check: check})
+}
+
+// checkBuiltIn refuses a text that is no name for a built-in that the program has a variable of.
+func (x *decompiled) checkBuiltIn(index int32, name string) error {
+	if x == nil || ast.IsIdentifier(name) || ast.IsReserved(name) {
+		return nil
+	}
+	for v := range x.Bindings {
+		if v.ReadOnly == index+1 {
+			return fmt.Errorf("this built-in names a variable, and %q is no identifier", name)
+		}
+	}
+	return nil
 }
 
 func (d *Document) write(ctx context.Context, edit notes.Edit) (Change, error) {
@@ -124,34 +192,65 @@ func (q *query) commentAt(view listing.View, s spot) (notes.Target, error) {
 	return q.view(view).commentAt(s)
 }
 
-// CommentAt returns the comment that Comment would replace, or "".
-func (d *Document) CommentAt(ctx context.Context, page Page, position Position) (string, error) {
-	q, s, err := d.beginNote(ctx, page, position, false)
+// CommentAt says which function or statement a comment at a position would be on, and which it has.
+func (d *Document) CommentAt(ctx context.Context, page Page, position Position) (Question, error) {
+	q, s, err := d.beginNote(ctx, page, position)
 	if err != nil {
-		return "", err
-	}
-	defer q.end()
-	target, err := q.commentAt(page.View, s)
-	return q.notes.Text(notes.Comment, target), err
-}
-
-// Comment puts a comment on the function or statement at a position; "" takes it away. It returns
-// once the note is on disk.
-func (d *Document) Comment(ctx context.Context, page Page, position Position, text string) (Change, error) {
-	q, s, err := d.beginNote(ctx, page, position, false)
-	if err != nil {
-		return NoChange, err
+		return Question{}, err
 	}
 	defer q.end()
 	target, err := q.commentAt(page.View, s)
 	if err != nil {
-		return NoChange, err
+		return Question{}, err
 	}
 	about := q.aboutFunction(int(target.Function))
 	if target.On == notes.OnInstruction {
 		about = fmt.Sprintf("offset %d of %s", target.Offset, about)
 	}
-	return d.write(ctx, notes.Edit{Kind: notes.Comment, Target: target, Text: strings.TrimSpace(text), About: about})
+	return Question{Thing: q.thing(target, about, page.View, s), Range: s.Range, Text: q.notes.Text(notes.Comment, target)}, nil
+}
+
+// Comment puts a comment on a thing; "" takes it away. It returns once the note is on disk.
+func (d *Document) Comment(ctx context.Context, thing Thing, text string) (Change, error) {
+	return d.comment(ctx, thing, text, "")
+}
+
+func (d *Document) comment(ctx context.Context, thing Thing, text, replaces string) (Change, error) {
+	if err := d.require(thing); err != nil {
+		return NoChange, err
+	}
+	if on := thing.Target.On; on != notes.OnFunction && on != notes.OnInstruction {
+		return NoChange, errNothingToComment
+	}
+	return d.write(ctx, notes.Edit{
+		Kind: notes.Comment, Target: thing.Target, Text: strings.TrimSpace(text), About: thing.About, Code: thing.Code, Replaces: replaces,
+	})
+}
+
+// Reattach moves one of the Notes to what is at a position, unless that has such a note.
+func (d *Document) Reattach(ctx context.Context, page Page, position Position, id string) (Change, error) {
+	set := d.now.Load().notes
+	all := slices.Concat(set.Notes, set.Elsewhere)
+	i := slices.IndexFunc(all, func(note *notes.Placed) bool { return note.ID() == id })
+	if i < 0 {
+		return NoChange, fmt.Errorf("there is no note %q", id)
+	}
+	note, ask := all[i], d.NameAt
+	if note.Kind == notes.Comment {
+		ask = d.CommentAt
+	}
+	at, err := ask(ctx, page, position)
+	switch there := set.Find(note.Kind, at.Target); {
+	case err != nil:
+		return NoChange, err
+	case note.On == notes.OnBuiltIn || at.Target.On == notes.OnBuiltIn:
+		return NoChange, errors.New("a built-in's name does not move: remove it, and name the other")
+	case there != nil && there != note:
+		return NoChange, fmt.Errorf("this has a %s of yours already: remove that first", note.Kind)
+	case note.Kind == notes.Comment:
+		return d.comment(ctx, at.Thing, note.Text, id)
+	}
+	return d.rename(ctx, page.View, at.Thing, note.Text, id)
 }
 
 // RemoveNote deletes one of the Notes.
@@ -169,28 +268,30 @@ type Note struct {
 	Text string
 	// About says what it is on and, if it is unplaced, why that is not found.
 	About  string
+	Code   string // the line that it was put on
 	Placed bool
 	Location
 }
 
-// Notes lists the user's notes, each with its place in the JavaScript view if that is ready, and else in the bytecode.
-func (d *Document) Notes(ctx context.Context) (list []Note, err error) {
+// Notes lists the user's notes, each with its place in a view's JavaScript if that is ready, and else in the bytecode.
+func (d *Document) Notes(ctx context.Context, view listing.View) (list []Note, err error) {
 	if len(d.now.Load().notes.Notes) > 0 {
 		d.wantLabels(ctx)
 	}
-	q := d.begin()
+	q := d.beginIn(view)
 	defer q.end()
 	for _, note := range slices.Concat(q.notes.Notes, q.orphans()) {
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
-		row := Note{ID: note.ID(), Kind: safetext.Line(string(note.Kind)), Text: listing.OnOneLine(note.Text), About: safetext.Line(note.About)}
+		row := Note{ID: note.ID(), Kind: safetext.Line(string(note.Kind)), Text: listing.OnOneLine(note.Text), About: safetext.Line(note.About), Code: safetext.Line(note.Code)}
 		if note.On == notes.OnBuiltIn {
 			row.Kind = "builtin"
 		}
 		unplaced := note.Unplaced
-		if q.js != nil && unplaced == "" {
-			unplaced = q.js.Overlay.Refused[note]
+		// A variable that restoring has removed is still in the decompiled form.
+		if compiled := q.forms[listing.JavaScriptView].js; compiled != nil && unplaced == "" && q.js.Overlay.Refused[note] != "" {
+			unplaced = compiled.Overlay.Refused[note]
 		}
 		if row.Placed = unplaced == ""; row.Placed {
 			row.Location = q.noteLocation(note)
@@ -226,7 +327,7 @@ func (q *query) noteLocation(note *notes.Placed) Location {
 	}
 	if q.js != nil {
 		if line, ok := q.js.LineOfNote(note); ok {
-			return q.locate(target{view: listing.JavaScriptView, line: line, subject: listing.Subject{Kind: listing.AboutNote, A: note.Number}})
+			return q.locate(target{view: q.js.View(), line: line, subject: listing.Subject{Kind: listing.AboutNote, A: note.Number}})
 		}
 		if b := q.js.Bindings[q.decompiled.tree.Variable(t)]; b != nil {
 			return q.locate(javaScriptView{q}.tokenTarget(max(b.Declaration, b.Tokens[0])))

@@ -14,14 +14,14 @@ import (
 func rename(t *testing.T, d *Document, view listing.View, text, word, name string) error {
 	t.Helper()
 	page, position := find(t, d, view, text, word)
-	_, err := d.Rename(t.Context(), page, position, name)
+	_, err := renameAt(t.Context(), d, page, position, name)
 	return err
 }
 
 func comment(t *testing.T, d *Document, view listing.View, text, word, remark string) {
 	t.Helper()
 	page, position := find(t, d, view, text, word)
-	must(d.Comment(t.Context(), page, position, remark))
+	must(commentAt(t.Context(), d, page, position, remark))
 }
 
 func requireTexts(t *testing.T, d *Document, view listing.View, wanted ...string) {
@@ -38,7 +38,7 @@ func TestNotesShowInEveryViewAndAfterReopening(t *testing.T) {
 	d := openApp(t)
 	before, plain := textOf(t, d, js), textOf(t, d, listing.PlainView)
 	page, position := firstParameter(t, d, "function discount")
-	must(d.Rename(t.Context(), page, position, "cost"))
+	must(renameAt(t.Context(), d, page, position, "cost"))
 	must(0, rename(t, d, js, "discount(total(", "total", "sumOf"))
 	must(0, rename(t, d, js, "const count =", "count", "tally"))
 	must(0, rename(t, d, js, "this.#items.push", "#items", "#goods"))
@@ -55,7 +55,7 @@ func TestNotesShowInEveryViewAndAfterReopening(t *testing.T) {
 			t.Error("the plain view has changed")
 		}
 	}
-	list := must(d.Notes(t.Context()))
+	list := must(d.Notes(t.Context(), js))
 	for _, note := range list {
 		if row, _ := textAt(t, d, note.Location); !note.Placed || !strings.Contains(row, strings.Split(note.Text, " ⏎")[0]) {
 			t.Errorf("the note %+v leads to %q", note, row)
@@ -76,7 +76,7 @@ func TestRenamingInTheCodeView(t *testing.T) {
 	must(0, rename(t, d, listing.CodeView, "; step", "step", "stride"))
 	d = reopen(t, d.Path, 10_000)
 	page, position := find(t, d, listing.CodeView, "function total(", "total")
-	must(d.Rename(t.Context(), page, Position{position.Row + 2, 34}, "amount"))
+	must(renameAt(t.Context(), d, page, Position{position.Row + 2, 34}, "amount"))
 	requireTexts(t, d, js, "function discount(cost)", "const most = 3", "limit: most }", "function counter(stride)", "amount = 0", "return amount;")
 }
 
@@ -126,14 +126,14 @@ func TestTwoEditorsCannotMakeAClash(t *testing.T) {
 func TestNamesFromOutsideCannotBreakTheProgram(t *testing.T) {
 	d := openApp(t)
 	page, position := firstParameter(t, d, "function total")
-	_, madeUp, _ := d.PrepareRename(t.Context(), page, position)
+	madeUp := must(d.NameAt(t.Context(), page, position)).Text
 	must(0, rename(t, d, js, "const limit", "limit", "most"))
 	notes := string(must(os.ReadFile(d.NotesPaths()[0])))
 	for name, want := range map[string]string{"x; evil()": "< limit", "handlers": "< limit", madeUp: "function total(" + madeUp + "_"} {
 		must(0, os.WriteFile(d.NotesPaths()[0], []byte(strings.Replace(notes, `"most"`, `"`+name+`"`, 1)), 0o600))
 		d.ReloadNotes()
 		requireTexts(t, d, js, want)
-		if note := must(d.Notes(t.Context()))[0]; note.Placed != (name == madeUp) {
+		if note := must(d.Notes(t.Context(), js))[0]; note.Placed != (name == madeUp) {
 			t.Errorf("%q is listed as %+v", name, note)
 		}
 	}
@@ -150,10 +150,10 @@ func TestSampleNotesAfterARebuild(t *testing.T) {
 	d.ReloadNotes()
 	requireTexts(t, d, js, "// ✎ See “limit”.\nfunction sumOfPrices(prices) {", "return sum;", "let soFar = 0", "// ✎ Pads the name.\n  return ")
 
-	comment(t, d, js, "function discount", "discount", "A fifth")
+	comment(t, d, js, "* 0.8", "*", "A fifth")
 	must(0, os.WriteFile(d.Path, must(os.ReadFile(appPath("app-1"))), 0o600))
 	d = reopen(t, d.Path, 1000)
-	unplaced := slices.DeleteFunc(must(d.Notes(t.Context())), func(note Note) bool { return note.Placed })
+	unplaced := slices.DeleteFunc(must(d.Notes(t.Context(), js)), func(note Note) bool { return note.Placed })
 	requireTexts(t, d, js, "unplaced, and not shown: 1\n")
 	if len(unplaced) != 1 || !strings.Contains(unplaced[0].About, "discount") || strings.Contains(textOf(t, d, js), "A fifth") {
 		t.Errorf("the unplaced notes are %+v", unplaced)
@@ -181,16 +181,20 @@ func TestNamingABuiltIn(t *testing.T) {
 	if markdown, _ := d.Hover(page, position); !strings.Contains(markdown, "Unknown") {
 		t.Errorf("the hover is:\n%s", markdown)
 	}
-	if change := must(d.Rename(t.Context(), page, position, "padLeft")); change != Reopen {
+	if change := must(renameAt(t.Context(), d, page, position, "padLeft")); change != Reopen {
 		t.Errorf("the change is %d", change)
 	}
 	d = openBare(bare)
-	requireTexts(t, d, js, ".padLeft(6)")
+	if requireTexts(t, d, js, ".padLeft(6)"); strings.Contains(textOf(t, d, js), "inferred") {
+		t.Error("the header calls the user's name inferred")
+	}
 	requireTexts(t, d, listing.CodeView, `"padLeft" (✎ yours)`)
 	if page, position = find(t, d, js, ".padLeft(6)", "padLeft"); originAt(t, d, page, position) != listing.Users {
 		t.Error("the name is not marked as the user's")
 	}
-	must(d.Rename(t.Context(), page, position, ""))
+	must(renameAt(t.Context(), d, page, position, `" "`))
+	requireTexts(t, openBare(bare), js, `[" "](6)`)
+	must(renameAt(t.Context(), d, page, position, ""))
 	if strings.Contains(textOf(t, openBare(bare), js), "padLeft") {
 		t.Error("the name was not removed")
 	}

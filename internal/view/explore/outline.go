@@ -12,11 +12,8 @@ type Block struct{ First, Last int }
 
 // block clips the lines first to end of a view to a page; false if none is on it.
 func (q *query) block(page Page, first, end int) (Block, bool) {
-	pages := q.pages(page.View)
-	pageFirst, pageEnd := pages.Span(page.Number)
-	first, end = max(first, pageFirst), min(end, pageEnd)
-	_, firstRow := pages.Place(first)
-	return Block{firstRow, firstRow + end - first - 1}, first < end
+	firstRow, endRow := q.pages(page.View).Clip(page.Number, first, end)
+	return Block{firstRow, endRow - 1}, firstRow < endRow
 }
 
 // Symbol is an entry in a page's outline.
@@ -91,7 +88,7 @@ func (q *query) functionDetail(function int) string {
 // Outline returns a page's functions as a tree.
 func (d *Document) Outline(page Page) []*Symbol {
 	d.wantLabels(context.Background())
-	q := d.begin()
+	q := d.beginIn(page.View)
 	defer q.end()
 	return q.view(page.View).outline(page)
 }

@@ -11,19 +11,28 @@ import (
 type query struct {
 	*Document
 	*state
+	// form is the JavaScript that names and labels are taken from: the restored one if the question is about that.
+	form
 	r     *listing.Renderer
 	views [listing.ViewCount]View
 	paged [listing.ViewCount]listing.Pages
 }
 
-func (d *Document) begin() *query {
-	return &query{Document: d, state: d.now.Load(), r: d.renderers.Get().(*listing.Renderer)}
+func (d *Document) begin() *query { return d.beginIn(listing.JavaScriptView) }
+
+// beginIn starts a question about a view.
+func (d *Document) beginIn(view listing.View) *query {
+	q := &query{Document: d, state: d.now.Load(), r: d.renderers.Get().(*listing.Renderer)}
+	if q.form = q.forms[view]; q.js == nil {
+		q.form = q.forms[listing.JavaScriptView]
+	}
+	return q
 }
 
 // fork returns a query with the same views, for another goroutine.
 func (q *query) fork() *query {
 	other := q.begin()
-	other.state = q.state
+	other.state, other.form = q.state, q.form
 	return other
 }
 
@@ -41,6 +50,19 @@ func (q *query) line(view listing.View, n int) *listing.Line {
 	return q.r.LineOf(q.pages(view).Layout, n)
 }
 
+// row is line for a row of a page. The first warns of what only the stream view has the details of.
+func (q *query) row(page Page, n int) *listing.Line {
+	notice := ""
+	if n == 0 && (page.View == listing.CodeView || page.View.IsJavaScript()) {
+		notice = q.notice()
+	}
+	line := q.r.Row(q.pages(page.View), page.Number, n)
+	if notice != "" {
+		line.PutFirst(listing.Doubtful, listing.CommentMark(page.View)+" ⚠ "+notice+"   ")
+	}
+	return line
+}
+
 // spot is what lies at a position.
 type spot struct {
 	listing.Subject
@@ -55,7 +77,7 @@ func (q *query) spotAt(page Page, position Position) (spot, bool) {
 	if !pages.Has(page.Number) || position.Row < 0 || position.Row >= pages.Rows(page.Number) {
 		return spot{line: -1}, false
 	}
-	line := q.r.Row(pages, page.Number, position.Row)
+	line := q.row(page, position.Row)
 	span, ok := line.At(byteOffset(line.Text, position.Column))
 	s := spot{span.Subject, pages.LineAt(page.Number, position.Row), rangeOf(line, position.Row, span), "", span.IsCut()}
 	if span.Style == listing.Register || span.Style == listing.Parameter {

@@ -179,12 +179,12 @@ func (q codeView) registerVariable(u registerUse) *ast.Variable {
 	if u.isParameter() {
 		return q.parameterVariable(u.function, int32(u.register-u.Receiver()-1))
 	}
-	claims := q.decompiled.claimsOf(u.function)
+	claims := javaScriptView{q.query}.claimsOf(u.function)
 	for _, at := range u.web() {
 		if !u.IsWritten(u.register, at, at+1) || len(claims) == 0 {
 			continue
 		}
-		span := q.js.SpanAt(claimOn(claims, u.Code, int(at)).start)
+		span := q.js.SpanAt(claims[at].start)
 		for span >= 0 && !q.js.Spans[span].Node.Kind.IsStatement() {
 			span = q.js.Parents[span]
 		}

@@ -36,7 +36,7 @@ func TestNoRenameOrCommentChangesWhatTheProgramDoes(t *testing.T) {
 		for range 150 {
 			var names []Range
 			must(0, d.Sheet(page).Spans(t.Context(), 1, 10_000, func(at Range, span listing.Span) {
-				if span.Subject.Kind == listing.AboutToken && d.now.Load().js.Tokens[span.Subject.A].Var != nil {
+				if span.Subject.Kind == listing.AboutToken && d.begin().js.Tokens[span.Subject.A].Var != nil {
 					names = append(names, at)
 				}
 			}))
@@ -47,11 +47,11 @@ func TestNoRenameOrCommentChangesWhatTheProgramDoes(t *testing.T) {
 				other = fmt.Sprint("fresh", random.IntN(3))
 			}
 			at := Position{names[i].Row, names[i].Start}
-			if _, err := d.Rename(t.Context(), page, at, other); err == nil {
+			if _, err := renameAt(t.Context(), d, page, at, other); err == nil {
 				accepted++
 			} else {
 				refused++
-				_, _ = d.Comment(t.Context(), page, at, "`*/\u2028throw 1\rthrow 2\nthrow 3")
+				_, _ = commentAt(t.Context(), d, page, at, "`*/\u2028throw 1\rthrow 2\nthrow 3")
 			}
 		}
 		if got := run(t, textOf(t, d, js)); got != want || accepted < 20 || refused < 20 {

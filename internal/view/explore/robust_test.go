@@ -124,7 +124,7 @@ func ask(t testing.TB, d *Document, page Page, position Position) {
 	must(d.Highlights(t.Context(), page, position))
 	d.Counterpart(page, position)
 	_, _ = d.Across(t.Context(), page, position, listing.JavaScriptView)
-	_, _, _ = d.PrepareRename(t.Context(), page, position)
+	_, _ = d.NameAt(t.Context(), page, position)
 	_, _ = d.CommentAt(t.Context(), page, position)
 	if item, ok, _ := d.CallItemAt(t.Context(), page, position); ok {
 		must(d.Incoming(t.Context(), page.View, item.Function))

@@ -31,7 +31,7 @@ func (d *Document) FunctionRowsIn(ctx context.Context, view listing.View) ([]Row
 		return nil, err
 	}
 	d.wantLabels(ctx)
-	q := d.begin()
+	q := d.beginIn(view)
 	defer q.end()
 	rows := make([]Row, len(q.Functions))
 	for i := range rows {

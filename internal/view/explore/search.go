@@ -95,9 +95,9 @@ func (d *Document) Search(ctx context.Context, view listing.View, text string) (
 		return nil, err
 	}
 	const linesAtOnce = 8192
-	q := d.begin()
+	q := d.beginIn(view)
 	defer q.end()
-	pair := [2]search{{q, newFinder(text), map[listing.Subject]*Match{}}, {q.fork(), newFinder(text), map[listing.Subject]*Match{}}}
+	pair := [2]search{{q, findersOf(text), map[listing.Subject]*Match{}}, {q.fork(), findersOf(text), map[listing.Subject]*Match{}}}
 	defer pair[1].end()
 	for n, lines := 0, q.pages(view).LinesUpTo(math.MaxInt); n < lines && len(matches) < MostMatches; n += 2 * linesAtOnce {
 		var first, second []Match
@@ -130,7 +130,7 @@ func (d *Document) relabel(ctx context.Context, matches []Match) {
 
 type search struct {
 	*query
-	*finder
+	finders
 	// hidden has the hit, or nil, in each value that was cut short.
 	hidden map[listing.Subject]*Match
 }
@@ -175,7 +175,7 @@ func (s search) cutValues(view listing.View, n int, spans []listing.Span) []Matc
 // ReferenceRows returns the References, declarations included, with their lines and functions.
 func (d *Document) ReferenceRows(ctx context.Context, page Page, position Position) ([]Match, error) {
 	d.wantLabels(ctx)
-	q := d.begin()
+	q := d.beginIn(page.View)
 	defer q.end()
 	targets := q.usesAt(page, position, useScope{withDeclaration: true})
 	rows := make([]Match, min(len(targets), mostReferences))
@@ -191,7 +191,7 @@ func (d *Document) ReferenceRows(ctx context.Context, page Page, position Positi
 
 // RowAt describes a location as ReferenceRows does.
 func (d *Document) RowAt(at Location) Match {
-	q := d.begin()
+	q := d.beginIn(at.View)
 	defer q.end()
 	n := q.pages(at.View).LineAt(at.Number, at.Row)
 	if n < 0 {

@@ -38,7 +38,7 @@ func (q *query) sheet(page Page) Sheet {
 		defer q.end()
 		return MessageSheet(fmt.Sprintf("the %v view now ends at page %d", page.View, pages.Count()))
 	}
-	row := func(n int) *listing.Line { return q.r.Row(pages, page.Number, n) }
+	row := func(n int) *listing.Line { return q.row(page, n) }
 	return Sheet{pages.Rows(page.Number), row, 1 + pages.HeadLines(), q.end, func() Sheet { return q.fork().sheet(page) }}
 }
 
@@ -50,7 +50,7 @@ func (d *Document) Write(ctx context.Context, view listing.View, w io.Writer) er
 	q := d.begin()
 	defer q.end()
 	out, first := bufio.NewWriterSize(w, 1<<16), 0
-	if view == listing.JavaScriptView {
+	if view.IsJavaScript() {
 		first = q.pages(view).HeadLines()
 	}
 	for n, lines := first, q.pages(view).LinesUpTo(math.MaxInt); n < lines; n++ {
@@ -72,13 +72,19 @@ func (d *Document) Links(ctx context.Context, page Page, visit func(Range, Page)
 	defer sheet.Close()
 	return sheet.Links(ctx, func(at Range, span listing.Span) {
 		if span.Subject.Kind == listing.AboutView {
-			visit(at, d.linkedPage(span.Subject))
+			visit(at, d.linkedPage(ctx, span.Subject))
 		}
 	})
 }
 
-func (d *Document) linkedPage(link listing.Subject) Page {
+func (d *Document) linkedPage(ctx context.Context, link listing.Subject) Page {
 	page := Page{listing.View(link.A), int(link.B)}
+	// A large cache is not decompiled for a link. Its restored view serves whether or not it was built.
+	if page.Number == listing.BestForm {
+		if page.Number = 0; len(d.Data) <= quicklyDecompiled || d.IsReady(page.View) {
+			page.View = d.BestView(ctx)
+		}
+	}
 	if page.Number == listing.LastPage {
 		page.Number = d.PageCount(page.View) - 1
 	}

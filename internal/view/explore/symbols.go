@@ -135,7 +135,7 @@ func (d *Document) FindSymbols(ctx context.Context, query string, view listing.V
 	if err != nil {
 		return nil, err
 	}
-	q := d.begin()
+	q := d.beginIn(view)
 	defer q.end()
 	text, wasQuoted := unquoted(query)
 	lower, asTyped := strings.ToLower(text), strings.ToLower(query)

@@ -51,7 +51,12 @@ var viewKinds = [...]viewKind{
 	listing.JavaScriptView: {
 		other:   listing.CodeView,
 		prepare: func(ctx context.Context, d *Document) error { _, err := d.decompile(ctx); return err },
-		open:    openJavaScript,
+		open:    func(q *query) View { return openJavaScript(q, listing.JavaScriptView) },
+	},
+	listing.RestoredView: {
+		other:   listing.CodeView,
+		prepare: func(ctx context.Context, d *Document) error { _, err := d.restore(ctx); return err },
+		open:    func(q *query) View { return openJavaScript(q, listing.RestoredView) },
 	},
 }
 

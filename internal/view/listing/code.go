@@ -111,7 +111,7 @@ func (r *Renderer) codeHeading(n int) {
 		r.line.Put(Doubtful, Subject{}, "; long values are cut short, and may hide a difference: whole, they would take over 64 times the cache")
 	case r.view == PlainView:
 	case n == 1:
-		r.viewLinks(CodeView)
+		r.viewLinks(toStream, toJavaScript)
 	case n == 0 && program.Opcodes == decode.Inferred:
 		r.line.Put(Doubtful, Subject{}, "; every opcode here is inferred: this V8's own are not known, and those of "+program.Profile+" pass all checks")
 	case n == 0 && program.Opcodes == decode.Unknown:

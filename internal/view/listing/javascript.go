@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"sync"
 
 	"github.com/jscls/jscls/internal/base/safetext"
 	"github.com/jscls/jscls/internal/js/ast"
@@ -18,6 +19,9 @@ type JavaScript struct {
 	Overlay  *notes.Overlay
 	builtIns map[int32]string
 	comments []commentLine // in order
+	view     View
+	cutting  sync.Once
+	cuts     *cuts
 }
 
 // commentLine is a line of the user's, before a line of the script.
@@ -30,8 +34,8 @@ type commentLine struct {
 const scriptHeadLines = 1
 
 // With lays notes on a script. It takes no longer than one pass over the spans.
-func (s *Script) With(set *notes.Set, overlay *notes.Overlay) *JavaScript {
-	js := &JavaScript{Script: s, Overlay: overlay, builtIns: set.BuiltIns()}
+func (s *Script) With(view View, set *notes.Set, overlay *notes.Overlay) *JavaScript {
+	js := &JavaScript{Script: s, view: view, Overlay: overlay, builtIns: set.BuiltIns()}
 	for function, list := range overlay.Functions {
 		if holder := s.Holders[function]; holder >= 0 {
 			js.addComments(s.Spans[holder].Start, list)
@@ -84,7 +88,7 @@ func (s *Script) lineOutsideTemplates(line int) int {
 }
 
 // View implements Layout, as do the next three.
-func (*JavaScript) View() View { return JavaScriptView }
+func (js *JavaScript) View() View { return js.view }
 
 // HeadLines counts the line of links.
 func (*JavaScript) HeadLines() int { return scriptHeadLines }
@@ -140,8 +144,10 @@ func (js *JavaScript) render(r *Renderer, n int) {
 	l := &r.line
 	line, comment := js.scriptLine(n)
 	switch {
+	case n < scriptHeadLines && js.view == RestoredView:
+		r.viewLinks(toCompiled, toCode, toStream)
 	case n < scriptHeadLines:
-		r.viewLinks(JavaScriptView)
+		r.viewLinks(toCode, toStream)
 	case comment != nil:
 		l.Plain(strings.Repeat(" ", int(comment.indent)))
 		l.putNote(comment.note, strings.TrimRight("// "+NoteMark+safetext.Line(strings.TrimRight(comment.text, "\r\n")), " "))

@@ -4,6 +4,7 @@
 package listing
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/jscls/jscls/decode"
@@ -201,4 +202,14 @@ func (l *Line) bytesColumn(bytes []byte, subject Subject) {
 	if end > 0 {
 		l.Spans = append(l.Spans, Span{int32(start), int32(start + end), Comment, Own, subject})
 	}
+}
+
+// PutFirst adds a piece before all the others.
+func (l *Line) PutFirst(style Style, text string) {
+	length := int32(len(text))
+	for i := range l.Spans {
+		l.Spans[i].Start += length
+		l.Spans[i].End += length
+	}
+	l.Text, l.Spans = slices.Insert(l.Text, 0, []byte(text)...), slices.Insert(l.Spans, 0, Span{End: length, Style: style})
 }

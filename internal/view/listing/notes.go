@@ -1,7 +1,6 @@
 package listing
 
 import (
-	"bytes"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,7 +24,7 @@ func Annotate(layout Layout, c *decode.Cache, set *notes.Set) Layout {
 	if len(set.Notes) == 0 || layout.View() == PlainView {
 		return layout
 	}
-	a := &annotated{layout, set, map[[2]int32][]*notes.Placed{}, map[[2]int32]*notes.Placed{}, map[string]bool{}}
+	a := &annotated{layout, set, map[[2]int32][]*notes.Placed{}, map[[2]int32]*notes.Placed{}}
 	var code decode.Code
 	for _, note := range set.Notes {
 		if note.Unplaced != "" {
@@ -33,8 +32,6 @@ func Annotate(layout Layout, c *decode.Cache, set *notes.Set) Layout {
 		}
 		t := note.Target
 		switch t.On {
-		case notes.OnBuiltIn:
-			a.builtIns[note.Text] = true
 		case notes.OnSlot:
 			a.bySlot[[2]int32{t.Scope(c, &code), t.Index}] = note
 		case notes.OnCell:
@@ -52,12 +49,10 @@ type annotated struct {
 	set      *notes.Set
 	byOffset map[[2]int32][]*notes.Placed // by function and offset
 	bySlot   map[[2]int32]*notes.Placed   // by ScopeInfo and slot
-	builtIns map[string]bool
 }
 
 func (a *annotated) render(r *Renderer, n int) {
 	a.Layout.render(r, n)
-	a.markBuiltIns(&r.line)
 	var shown []*notes.Placed
 	add := func(note *notes.Placed) {
 		if note != nil && !slices.Contains(shown, note) {
@@ -101,7 +96,7 @@ func (a *annotated) parameter(function, index int32) *notes.Placed {
 }
 
 func noteWords(note *notes.Placed) string {
-	switch note.On {
+	switch note.Target.On {
 	case notes.OnParameter:
 		return "a" + strconv.Itoa(int(note.Target.Index)) + ": " + note.Text
 	case notes.OnRegister:
@@ -117,22 +112,4 @@ func (l *Line) putNote(note *notes.Placed, text string) {
 	}
 	l.Put(Comment, subject, text)
 	l.Spans[len(l.Spans)-1].Origin = Users
-}
-
-// markBuiltIns corrects the word after the names that the cache was given as inferred, but are the user's.
-func (a *annotated) markBuiltIns(l *Line) {
-	const inferred, yours = "(inferred)", "(" + NoteMark + "yours)"
-	for i := 1; i < len(l.Spans) && len(a.builtIns) > 0; i++ {
-		name, word := &l.Spans[i-1], &l.Spans[i]
-		if string(l.Text[word.Start:word.End]) != inferred || !a.builtIns[string(bytes.Trim(l.Text[name.Start:name.End], `"`))] {
-			continue
-		}
-		const growth = int32(len(yours) - len(inferred))
-		l.Text = slices.Replace(l.Text, int(word.Start), int(word.End), []byte(yours)...)
-		name.Origin, word.Origin, word.Style, word.End = Users, Users, Comment, word.End+growth
-		for j := i + 1; j < len(l.Spans); j++ {
-			l.Spans[j].Start += growth
-			l.Spans[j].End += growth
-		}
-	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/jscls/jscls/internal/js/ast"
 	"github.com/jscls/jscls/internal/js/printer"
+	"github.com/jscls/jscls/internal/restore/bundle"
 )
 
 // Script is a program's printed text, with the ways from the text to the tree and back. It
@@ -14,6 +15,7 @@ import (
 type Script struct {
 	*printer.Output
 	Program  *ast.Program
+	Bundle   *bundle.Bundle // nil unless the program was split into modules
 	Bindings map[*ast.Variable]*Binding
 	// Parents has the span around each span, or -1.
 	Parents []int32

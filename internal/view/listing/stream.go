@@ -117,7 +117,7 @@ func (r *Renderer) summaryLine(n int) {
 	switch {
 	case n < 0 || n > len(r.summary):
 	case n == len(r.summary):
-		r.viewLinks(StreamView)
+		r.viewLinks(toCode, toJavaScript)
 	default:
 		r.line.Put(Comment, Subject{}, fmt.Sprintf("; %-16s %s", r.summary[n].Label, r.summary[n].Value))
 	}

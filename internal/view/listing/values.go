@@ -208,6 +208,12 @@ func (r *Renderer) showText(v decode.Value, limit int, quoted bool, style Style,
 	if text.Cut {
 		l.numbered(Comment, ValueSubject(v), "… (", int64(text.Length), " characters)")
 	}
+	if r.c.ReadOnly(v).ByUser {
+		l.Spans[len(l.Spans)-1].Origin = Users
+		l.Plain(" ")
+		l.putNote(nil, "("+NoteMark+"yours)")
+		return true
+	}
 	r.certainty(text.Certainty, subject)
 	return true
 }

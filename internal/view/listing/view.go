@@ -14,16 +14,20 @@ const (
 	CodeView
 	PlainView // the code without offsets and indices, for comparing caches
 	JavaScriptView
+	RestoredView // the JavaScript with the build tools undone
 
 	ViewCount = iota
 )
 
 // Views lists them all.
-var Views = []View{StreamView, CodeView, PlainView, JavaScriptView}
+var Views = []View{StreamView, CodeView, PlainView, JavaScriptView, RestoredView}
 
-var viewNames = []string{StreamView: "stream", CodeView: "code", PlainView: "plain", JavaScriptView: "js"}
+var viewNames = []string{StreamView: "stream", CodeView: "code", PlainView: "plain", JavaScriptView: "js", RestoredView: "restored"}
 
 func (v View) String() string { return viewNames[v] }
+
+// IsJavaScript reports whether a view is one of the two forms of the program.
+func (v View) IsJavaScript() bool { return v == JavaScriptView || v == RestoredView }
 
 // ParseView is the inverse of View.String.
 func ParseView(name string) (View, bool) {
@@ -127,36 +131,40 @@ func (emptyLayout) HeadLines() int        { return 0 }
 func (emptyLayout) Paging() Paging        { return Uncut }
 func (emptyLayout) render(*Renderer, int) {}
 
-var viewInvitations = []struct {
+type invitation struct {
 	view View
+	page int32
 	text string
-}{
-	{CodeView, "read the functions in the code view"},
-	{StreamView, "see how they are stored in the stream view"},
-	{JavaScriptView, "read them as JavaScript"},
 }
 
-// commentMark begins a line that is no part of a view's content.
-func commentMark(view View) string {
-	if view == JavaScriptView {
+// BestForm stands for a page in a link to the restored view that may lead to the decompiled one, if they are the same.
+const BestForm = -2
+
+var (
+	toCode       = invitation{CodeView, 0, "read the functions in the code view"}
+	toStream     = invitation{StreamView, 0, "see how they are stored in the stream view"}
+	toJavaScript = invitation{RestoredView, BestForm, "read them as JavaScript"}
+	toCompiled   = invitation{JavaScriptView, 0, "see it as compiled"}
+)
+
+// CommentMark begins a line that is no part of a view's content.
+func CommentMark(view View) string {
+	if view.IsJavaScript() {
 		return "//"
 	}
 	return ";"
 }
 
 // viewLinks leads from one view to the others.
-func (r *Renderer) viewLinks(from View) {
-	l, arrow := &r.line, commentMark(from)+" →"
-	for _, link := range viewInvitations {
-		if link.view == from {
-			continue
-		}
+func (r *Renderer) viewLinks(links ...invitation) {
+	l, arrow := &r.line, CommentMark(r.view)+" →"
+	for _, link := range links {
 		if len(l.Text) > 0 {
 			l.Plain("   ")
 		}
 		l.Put(Comment, Subject{}, arrow)
 		l.Plain(" ")
-		l.Put(Label, Subject{Kind: AboutView, A: int32(link.view)}, link.text)
+		l.Put(Label, Subject{Kind: AboutView, A: int32(link.view), B: link.page}, link.text)
 		arrow = "→"
 	}
 }
