@@ -57,7 +57,7 @@ func (p *program) assemble() *Program {
 func (p *program) finishFunction(index int) {
 	f, u, info := p.functions[index], &p.units[index], p.infos[index]
 	p.arena.function = int32(index)
-	f.Params, f.Body, f.Failure = u.params, u.body, u.failure
+	f.Params, f.Body, f.Failure, f.Warning = u.params, u.body, u.failure, u.warning
 	if u.failure != "" && info.Form != heap.MemberInitializer && info.Form != heap.StaticInitializer {
 		f.Params, f.Body = p.unknownParameters(index, info), p.failedBody(index, u.failure)
 	}
@@ -132,10 +132,16 @@ func declareClass(declaration *node) {
 
 // fixNames marks the variables that the program finds by name as it runs.
 func (p *program) fixNames(order []int) {
-	seen := map[*heap.Scope]bool{}
+	seen, isHidden := map[*heap.Scope]bool{}, map[*ast.Function]bool{}
 	for _, index := range order {
 		for _, v := range p.units[index].fixed {
 			v.Fixed = true
+		}
+		if len(p.units[index].evals) > 0 {
+			for f := p.functions[index]; f != nil && !isHidden[f]; f = f.Parent {
+				isHidden[f] = true
+				p.hideFromEval(f)
+			}
 		}
 		for _, scope := range p.units[index].evals {
 			for ; scope != nil && !seen[scope]; scope = scope.Outer {
@@ -145,6 +151,22 @@ func (p *program) fixNames(order []int) {
 				}
 			}
 		}
+	}
+}
+
+// hideFromEval takes the names from a function's registers. V8 keeps all that an eval can see in
+// contexts, so these are of blocks that it was outside of, and that may have been merged since.
+func (p *program) hideFromEval(f *ast.Function) {
+	hide := func(n *node) bool {
+		if v := n.Var(); v != nil && v.Key.Kind == ast.Register && v.Source != ast.MadeUp && !v.Fixed {
+			v.Name, v.Source, v.ReadOnly = v.Name+"_$", ast.MadeUp, 0
+			v.Reason = "the cache's name for it, which an eval here must not see"
+		}
+		return !n.SpellsFunction() || n.Func().Index == f.Index
+	}
+	f.Walk(hide)
+	for _, field := range p.units[f.Index].fields {
+		ast.Walk(field.node, hide)
 	}
 }
 
@@ -196,27 +218,48 @@ func (p *program) findWrapper(top *ast.Function) *ast.Function {
 
 // hideRegisters keeps a script's own temporaries, and the variables of its bare blocks, from becoming globals.
 func (p *program) hideRegisters(body *node) {
+	statements := body.Statements()
+	// reach has, for the first statement that mentions a variable, the last that does, plus one.
+	first, reach := map[*ast.Variable]int{}, make([]int, len(statements))
+	for _, statement := range statements {
+		eachDeclared(statement, func(v *ast.Variable) {
+			if isRegister(v) {
+				first[v] = len(statements)
+			}
+		})
+	}
+	if len(first) == 0 {
+		return
+	}
+	for k, statement := range statements {
+		contains(statement, everything, func(n *node) bool {
+			if from, isOwn := first[n.Var()]; isOwn {
+				first[n.Var()], reach[min(from, k)] = min(from, k), k+1
+			}
+			return false
+		})
+	}
 	var list []*node
-	for k := 0; k < len(body.Statements()); k++ {
-		end, own := k, map[*ast.Variable]bool{}
-		for next := k; next <= end; next++ {
-			eachDeclared(body.Statements()[next], func(v *ast.Variable) {
-				if isRegister(v) && !own[v] {
-					own[v], end = true, max(end, lastUse(body.Statements(), next, v))
-				}
-			})
+	for k := 0; k < len(statements); {
+		end := reach[k]
+		for next := k; next < end; next++ {
+			end = max(end, reach[next])
 		}
-		isGlobal := func(n *node) (found bool) {
-			eachDeclared(n, func(v *ast.Variable) { found = found || !isRegister(v) && n.Op != ast.Var })
-			return found
+		switch part := statements[k:max(end, k+1):max(end, k+1)]; {
+		case end == 0 || slices.ContainsFunc(part, declaresGlobal):
+			list = append(list, part...)
+		default:
+			list = append(list, p.block(part))
 		}
-		if len(own) == 0 || slices.ContainsFunc(body.Statements()[k:end+1], isGlobal) {
-			list = append(list, body.Statements()[k])
-			continue
-		}
-		list, k = append(list, p.block(body.Statements()[k:end+1:end+1])), end
+		k = max(end, k+1)
 	}
 	body.SetStatements(list)
+}
+
+// declaresGlobal reports whether a statement at the top of a script would mean something else in a block.
+func declaresGlobal(statement *node) (found bool) {
+	eachDeclared(statement, func(v *ast.Variable) { found = found || !isRegister(v) && statement.Op != ast.Var })
+	return found
 }
 
 func eachDeclared(statement *node, visit func(*ast.Variable)) {
@@ -228,14 +271,3 @@ func eachDeclared(statement *node, visit func(*ast.Variable)) {
 	}
 }
 
-// lastUse counts on a register's uses lying close together, as they do in a block of the source.
-func lastUse(list []*node, from int, v *ast.Variable) (found int) {
-	const gap = 256
-	found = from
-	for k := from + 1; k < len(list) && k < found+gap; k++ {
-		if contains(list[k], 1<<30, func(n *node) bool { return n.Var() == v }) {
-			found = k
-		}
-	}
-	return found
-}

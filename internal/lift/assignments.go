@@ -46,8 +46,8 @@ func (b *builder) dropCheck(i value) {
 		return
 	}
 	// In `old = x; x = 0` the check is that of the read, and the store needs none.
-	for k := i + 1; k < store; k++ {
-		if b.at(k).Op == ir.Move && b.same(k, load) {
+	for k := i + 1; k <= store; k++ {
+		if b.at(k).Op == ir.Move && b.same(k, load) || b.at(k).Joins {
 			return
 		}
 	}
@@ -153,18 +153,22 @@ func (b *builder) fuseStore(store value) {
 		update, operand := b.stepped(result)
 		if load := b.direct(operand); b.samePlace(load, store) {
 			b.makeUpdate(update, result, load).B = int32(store)
-			// A store by name gives the value back itself.
-			if b.at(store).Op == ir.StoreLookup && update == result {
-				b.forward(store, update)
-			} else {
-				b.erase(store)
-			}
+			b.dropStore(store, result)
 		}
 	case in.Op == ir.Binary && op < ast.And && (b.at(store).Op == ir.Set || b.at(store).Op == opSetSuper):
 		if load := b.direct(in.Args[0]); b.samePlace(load, store) && !b.isStoredBefore(load, result) {
 			in.Op, in.A, in.B = opCompound, int32(op), int32(store)
-			b.erase(store)
+			b.dropStore(store, result)
 		}
+	}
+}
+
+// dropStore leaves a store to the operator before it. One that V8's runtime makes gives the value back.
+func (b *builder) dropStore(store, stored value) {
+	if op := b.at(store).Op; op == ir.StoreLookup || op == opSetSuper {
+		b.forward(store, stored)
+	} else {
+		b.erase(store)
 	}
 }
 
@@ -193,10 +197,29 @@ func (b *builder) fuseLogicalAssignment(i value) {
 	if op != ast.Coalesce && !slices.ContainsFunc(b.at(load).Args, func(arg value) bool { return !b.isLeaf(b.direct(arg)) }) {
 		return
 	}
+	args, end := b.at(store).Args, in.Target
+	if !b.follows(end, store) || !b.takeResult(end, store) {
+		return
+	}
 	b.erase(i)
-	args := b.at(store).Args
+	put(&b.skipsTo, i, store)
 	in = b.become(store, opCompound, load, args[len(args)-1])
 	in.A, in.B = int32(op), int32(store)
+}
+
+// takeResult makes a store the value that goes on at a join, if that is unused or what it stores.
+func (b *builder) takeResult(join, store value) bool {
+	phi, args := b.facts[join].phi, b.at(store).Args
+	if phi == 0 {
+		return true
+	}
+	for input, from := range b.f.Inputs(phi) {
+		if from == join-1 && (b.same(input, args[len(args)-1]) || b.same(input, store)) {
+			b.f.SetInput(phi, from, store)
+			return true
+		}
+	}
+	return false
 }
 
 // logicalOperator is the one that skips its right side when a branch is taken.

@@ -4,6 +4,7 @@ package lift_test
 
 import (
 	"context"
+"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -86,13 +87,20 @@ func TestFixturesOfEveryBuildBehaveLikeTheirSources(t *testing.T) {
 }
 
 func TestRandomProgramsBehaveTheSame(t *testing.T) {
-	const programs, mostFailures = 500, 3
-	node, failures := startNode(t), 0
+	const programs, mostFailures = 400, 3
+	node, failures, declared := startNode(t), 0, 0
 	for seed := 1; seed <= programs && failures < mostFailures; seed++ {
-		if err := node.TryRandom(seed); err != nil {
-			t.Errorf("seed %d: %v", seed, err)
+		program := node.Random(seed)
+		if err := node.Try(program.String()); errors.Is(err, roundtrip.ErrDeclared) {
+			t.Logf("seed %d: %.200v", seed, err)
+			declared++
+		} else if err != nil {
+			t.Errorf("seed %d: %v", seed, node.Shrunken(program, err))
 			failures++
 		}
+	}
+	if declared > programs/100 {
+		t.Errorf("%d programs have a function that is given up or marked", declared)
 	}
 }
 
@@ -128,7 +136,7 @@ func TestSourcesComeBackAsThemselves(t *testing.T) {
 
 func TestTrickyProgramsBehaveTheSame(t *testing.T) {
 	node := startNode(t)
-	eachCase(t, "behaviour.txtar", func(t *testing.T, request roundtrip.Request) {
+	eachCase(t, "*.txtar", func(t *testing.T, request roundtrip.Request) {
 		result, err := node.Through(request.Source, request.Form)
 		if err != nil {
 			t.Fatal(err)

@@ -36,6 +36,8 @@ type builder struct {
 	again         bool
 	// isPlainForm says that the function is among Options.Plain.
 	isPlainForm bool
+	// hasLongSwitches lets a switch without a `break` take in all that follows, which may see its variables.
+	hasLongSwitches bool
 
 	attempt
 	memory
@@ -48,6 +50,8 @@ type attempt struct {
 	hasPositions                  bool
 	iterators                     map[value]*iterator
 	switches                      map[value][]switchCase
+	skipsTo                       map[value]value // the branches that an operator stands for, and where that ends
+	looseStrict                   value           // the first strict instruction of sloppy code that no class has yet
 	classes                       map[value]*class
 	slotLocals                    map[*ast.Variable]*local
 	homes                         map[*node][]*heap.Scope
@@ -83,6 +87,7 @@ type memory struct {
 	worklist   []value
 	read       []bool
 	targets    []value
+	skipped    []value
 	rings      rings
 }
 
@@ -141,7 +146,7 @@ func (b *builder) retry(marks *map[value]bool, i value) {
 func (b *builder) decompile(index int) {
 	b.index, b.info, b.result, b.plain, b.pinned = index, b.infos[index], &b.units[index], nil, nil
 	b.arena.function, b.isPlainForm = int32(index), slices.Contains(b.options.Plain, index)
-	if b.info.DefaultConstructor {
+	if b.hasLongSwitches = false; b.info.DefaultConstructor {
 		return
 	}
 	b.cache.Disassemble(index, &b.code)
@@ -185,7 +190,7 @@ func (b *builder) runPasses() (failure string) {
 	if err := b.f.Build(b.heap, &b.code); err != nil {
 		return err.Error()
 	}
-	b.attempt = attempt{firstTemporary: b.f.Locals}
+	b.attempt = attempt{firstTemporary: b.f.Locals, looseStrict: ir.None}
 	b.regions, b.stack, b.loops, b.labels, b.locals = b.regions[:0], b.stack[:0], b.loops[:0], b.labels[:0], b.locals[:0]
 	b.dump("instructions")
 	for _, pass := range passes {

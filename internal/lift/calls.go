@@ -124,7 +124,10 @@ func (b *builder) findRuntimeOperation(i value) {
 	case "DefineSetterPropertyUnchecked":
 		b.become(i, opAccessors, args[0], args[1], b.newConstant(ir.Null), args[2]).Mode = ir.Late
 	case "CopyDataPropertiesWithExcludedProperties", "CopyDataPropertiesWithExcludedPropertiesOnStack":
-		b.become(i, opObjectRest, args[0]).A = int32(len(args) - 1)
+		in = b.become(i, opObjectRest, args[0])
+		if in.A = int32(len(args) - 1); in.A > 0 {
+			in.B = int32(b.f.Root(args[1]))
+		}
 	case "ThrowPatternAssignmentNonCoercible":
 		b.findCoercibleCheck(i)
 	case "ThrowConstAssignError", "ThrowUsingAssignError":

@@ -67,6 +67,7 @@ func (b *builder) findChain(links []value, skipped value) {
 	}
 	for k, link := range links {
 		b.become(link, opOptional, b.at(link).Args[0])
+		put(&b.skipsTo, link, jump)
 		b.noteTemporary(b.at(b.at(users[k]).Args[0]).Dest)
 		b.at(users[k]).Args[0] = link
 	}

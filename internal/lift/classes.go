@@ -61,7 +61,7 @@ func (b *builder) findClasses() {
 			}
 		case ir.Get:
 			if b.isBrand(in.Args[1]) {
-				b.findPrivateAccess(i, in.Args[0])
+				b.findPrivateAccess(i, in.Args[0], b.root(in.Args[1]).Scope, false)
 			} else if b.isSymbol(in.Args[1]) && b.isKey(in.Args[1], "@class_fields_symbol") {
 				b.dropInstanceSetup(i)
 			}
@@ -92,6 +92,9 @@ func (c *classFinder) findRuntimeCall(i value) {
 	switch in := c.at(i); in.Name {
 	case "DefineClass":
 		c.findClass(i)
+	case "LoadPrivateSetter":
+		// `++` has checked the brand for its load.
+		c.findPrivateStore(i, anything)
 	case "AddPrivateBrand", "InstallClassNameAccessor", "InstallClassNameAccessorWithCheck":
 		c.erase(i)
 	case "SetFunctionName":

@@ -7,6 +7,10 @@ import (
 
 // dropCompletionValue takes out the register in which a script keeps its last statement's value.
 func (b *builder) dropCompletionValue() {
+	isInitializer := b.info.Form == heap.MemberInitializer || b.info.Form == heap.StaticInitializer
+	if exit := b.previous(b.f.Length); isInitializer && b.is(exit, ir.Return, ir.Plain) {
+		b.erase(exit)
+	}
 	if b.info.Form != heap.Script && b.info.Form != heap.ModuleForm {
 		return
 	}

@@ -46,7 +46,9 @@ func (c *container) isCaseAround(l *local) bool {
 
 // mayUseVar reports whether a register is likely a `var`: no one store comes before all its uses.
 func (d *declarer) mayUseVar(l *local) bool {
-	return l.variable.Key.Kind == ast.Register && !l.hasDeadZone && l.keyword == ast.NoOp && d.info.Form != heap.Script
+	// Inside `with`, a `var` would be looked for on the object first.
+	isInWith := l.common != nil && l.common.with != nil
+	return l.variable.Key.Kind == ast.Register && !l.hasDeadZone && l.keyword == ast.NoOp && d.info.Form != heap.Script && !isInWith
 }
 
 func (d *declarer) declareAt(s *site) {
@@ -172,11 +174,13 @@ func (d *declarer) declareApart(l *local) {
 		l.isDeclared, c.neverInitialized = true, append(c.neverInitialized, declaration)
 		return
 	case l.home != nil || l.hasDeadZone:
-		note := d.comment("Declared later in the source: there, using it before it is first assigned throws.")
-		put(&c.before, at, append(c.before[at], note))
+		if !d.hasLongSwitches && len(d.switches) > 0 {
+			d.hasLongSwitches, d.again = true, true
+		}
+		d.warn("a variable is declared before its place in the source, so that an early use of it does not throw")
 	case l.variable.Key.Kind == ast.Register:
 		// It may carry a value from one turn of a loop to the next.
-		for ; c.parent != nil; c = c.parent {
+		for ; c.parent != nil && c.with != c; c = c.parent {
 		}
 		at = 0
 	}

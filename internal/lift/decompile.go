@@ -61,7 +61,7 @@ type program struct {
 type unit struct{ outcome }
 
 type outcome struct {
-	failure          string
+	failure, warning string
 	usesPrivateNames bool
 	unsettled        bool
 	params           []*node

@@ -175,12 +175,21 @@ func (b *builder) findDispatch(f *finally, closing matcher) {
 		}
 	}
 	// With no other way into the block, there is no token to test before the exception is thrown again.
-	for i = f.entry; i < limit && len(f.exits) == 0; i++ {
-		if b.is(i, ir.Throw, ir.Again) && b.same(b.at(i).Args[0], f.Exception) {
+	if slices.ContainsFunc(f.exits, func(exit value) bool { return !b.isRethrow(f, exit) }) {
+		return
+	}
+	for i = f.entry; i < limit; i++ {
+		if b.is(i, ir.Throw, ir.Again) && b.isResult(f, b.at(i).Args[0]) {
 			f.dispatch, f.end = i, i
 			return
 		}
 	}
+}
+
+// isResult reports whether a value is what the way into a finally block has brought.
+func (b *builder) isResult(f *finally, v value) bool {
+	in := b.root(v)
+	return b.same(v, f.Exception) || in.Op == ir.Phi && in.Dest == f.result && in.Target == f.entry
 }
 
 // follow runs the dispatch for one token, up to the instruction that leaves it.
@@ -299,8 +308,12 @@ func (b *builder) rewriteExits(f *finally, continuations []value, jumpsTo map[va
 }
 
 func (b *builder) isRethrow(f *finally, exit value) bool {
-	token, _ := b.f.Integer(b.writtenBefore(exit, f.token))
-	return token == f.rethrow
+	store := b.writtenBefore(exit, f.token)
+	if store == ir.None {
+		return false
+	}
+	token, isInteger := b.f.Integer(store)
+	return isInteger && token == f.rethrow
 }
 
 // disposal takes the finally block that disposes of `using` variables.

@@ -3,6 +3,7 @@ package lift
 import (
 	"slices"
 
+	"github.com/jscls/jscls/internal/cache/heap"
 	"github.com/jscls/jscls/internal/js/ast"
 )
 
@@ -31,10 +32,7 @@ func needsItsScope(statement *node) bool {
 		return false
 	}
 	ast.EachTarget(a.Target(), func(target *node) {
-		if value := a.Value(); target.Kind == ast.Identifier && !isRegister(target.Var()) {
-			isCopy := value.Kind == ast.Identifier && value.Var() != target.Var() && !isRegister(value.Var()) && value.Var().Name == target.Var().Name
-			needs = needs || isCopy || target.Has(initializes)
-		}
+		needs = needs || target.Has(initializes) || isNamesake(target, a.Value())
 	})
 	return needs
 }
@@ -94,6 +92,21 @@ func (t *tidier) placeDeclarations(block *node) {
 	}
 }
 
+// mayBeVarOf reports whether a register can have the name of a block's function, and be a `var`.
+func (t *tidier) mayBeVarOf(register, function *ast.Variable, block *node) bool {
+	isTaken := register.Name != "" && register.Name != function.Name || t.blockVars[function.Name] != nil && t.blockVars[function.Name] != register
+	if register.Key.Kind != ast.Register || isTaken || t.local(register).hasDeadZone || countMentions(block, register) > 1 {
+		return false
+	}
+	// What is used inside `with`, and was not looked for on its object, was declared there.
+	for scope := t.scopeAt(t.registers[register.Key.Index].lastUse); scope != nil && t.isOwnScope(scope); scope = scope.Outer {
+		if scope.Type == heap.WithScope {
+			return false
+		}
+	}
+	return true
+}
+
 // restoreBlockFunctions lets the declaration of a function in a sloppy block stand for V8's copy of
 // it to the `var` of the same name, which JavaScript makes when it gets there.
 func (t *tidier) restoreBlockFunctions(block *node) {
@@ -103,34 +116,83 @@ func (t *tidier) restoreBlockFunctions(block *node) {
 			lists = append(lists, c.Body().Statements())
 		}
 	}
+	// A register does as well as a constant, unless it has to be between the braces of a switch, or
+	// an assignment in place of the copy would look for its variable on the object of a `with`.
+	isSwitch := len(t.homes[block]) > 0 && isSwitchScope(block)
 	declarations := map[*ast.Variable][]*node{} // sloppy code may declare a name twice
 	for _, n := range block.Statements() {
-		if isFunctionDeclaration(n) && !isRegister(n.Var()) {
+		if isFunctionDeclaration(n) && (!isRegister(n.Var()) || t.isInWith || isSwitch) {
 			declarations[n.Var()] = append(declarations[n.Var()], n)
 		}
 	}
-	for _, list := range lists {
-		for _, n := range list {
-			a := assignment(n)
-			if a == nil || a.Target().Kind != ast.Identifier || a.Value().Kind != ast.Identifier {
+	var registers []*ast.Variable
+	for _, mayGuess := range []bool{false, true} {
+		for _, n := range slices.Concat(lists...) {
+			outer, inner := assignment(n).Target().Var(), assignment(n).Value().Var()
+			isCopy := assignment(n).Target().Is(ast.Identifier) && assignment(n).Value().Is(ast.Identifier) && outer != inner
+			if !isCopy || len(declarations[inner]) == 0 || !t.takeAsVar(outer, inner, block, mayGuess && (t.isInWith || isSwitch)) {
 				continue
-			}
-			outer, inner := a.Target().Var(), a.Value().Var()
-			if len(declarations[inner]) == 0 || outer == inner || !isRegister(outer) && outer.Name != inner.Name {
-				continue
-			}
-			if isRegister(outer) {
-				if outer.Name != "" || outer.Key.Kind != ast.Register || t.local(outer).uses > 0 {
-					continue
-				}
-			} else {
-				t.result.fixed = append(t.result.fixed, outer, inner)
 			}
 			declaration := declarations[inner][0]
 			declarations[inner] = declarations[inner][1:]
 			*n, declaration.Kind = *declaration, kindGone
-			n.Flags |= explicit
+			if n.Flags |= explicit; isRegister(inner) && !isSwitch {
+				registers = append(registers, inner)
+			}
 		}
 	}
 	block.SetStatements(slices.DeleteFunc(block.Statements(), func(n *node) bool { return n.Kind == kindGone }))
+	for _, v := range registers {
+		t.encloseUses(block, v)
+	}
+}
+
+// takeAsVar reports whether a variable is the `var` of a block's function, and if so fixes both names.
+func (t *tidier) takeAsVar(outer, function *ast.Variable, block *node, mayGuess bool) bool {
+	switch {
+	case !isRegister(outer):
+		if outer.Name != function.Name {
+			return false
+		}
+	case outer.Name == "" && outer.Key.Kind == ast.Register && t.local(outer).uses == 0:
+		return true
+	case mayGuess && t.mayBeVarOf(outer, function, block):
+		outer.Name, outer.Source, outer.ReadOnly = function.Name, function.Source, function.ReadOnly
+		t.local(outer).keyword = ast.Var
+		put(&t.blockVars, outer.Name, outer)
+	default:
+		return false
+	}
+	t.result.fixed = append(t.result.fixed, outer, function)
+	return true
+}
+
+// encloseUses gives a block's function a block again, so that it hides its `var` from no more than it did.
+func (t *tidier) encloseUses(block *node, v *ast.Variable) {
+	list := block.Statements()
+	mentions := func(statement *node) bool { return countMentions(statement, v) > 0 }
+	first, end := slices.IndexFunc(list, mentions), len(list)
+	for end > first+1 && !mentions(list[end-1]) {
+		end--
+	}
+	if part := list[first:end]; len(part) < len(list) && !slices.ContainsFunc(part, needsItsScope) {
+		inner := t.block(slices.Clone(part))
+		block.SetStatements(slices.Replace(list, first, end, inner))
+	}
+}
+
+func countMentions(in *node, v *ast.Variable) (count int) {
+	contains(in, everything, func(n *node) bool {
+		if n.Var() == v {
+			count++
+		}
+		return false
+	})
+	return count
+}
+
+// isNamesake reports whether two nodes are different captured variables of one name.
+func isNamesake(x, y *node) bool {
+	isCaptured := func(n *node) bool { return n.Kind == ast.Identifier && !isRegister(n.Var()) }
+	return isCaptured(x) && isCaptured(y) && x.Var() != y.Var() && x.Var().Name == y.Var().Name
 }

@@ -15,14 +15,18 @@ func (b *builder) buildInstruction(i, limit value) value {
 	case in.Op == ir.Jump:
 		b.buildJump(i)
 		return i + 1
-	case b.isEmptyStore(i):
+	case b.isEmptyStore(i), b.isUnusedKey(i), in.Op == ir.Closure && f.uses == 0 && b.buildReplacedMethod(i):
 		return i + 1
 	}
 	b.keepOwnValues(i)
 	operands, start := b.take(b.refs[f.refs:f.refsEnd])
-	if in.Op == opClass && in.Context > 0 && len(operands) > 0 {
-		start = b.absorbSince(b.classes[i].scopeStart, &operands[0], start)
+	switch {
+	case in.Op == opClass && len(operands) > 0:
+		start = b.absorbClassHead(i, &operands[0], start)
+	case in.Op == opCase && value(in.A) != ir.None:
+		start = b.absorbSince(value(in.A), &operands[0], start)
 	}
+	b.noteStrictness(i)
 	switch in.Op {
 	case opScope:
 		return b.buildScope(i, limit, operands, start)
@@ -53,6 +57,11 @@ func (b *builder) isEmptyStore(i value) bool {
 		return true
 	}
 	return b.isConstant(stored, ir.Hole) && !b.holdsVariable(b.direct(stored)) || in.Dest == b.f.Receiver() && b.root(stored).Op == opThis
+}
+
+// isUnusedKey recognises the conversion of `["a"]` that V8 makes for a rest element alone.
+func (b *builder) isUnusedKey(i value) bool {
+	return b.is(i, ir.Convert, ir.Name) && b.facts[i].uses == 0 && b.at(b.refs[b.facts[i].refs].value).Op == ir.Constant
 }
 
 // keepOwnValues lets only a store take what a loop or a pattern hands out, so that it stays in its place.
@@ -100,7 +109,7 @@ func (b *builder) buildStatement(i value, operands []*node, start value) bool {
 	case ir.SetPrototypeProperties:
 		b.buildPrototypeStores(i, operands[0], start)
 	case ir.Switch:
-		b.buildTable(i, operands[0])
+		b.buildTable(i, operands[0], start)
 	case ir.Abort:
 		n = b.failure("Error", "V8 does not expect to get here", at)
 	case ir.Runtime:
@@ -173,7 +182,12 @@ func (b *builder) buildCheck(i value, checked *node) *node {
 }
 
 // buildTable spells out a jump table that belongs to no switch statement.
-func (b *builder) buildTable(i value, tested *node) {
+func (b *builder) buildTable(i value, tested *node, start value) {
+	if at := b.offset(i); !isOwnLeaf(tested) {
+		kept := b.newTemporary(i, 0)
+		b.pushStatement(b.statement(b.assign(b.identifier(kept, at), tested, at)), start)
+		tested = b.identifier(kept, at)
+	}
 	for number, target := range b.f.Cases(i) {
 		if b.facts[target].phi != 0 {
 			b.giveUpAt(i, "a jump table carries a value")

@@ -255,9 +255,33 @@ func (b *builder) fillLiteral(i value, operands []*node) *node {
 		literal.SetMembers(slices.Insert(literal.Members(), int(literal.Num()), b.prototypeProperty(operands[1])))
 		literal.SetNum(literal.Num() + 1)
 	default:
-		b.addProperties(literal, b.propertiesOf(i, operands), in.Mode == ir.Late, in.Op == opAccessors)
+		replaced := b.takeReplacedValue(i, operands)
+		properties := append(replaced, b.propertiesOf(i, operands)...)
+		b.addProperties(literal, properties, in.Mode == ir.Late, in.Op == opAccessors && replaced == nil)
 	}
 	return literal
+}
+
+// takeReplacedValue finds a place for the values that V8 works out and drops before a method or
+// accessor, since later members have their keys. Under its key, it replaces them just as well.
+func (b *builder) takeReplacedValue(i value, operands []*node) []*node {
+	var before []*node
+	for k, operand := range operands[2:] {
+		elements := operand.Elements()
+		isMethod := last(elements).Is(ast.Closure) && b.infos[last(elements).Func().Index].Form == heap.Method
+		if operand.Kind == ast.Sequence && (isMethod || b.at(i).Op == opAccessors) {
+			before, operands[2+k] = append(before, elements[:len(elements)-1]...), last(elements)
+		}
+	}
+	switch key := operands[1]; {
+	case before == nil:
+		return nil
+	case b.at(i).Mode == ir.Late || !isLiteral(key):
+		operands[1] = b.make(ast.Sequence, key.Origin.Offset, append(before, key)...)
+		return nil
+	default:
+		return []*node{b.dataProperty(key.Shallow(), b.joinExpressions(before[:len(before)-1], last(before)), b.offset(i))}
+	}
 }
 
 func (b *builder) propertiesOf(i value, operands []*node) (properties []*node) {
@@ -281,6 +305,36 @@ func (b *builder) propertiesOf(i value, operands []*node) (properties []*node) {
 		}
 	}
 	return properties
+}
+
+// buildReplacedMethod is for a method that V8 creates and drops, since a later member has its key.
+// Just before the first member with that key, it changes nothing.
+func (b *builder) buildReplacedMethod(i value) bool {
+	function, at := b.closureOf(i), b.offset(i)
+	if function < 0 || b.infos[function].Form != heap.Method {
+		return false
+	}
+	name := b.constant(b.infos[function].Name, at)
+	method := b.property(ast.Method, name, b.closure(function, at), at)
+	hasKey := func(member *node) bool {
+		key, _ := member.KeyName()
+		return member.Kind == ast.Property && key == name.Text()
+	}
+	for k := len(b.stack) - 1; k >= max(b.base, len(b.stack)-maxAbsorbed); k-- {
+		if literal := b.stack[k].node; b.stack[k].kind == valueItem && literal.Is(ast.Object) && b.isPending(b.stack[k].value) {
+			place := slices.IndexFunc(literal.Members(), hasKey)
+			if place < 0 {
+				break
+			}
+			literal.SetMembers(slices.Insert(literal.Members(), place, method))
+			if place < int(literal.Num()) {
+				literal.SetNum(literal.Num() + 1)
+			}
+			return true
+		}
+	}
+	b.pushStatement(b.statement(b.make(ast.Object, at, method)), i)
+	return true
 }
 
 func isAnonymous(n *node) bool {

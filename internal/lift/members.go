@@ -170,9 +170,6 @@ func (b *builder) splitFields() {
 		}
 		b.result.fields = append(b.result.fields, m)
 	}
-	if end := last(pending); end.Is(ast.Return) {
-		pending = pending[:len(pending)-1]
-	}
 	if len(pending) > 0 && b.info.Form != heap.StaticInitializer {
 		b.giveUp("a field initializer does more than set fields")
 	}
@@ -193,11 +190,11 @@ func firstFeeding(list []*node, own int, initial *node) int {
 		}
 		return false
 	}
-	contains(initial, 1<<30, need)
+	contains(initial, everything, need)
 	for k, noted := len(list)-1, len(list); k >= 0; k-- {
-		if k >= own || contains(list[k], 1<<30, func(n *node) bool { return needed[n.Var()] }) {
+		if k >= own || contains(list[k], everything, func(n *node) bool { return needed[n.Var()] }) {
 			for own = min(own, k); noted > k; noted-- {
-				contains(list[noted-1], 1<<30, need)
+				contains(list[noted-1], everything, need)
 			}
 		}
 	}

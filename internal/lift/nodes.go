@@ -143,6 +143,9 @@ func last(list []*node) *node {
 	return list[len(list)-1]
 }
 
+// everything is no limit, for contains.
+const everything = 1 << 30
+
 // contains looks through an expression, but not into its functions, for at most limit nodes.
 // Beyond that it says yes.
 func contains(n *node, limit int, test func(*node) bool) bool {
@@ -167,6 +170,13 @@ func completes(list []*node) bool {
 		return true
 	case end.Kind == ast.Block:
 		return completes(end.Statements())
+	case end.Kind == ast.If:
+		return completes(end.Then().Statements()) || end.Else() == nil || completes([]*node{end.Else()})
+	case end.Kind == ast.With:
+		return completes(end.Body().Statements())
+	case end.Kind == ast.Try:
+		gets := completes(end.Body().Statements()) || end.Catch() != nil && completes(end.Catch().Statements())
+		return gets && completes(end.Finally().Statements())
 	}
 	return end.Kind != ast.Return && end.Kind != ast.Throw && end.Kind != ast.Break && end.Kind != ast.Continue
 }

@@ -30,13 +30,16 @@ func (b *builder) isLeaf(v value) bool {
 // stands for its value from then on, so that most values are left with one use.
 func (b *builder) resolveOperands() {
 	b.findLoops()
-	b.refs, b.targets = b.refs[:0], b.targets[:0]
+	b.refs, b.targets, b.skipped = b.refs[:0], b.targets[:0], b.skipped[:0]
 	var checkedUntil map[*ast.Variable]value
 	nextRegion := 0
 	for i := range b.f.Length {
 		isTarget := false
 		for ; len(b.targets) > 0 && b.targets[len(b.targets)-1] <= i; b.targets = b.targets[:len(b.targets)-1] {
 			isTarget = true
+		}
+		for len(b.skipped) > 0 && b.skipped[len(b.skipped)-1] <= i {
+			b.skipped = b.skipped[:len(b.skipped)-1]
 		}
 		f, in := &b.facts[i], b.at(i)
 		if f.phi != 0 {
@@ -51,6 +54,7 @@ func (b *builder) resolveOperands() {
 			}
 		}
 		if isSilent(in.Op) && !f.stored {
+			b.noteSkip(i)
 			continue
 		}
 		b.resolveInstruction(i)
@@ -61,6 +65,17 @@ func (b *builder) resolveOperands() {
 		case in.Op != ir.LoadSlot && in.Op != ir.LoadCell:
 			f.first = checkedUntil[variable] <= i || b.isOnlyStore(in)
 		}
+		b.noteSkip(i)
+	}
+}
+
+// noteSkip keeps what is learnt in the part that `?.` or `??=` may skip from holding after it.
+func (b *builder) noteSkip(i value) {
+	if op := b.at(i).Op; op != ir.Nop && op != opOptional {
+		return
+	}
+	if end, skips := b.skipsTo[i]; skips {
+		b.skipped = append(b.skipped, end+1)
 	}
 }
 
@@ -99,11 +114,16 @@ func (b *builder) leadsTo(target value) {
 	}
 }
 
+// horizon is the nearest instruction that may be reached without the current one.
 func (b *builder) horizon() value {
-	if len(b.targets) == 0 {
-		return b.f.Length
+	nearest := b.f.Length
+	if len(b.targets) > 0 {
+		nearest = b.targets[len(b.targets)-1]
 	}
-	return b.targets[len(b.targets)-1]
+	if len(b.skipped) > 0 {
+		nearest = min(nearest, b.skipped[len(b.skipped)-1])
+	}
+	return nearest
 }
 
 // resolveJoin finds what the instruction before gives the accumulator's Phi.
@@ -189,10 +209,6 @@ func (b *builder) noteAlias(i value, args []value) {
 	case ir.StoreSlot, ir.StoreCell, ir.StoreGlobal, ir.StoreLookup, ir.Set, opSetSuper, opPattern:
 	case ir.Define, ir.DefineElement, opAppend, opPrototype, opAccessors, opSpreadInto:
 		k = 0
-	case opCompound:
-		if !ast.Op(in.A).IsLogical() {
-			return
-		}
 	default:
 		return
 	}

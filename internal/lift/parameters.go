@@ -59,7 +59,7 @@ func (b *builder) declaresParameters(target *node) bool {
 	if !b.declaresOnly(target) {
 		return false
 	}
-	return !contains(target, 1<<30, func(n *node) bool { return n.Kind == ast.Yield || n.Kind == ast.Await })
+	return !contains(target, everything, func(n *node) bool { return n.Kind == ast.Yield || n.Kind == ast.Await })
 }
 
 // dropFirstYield checks that nothing is left to do before a generator is first suspended.

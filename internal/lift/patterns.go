@@ -155,7 +155,7 @@ func (b *builder) absorbBinding(variable, body *node, isHidden bool) *node {
 		holder = body.Statements()[0]
 	}
 	target, length := b.bindingOf(variable.Var(), holder.Statements())
-	if length == 0 || target.Kind == ast.Default || variable.Var().Key.Kind == ast.Slot && !b.declaresOnly(target) {
+	if length == 0 || target.Kind == ast.Default || variable.Var().Key.Kind == ast.Slot && !b.declaresParameters(target) {
 		return variable
 	}
 	holder.SetStatements(holder.Statements()[length:])
@@ -187,15 +187,12 @@ func (b *builder) isFirstStore(target *node) bool {
 
 // foldObjectPatterns gathers the loads that V8 makes of an object pattern.
 func (b *builder) foldObjectPatterns(list []*node) []*node {
-	for k := range list {
-		if a := assignment(list[k]); a != nil && a.Value().Kind == kindRest {
-			list = b.foldRests(list)
-			break
-		}
-	}
 	end := len(list)
 	for k := len(list) - 1; k >= 0; k-- {
 		statement := list[k]
+		if end < len(list) && b.foldKey(statement, list[end]) {
+			continue
+		}
 		if a := assignment(statement); a != nil && a.Target().Kind == ast.Identifier && a.Target().Var().Key.Kind == ast.Temporary && b.local(a.Target().Var()).isSingle {
 			if target, length := b.bindingOf(a.Target().Var(), list[end:]); length > 0 && target.Kind == ast.ObjectPattern {
 				a.SetTarget(target)
@@ -208,44 +205,60 @@ func (b *builder) foldObjectPatterns(list []*node) []*node {
 	return list[end:]
 }
 
-// foldRests joins each rest element with the loads before it, whose keys it leaves out.
-func (b *builder) foldRests(list []*node) (folded []*node) {
-	for _, statement := range list {
-		a := assignment(statement)
-		if a == nil || a.Value().Kind != kindRest || a.Value().Num() == 0 || a.Value().Operand().Kind != ast.Identifier && a.Value().Operand().Kind != ast.This {
-			folded = append(folded, statement)
-			continue
-		}
-		source, count := a.Value().Operand(), int(a.Value().Num())
-		pattern := b.make(ast.ObjectPattern, a.Origin.Offset)
-		k := len(folded)
-		for len(pattern.Members()) < count && k > 0 {
-			// A pattern within this one has its own loads after the one that it is for.
-			first := k - 1
-			for first > 0 && !b.loadsFrom(folded[first], source) {
-				first--
-			}
-			own := b.foldObjectPatterns(slices.Clone(folded[first:k]))
-			part, ok := b.targetOf(own[0], func(n *node) bool { return sameLeaf(n, source) })
-			if !ok || len(own) > 1 || part.Kind != ast.ObjectPattern || len(part.Members()) != 1 {
-				b.giveUpAt(b.f.At(a.Origin.Offset), "the properties before a rest element are not together")
-			}
-			pattern.Append(part.Members()[0])
-			k = first
-		}
-		if len(pattern.Members()) < count {
-			b.giveUpAt(b.f.At(a.Origin.Offset), "the properties before a rest element are not together")
-		}
-		slices.Reverse(pattern.Members())
-		pattern.Append(b.make(ast.Spread, a.Origin.Offset, a.Target()))
-		a.SetTarget(pattern)
-		a.SetValue(source)
-		if source.Kind == ast.Identifier {
-			b.local(source.Var()).uses -= int32(count)
-		}
-		folded = append(folded[:k], statement)
+// foldKey makes `{[k]: o.a} = source` of a key that had to be kept while its target was worked out.
+func (b *builder) foldKey(kept, load *node) bool {
+	a := assignment(kept)
+	if !a.Value().Is(kindKey) || a.Target().Kind != ast.Identifier || a.Target().Var().Key.Kind != ast.Temporary {
+		return false
 	}
-	return folded
+	key := a.Target().Var()
+	var source *node
+	target, ok := b.targetOf(load, func(n *node) bool {
+		source = n.Object()
+		return n.Kind == ast.Member && n.Key().IsVariable(key)
+	})
+	if !ok || b.local(key).uses != 1 || !isOwnLeaf(source) {
+		return false
+	}
+	at := a.Origin.Offset
+	load.SetValue(b.assign(b.make(ast.ObjectPattern, at, b.property(ast.Init, a.Value(), target, at)), source, at))
+	return true
+}
+
+// foldRest joins the rest element on top of the stack with the loads before it, whose keys it leaves out.
+func (b *builder) foldRest(rest value) {
+	firstKey := value(b.at(rest).B)
+	first := len(b.stack) - 1
+	for first > b.base && (b.stack[first-1].start > firstKey || b.stack[first].start > firstKey && !b.isLeaf(firstKey)) {
+		first--
+	}
+	start, statement := b.stack[first].start, b.top().node
+	b.stack = b.stack[:len(b.stack)-1]
+	loads := b.statementsOf(b.stack[first:])
+	b.stack = b.stack[:first]
+
+	a := assignment(statement)
+	source, pattern := a.Value().Operand(), b.make(ast.ObjectPattern, a.Origin.Offset)
+	for _, load := range loads {
+		part, ok := b.targetOf(load, func(n *node) bool { return sameLeaf(n, source) || isLiteral(source) && n.Kind == source.Kind })
+		if ok && part.Kind == ast.ObjectPattern {
+			pattern.Append(part.Members()...)
+		} else if len(pattern.Members()) == 0 {
+			b.pushStatement(load, start)
+		} else {
+			b.giveUpAt(rest, "the properties before a rest element are not together")
+		}
+	}
+	if len(pattern.Members()) != int(b.at(rest).A) {
+		b.giveUpAt(rest, "the properties before a rest element are not together")
+	}
+	if source.Kind == ast.Identifier {
+		b.local(source.Var()).uses -= b.at(rest).A
+	}
+	pattern.Append(b.make(ast.Spread, a.Origin.Offset, a.Target()))
+	a.SetTarget(pattern)
+	a.SetValue(source)
+	b.pushStatement(statement, start)
 }
 
 func (b *builder) loadsFrom(statement, source *node) bool {

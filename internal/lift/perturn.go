@@ -283,7 +283,7 @@ func (b *builder) isLoopScope(v *ast.Variable) bool {
 
 // renameIn applies sameAs now, and again to the functions inside when they are done.
 func (b *builder) renameIn(statement *node) {
-	contains(statement, 1<<30, func(n *node) bool {
+	contains(statement, everything, func(n *node) bool {
 		if to := b.sameAs[n.Var()]; to != nil {
 			if n.SetVar(to); n.Kind == ast.Identifier {
 				n.Flags &^= initializes

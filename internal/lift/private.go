@@ -21,7 +21,7 @@ const (
 	opPattern                                  // iterable; its elements end at Target
 	opElement                                  // of the pattern around it; Mode is Hole, Spread or Plain
 	opCoercible                                // value, which a pattern refuses if it is null or undefined
-	opObjectRest                               // object, and the constant keys of A in all
+	opObjectRest                               // object; it leaves out A keys, the first of which instruction B makes
 	opAppend                                   // array literal, value; Mode as for opElement
 	opPrototype                                // object literal, value
 	opAccessors                                // object literal, key, getter, setter
@@ -35,8 +35,8 @@ const (
 	opOptional                                 // value, before `?.`
 	opChain                                    // the end of a chain with A optional links, the first at B
 	opCoalesceTest                             // value; if it is not nullish, goes to Target if true and else to A
-	opCase                                     // the value that a case is compared with
-	opSwitch                                   // discriminant, cases; it ends at Target
+	opCase                                     // the value that a case is compared with, after the table A or None
+	opSwitch                                   // discriminant, cases; A as above
 	opUpdate                                   // the load that is written back; Not for postfix
 	opCompound                                 // likewise, and the right side; A is the operator
 	opStoreConstant                            // value

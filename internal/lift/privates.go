@@ -1,6 +1,7 @@
 package lift
 
 import (
+	"github.com/jscls/jscls/decode"
 	"github.com/jscls/jscls/internal/bytecode/ir"
 	"github.com/jscls/jscls/internal/cache/heap"
 )
@@ -28,14 +29,14 @@ func (b *builder) findStaticBrandCheck(i value) {
 	passed := m.branch(ir.True, test, true)
 	m.op(ir.Throw, ir.Plain, m.runtime("NewTypeError"))
 	m.label(passed)
-	if object := m.arg(test, 0); m.collapse() {
-		b.findPrivateAccess(m.pos-1, object)
+	if object, scope := m.arg(test, 0), b.at(load).Scope; m.collapse() {
+		b.findPrivateAccess(m.pos-1, object, scope, true)
 	}
 }
 
 // findPrivateAccess makes one instruction of a brand check at i and the use of the method or
 // accessor after it.
-func (b *builder) findPrivateAccess(i, object value) {
+func (b *builder) findPrivateAccess(i, object value, scope *heap.Scope, isStatic bool) {
 	m := b.match(i + 1)
 	switch {
 	case m.peekRuntime("LoadPrivateGetter"):
@@ -47,12 +48,8 @@ func (b *builder) findPrivateAccess(i, object value) {
 		}
 		return
 	case m.peekRuntime("LoadPrivateSetter"):
-		setter := m.op(ir.Runtime, ir.Plain)
-		name := m.arg(setter, 0)
-		call := m.call(setter, object, anything)
-		if stored := m.arg(call, 2); m.collapse() {
+		if b.findPrivateStore(i+1, object) {
 			b.erase(i)
-			b.become(call, ir.Set, object, name, stored)
 		}
 		return
 	}
@@ -76,8 +73,25 @@ func (b *builder) findPrivateAccess(i, object value) {
 			return
 		}
 	}
-	// The access is of a kind that the member lacks, and throws a TypeError as the check would.
-	b.become(i, opDiscard, object)
+	if m.peekRuntime("NewTypeError") {
+		// The access is of a kind that the member lacks, and throws a TypeError as the check would.
+		b.become(i, opDiscard, object)
+		return
+	}
+	// V8 does not load a method that goes unused, and any other of the class checks the same.
+	name := b.privateMember(scope, i, func(v heap.Variable) bool { return v.Mode == heap.PrivateMethod && v.Static == isStatic })
+	b.become(i, ir.Get, object, name)
+}
+
+func (b *builder) findPrivateStore(from, object value) bool {
+	m := b.match(from)
+	setter := m.runtime("LoadPrivateSetter")
+	name := m.arg(setter, 0)
+	call := m.call(setter, object, anything)
+	if receiver, stored := m.arg(call, 1), m.arg(call, 2); m.collapse() {
+		b.become(call, ir.Set, receiver, name, stored)
+	}
+	return m.ok
 }
 
 // findStaticBrandTest recognises `#name in object` for a static method.
@@ -111,9 +125,18 @@ func isPrivateMethod(v heap.Variable) bool {
 	return v.Mode >= heap.PrivateMethod && v.Mode <= heap.PrivateAccessors
 }
 
+// privateMember finds one of a class that the classes inside it, around an instruction, do not hide.
 func (b *builder) privateMember(scope *heap.Scope, at value, fits func(heap.Variable) bool) value {
+	isHidden := func(name decode.Value) bool {
+		for inner := b.scopeAt(at); inner != nil && inner != scope; inner = inner.Outer {
+			if b.variablesOf(inner).byName()[name] != nil {
+				return true
+			}
+		}
+		return false
+	}
 	for slot, variable := range scope.Slots {
-		if fits(variable) {
+		if fits(variable) && !isHidden(variable.Name.Ref) {
 			return b.f.Add(ir.Instruction{Op: opPrivateName, A: int32(slot), Scope: scope, Dest: ir.NoRegister, Target: at, Acc: ir.None})
 		}
 	}

@@ -126,6 +126,7 @@ func (b *builder) findParameterSlots() {
 			return
 		}
 		variable, _ := ir.VariableOf(in)
+		own := b.f.Receiver() + 1 + ir.Register(variable.Parameter)
 		switch stored := b.root(in.Args[1]); {
 		case !b.isOwnScope(in.Scope):
 			return
@@ -134,8 +135,12 @@ func (b *builder) findParameterSlots() {
 			b.erase(i)
 		case stored.Op == ir.Entry && stored.Dest == b.f.Closure() && variable.Mode == heap.FunctionName:
 			b.erase(i)
-		case stored.Op == ir.Entry && b.info.SimpleParameters && variable.Parameter >= 0 && stored.Dest == b.f.Receiver()+1+ir.Register(variable.Parameter) && stored.Dest < b.f.Closure():
-			b.registers[stored.Dest].variable = b.slotVariable(in)
+		case stored.Op != ir.Entry || !b.info.SimpleParameters || variable.Parameter < 0 || own >= b.f.Closure():
+		case stored.Dest == own:
+			b.registers[own].variable = b.slotVariable(in)
+			b.erase(i)
+		case stored.Dest > b.f.Receiver() && stored.Dest < own && b.registers[own].variable == nil:
+			// A later parameter has the same name, and replaces it.
 			b.erase(i)
 		}
 	}

@@ -72,10 +72,10 @@ func firstEvaluated(e **node) **node {
 		case n.Kind == ast.Assign && n.Op == ast.NoOp && n.Target().Kind != ast.Member:
 			e = n.Ref(ast.ValuePart)
 		case n.Kind == ast.Assign || n.Kind == ast.Update || isOperator(n, ast.Unary, ast.Delete):
-			if n.Target().Kind != ast.Member {
+			if n.First().Kind != ast.Member {
 				return e
 			}
-			e = n.Ref(ast.TargetPart)
+			e = n.FirstRef()
 		case n.Kind == ast.Call && n.Callee().Kind == ast.Super:
 			return e
 		case n.Kind == ast.Template && len(n.Elements()) > 1:

@@ -44,7 +44,12 @@ func (b *builder) push(it item) {
 	b.stack = append(b.stack, it)
 }
 
-func (b *builder) pushStatement(n *node, start value) { b.push(item{node: n, start: start}) }
+func (b *builder) pushStatement(n *node, start value) {
+	b.push(item{node: n, start: start})
+	if rest := assignment(n).Value(); rest.Is(kindRest) && rest.Num() > 0 {
+		b.foldRest(b.f.At(rest.Origin.Offset))
+	}
+}
 
 func (b *builder) pushValue(v value, n *node, start value) {
 	if b.facts[v].uses == 0 {
@@ -109,8 +114,8 @@ func isExpressionLike(n *node) bool {
 		}
 		n = n.Value()
 	}
-	for n.Kind == ast.Default {
-		n = n.Target()
+	for n.Kind == ast.Default || n.Kind == ast.Member || n.Kind == kindCoercible || n.Kind == kindRest {
+		n = n.First()
 	}
 	isThrow := n.Kind == ast.Call && n.Has(checks)
 	return !isThrow && n.Kind != kindElement && n.Kind != kindEach && n.Kind != kindField && n.Kind != kindUsing && n.Kind != kindFirstYield

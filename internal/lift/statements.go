@@ -27,6 +27,9 @@ func (b *builder) buildBody() {
 			b.giveUpAt(l.target, "a jump leads into the middle of a statement")
 		}
 	}
+	if b.looseStrict != ir.None {
+		b.warn("a part of a class's head stands outside the class, where it is not strict")
+	}
 	b.body = b.block(list)
 }
 
@@ -182,15 +185,31 @@ func (b *builder) buildRegion(r region, limit value) value {
 			n.SetFinally(b.buildBlock(r.middle, end, true))
 			break
 		}
-		// The block never completes, so a jump to what follows it leaves it, as any other does.
-		base, from := b.enter(r.middle)
-		if end = b.endOfExit(r.middle, b.facts[r.start].horizon, b.f.Length); end == r.middle {
-			b.giveUpAt(r.middle, "the end of the finally block cannot be found")
-		}
-		end = b.runTo(r.middle, end)
-		n.SetFinally(b.bodyOf(b.leave(base, from)))
+		end = b.buildLeavingFinally(n, r)
 	}
 	b.pushStatement(n, r.start)
+	return end
+}
+
+// buildLeavingFinally is for a block that never completes. Nothing shows where it ends, and any
+// place is right as long as the text leaves it there by a jump, which overrides what was under way.
+func (b *builder) buildLeavingFinally(try *node, r region) (end value) {
+	limit := b.facts[r.start].horizon
+	if len(b.loops) > 0 {
+		limit = min(limit, b.loops[len(b.loops)-1].Tail)
+	}
+	if end = b.endOfExit(r.middle, limit, b.f.Length); end == r.middle {
+		end = limit
+	}
+	base, from := b.enter(r.middle)
+	end = b.runTo(r.middle, end)
+	list := b.leave(base, from)
+	if end < b.f.Length && completes(list) {
+		b.now = end - 1
+		_, exit := b.jumpTo(end)
+		list = append(list, exit.With(explicit))
+	}
+	try.SetFinally(b.bodyOf(list))
 	return end
 }
 
@@ -202,9 +221,12 @@ func (b *builder) endOfExit(start, limit, most value) value {
 		for ; region < len(b.regions) && b.regions[region].start <= i; region++ {
 			reach = max(reach, b.regions[region].middle)
 		}
-		if !in.Op.FallsThrough() && reach <= i {
+		leaves := !in.Op.FallsThrough()
+		if isFinally := most == b.f.Length; isFinally && in.Op == ir.JumpBack {
+			continue
+		} else if leaves && reach <= i {
 			return i + 1
-		} else if !in.Op.FallsThrough() && reach == i+1 && lastExit == start && most == b.f.Length {
+		} else if leaves && reach == i+1 && lastExit == start && isFinally {
 			// If nothing after this leaves for good, a jump to just past it was one out of the block.
 			lastExit = i + 1
 		}
@@ -316,6 +338,10 @@ func (b *builder) buildSwitch(i, limit value, operands []*node, start value) val
 			b.retryPlain(i)
 		}
 	}
+	if table := value(b.at(i).A); table != ir.None && b.top() != nil && b.top().start > table {
+		// What comes after the table is not for the values that are in it.
+		b.retryPlain(i)
+	}
 	end := b.endOfSwitch(i, cases, min(limit, b.facts[i].horizon))
 	n := b.make(ast.Switch, b.offset(i), operands[0])
 	for k, c := range cases {
@@ -337,8 +363,12 @@ func (b *builder) buildSwitch(i, limit value, operands []*node, start value) val
 			b.giveUpAt(i, "the cases do not lie within the switch")
 		}
 		list, _ := b.buildList(c.body, next, next < end)
-		if slices.ContainsFunc(list, isUsing) {
-			list = []*node{b.block(list)}
+		if first := slices.IndexFunc(list, isUsing); first >= 0 {
+			if slices.ContainsFunc(list[:first], needsItsScope) {
+				list = append(list[:first:first], b.block(list[first:]))
+			} else {
+				list = []*node{b.block(list)}
+			}
 		}
 		n.Append(b.make(ast.Case, b.offset(c.body), test, b.block(list)))
 	}
@@ -364,14 +394,16 @@ func (b *builder) endOfSwitch(i value, cases []switchCase, limit value) value {
 	final := cases[len(cases)-1]
 	end := limit + 1
 	for k := i + 1; k < final.body; k++ {
-		if in := b.at(k); in.Op == ir.Jump && in.Target >= final.body && b.facts[k].carried == 0 {
+		in := b.at(k)
+		mayFallThrough := b.hasLongSwitches && in.Target == final.body && len(cases) > 1 && k >= cases[len(cases)-2].body
+		if in.Op == ir.Jump && in.Target >= final.body && b.facts[k].carried == 0 && !mayFallThrough {
 			end = min(end, in.Target)
 		}
 	}
 	switch {
 	case end <= limit:
 		return end
-	case b.beginsScope(i) && b.at(b.regionFrom-1).Target == limit:
+	case b.hasLongSwitches, b.beginsScope(i) && b.at(b.regionFrom-1).Target == limit:
 		return limit
 	case final.operand < 0 && (len(cases) < 2 || cases[len(cases)-2].body != final.body):
 		return min(final.body, limit)

@@ -72,7 +72,7 @@ func (b *builder) findTable(i value) (tag value, ok bool) {
 // findSwitch makes a switch of the tests up to last, if a jump follows it.
 func (b *builder) findSwitch(tag value, compares []value, last value, tables map[value]value) {
 	jump := last + 1
-	for jump < b.f.Length && b.at(jump).Op == ir.Move && b.at(jump).Dest >= b.firstTemporary && b.at(jump).Dest < b.f.Locals {
+	for jump < b.f.Length && b.keepsDiscriminant(jump, tag) {
 		jump++
 	}
 	if !b.is(jump, ir.Jump, ir.Plain) || b.plain[jump] || b.isPlainForm {
@@ -90,7 +90,8 @@ func (b *builder) findSwitch(tag value, compares []value, last value, tables map
 	var cases []switchCase
 	var discriminant value
 	table, hasTable := tables[tag]
-	if hasTable = hasTable && b.at(table).Op == ir.Switch; hasTable {
+	if hasTable = hasTable && b.leadsPast(table, jump); hasTable {
+		compares = slices.DeleteFunc(slices.Clone(compares), func(branch value) bool { return branch < table })
 		discriminant = b.at(table).Args[0]
 		for number, target := range b.f.Cases(table) {
 			if target > jump {
@@ -111,20 +112,42 @@ func (b *builder) findSwitch(tag value, compares []value, last value, tables map
 		return
 	}
 	args := []value{discriminant}
+	decided := ir.None
+	if hasTable {
+		decided = table
+		b.erase(table)
+	}
 	for _, branch := range compares {
 		test := b.f.Root(b.at(branch).Args[0])
-		b.become(test, opCase, b.at(test).Args[1])
+		b.become(test, opCase, b.at(test).Args[1]).A = int32(decided)
 		b.erase(branch)
 		args = append(args, test)
-	}
-	if hasTable {
-		b.erase(table)
 	}
 	if b.switches == nil {
 		b.switches = map[value][]switchCase{}
 	}
 	b.switches[jump] = cases
-	b.become(jump, opSwitch, args...)
+	b.become(jump, opSwitch, args...).A = int32(decided)
+}
+
+// keepsDiscriminant recognises the moves with which V8 has the value ready for a case that never comes.
+func (b *builder) keepsDiscriminant(i, tag value) bool {
+	in := b.at(i)
+	isTemporary := in.Dest >= b.firstTemporary && in.Dest < b.f.Locals
+	return in.Op == ir.Move && (isTemporary || in.Dest == b.f.Accumulator() && b.same(i, tag))
+}
+
+// leadsPast reports whether a table's cases all come after a jump, so that both are of one switch.
+func (b *builder) leadsPast(table, jump value) bool {
+	if b.at(table).Op != ir.Switch {
+		return false
+	}
+	for _, target := range b.f.Cases(table) {
+		if isGap := target == table+1; target <= jump && !isGap {
+			return false
+		}
+	}
+	return true
 }
 
 // isPlainCondition tells `if (a !== 1) break` from a switch, for which V8 copies the discriminant.

@@ -11,6 +11,8 @@ type tidier struct {
 	*builder
 	breakable, loop *node // the innermost
 	depth           int
+	blockVars       map[string]*ast.Variable // the registers that are taken for the `var` of a block's function
+	isInWith        bool
 }
 
 func (b *builder) tidyFunction() {
@@ -45,6 +47,8 @@ func (t *tidier) statements(block *node) {
 	}
 	if len(t.homes[block]) > 0 && t.depth > 1 {
 		t.placeDeclarations(block)
+	} else if t.isInWith {
+		t.restoreBlockFunctions(block)
 	}
 	list := block.Statements()
 	if block.SetStatements(list[:0]); slices.ContainsFunc(list, func(n *node) bool { return n.Kind == ast.Labelled }) {
@@ -138,7 +142,10 @@ func (t *tidier) statement(n *node) *node {
 		n.SetValue(t.expression(n.Value()))
 	case ast.With:
 		n.SetObject(t.expression(n.Object()))
+		outer := t.isInWith
+		t.isInWith = true
 		t.statements(n.Body())
+		t.isInWith = outer
 	case ast.Try:
 		t.statements(n.Body())
 		n.SetCatchParam(t.pattern(n.CatchParam()))

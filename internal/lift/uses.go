@@ -18,8 +18,9 @@ type container struct {
 	before           map[int][]*node
 	neverInitialized []*node
 	isCase           bool
-	switchTime       *span // of a case: when its switch is gone through
-	sharesVariables  bool  // a case declares what other cases see
+	with             *container // the body of the nearest `with`, which may be this
+	switchTime       *span      // of a case: when its switch is gone through
+	sharesVariables  bool       // a case declares what other cases see
 }
 
 type span struct{ from, to int32 }
@@ -46,11 +47,12 @@ type placement struct {
 // declarer finds the uses of a function's variables, and then declares each where the source is likely to have.
 type declarer struct {
 	*builder
-	current *container
-	time    int32
-	seen    []*local
-	sites   []*site
-	all     []*container
+	current  *container
+	withBody *node
+	time     int32
+	seen     []*local
+	sites    []*site
+	all      []*container
 }
 
 func (b *builder) declareVariables() {
@@ -102,7 +104,7 @@ func (b *builder) containDefaults(n *node) {
 
 // selfContained is an expression, after some statements, for a place where nothing can be declared.
 func (b *builder) selfContained(before []*node, e *node) *node {
-	needsVariables := contains(e, 1<<30, func(n *node) bool {
+	needsVariables := contains(e, everything, func(n *node) bool {
 		return n.Kind == ast.Identifier && isRegister(n.Var()) && !b.local(n.Var()).isDeclared
 	})
 	if len(before) == 0 && !needsVariables {
@@ -135,6 +137,11 @@ func (b *builder) declareIn(body *node) {
 func (d *declarer) open(n *node, isCase bool) {
 	d.time++
 	d.current = &container{node: n, parent: d.current, opened: d.time, isCase: isCase}
+	if parent := d.current.parent; n == d.withBody {
+		d.current.with = d.current
+	} else if parent != nil {
+		d.current.with = parent.with
+	}
 	d.all = append(d.all, d.current)
 	for _, scope := range d.homes[n] {
 		variables := d.variablesOf(scope)
@@ -232,6 +239,10 @@ func (d *declarer) statement(holder **node, isHead bool) {
 		}
 	case ast.Block:
 		d.block(n, false)
+	case ast.With:
+		d.expression(n.Object())
+		d.withBody = n.Body()
+		d.block(n.Body(), false)
 	case ast.For, ast.ForIn, ast.ForOf:
 		d.loop(n)
 	case ast.Try:

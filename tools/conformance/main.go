@@ -27,7 +27,7 @@ var (
 	lastFailures = flag.Bool("failed", false, "take only test262's tests that failed last time")
 	strict       = flag.Bool("strict", false, "run test262's tests as strict code where they allow it")
 	top          = flag.Int("top", 20, "how many kinds of failure to list")
-	seed         = flag.Int("seed", 1, "the first random program")
+	firstSeed    = flag.Int("seed", 1, "the first random program")
 	count        = flag.Int("count", 1000, "how many random programs")
 )
 
@@ -143,9 +143,20 @@ type failureKind struct {
 
 var particulars = regexp.MustCompile(`«.*?»|0x[0-9a-f]+|\d+`)
 
-func (f failures) add(reason, example string, size int) {
+func kindOf(reason string) string {
 	reason, _, _ = strings.Cut(reason, "\n")
-	reason = fmt.Sprintf("%.130s", particulars.ReplaceAllString(reason, "_"))
+	return fmt.Sprintf("%.130s", particulars.ReplaceAllString(reason, "_"))
+}
+
+func (f failures) count(reason string) int {
+	if kind := f[kindOf(reason)]; kind != nil {
+		return kind.count
+	}
+	return 0
+}
+
+func (f failures) add(reason, example string, size int) {
+	reason = kindOf(reason)
 	kind := f[reason]
 	if kind == nil {
 		kind = &failureKind{size: size, example: example}

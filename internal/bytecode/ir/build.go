@@ -34,7 +34,7 @@ func (f *Function) Build(h *heap.Heap, code *decode.Code) error {
 	f.Heap, f.Code, f.Length = h, code, Value(len(code.Instructions))
 	f.Locals, f.Parameters = Register(code.Registers), Register(max(code.Parameters-1, 0))
 	f.Handlers, f.Loops, f.Contexts = f.Handlers[:0], f.Loops[:0], f.Contexts[:0]
-	f.args, f.phiInputs, f.statements = f.args[:0], f.phiInputs[:0], nil
+	f.args, f.phiInputs, f.statements, f.hasSlotKinds = f.args[:0], f.phiInputs[:0], nil, false
 	f.Values = slices.Grow(f.Values[:0], 2*int(f.Length))[:f.Length]
 	switch {
 	case code.Problem != "":

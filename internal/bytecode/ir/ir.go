@@ -31,6 +31,8 @@ type Function struct {
 	writesFrom []int32        // by register, and then the end
 	indexAt    []Value        // by bytecode offset
 	statements map[int32]bool // by bytecode offset; nil until they are needed
+	slotKinds heap.SlotKinds
+	hasSlotKinds bool
 	lowerings  lowerings
 	flow       flow
 }
@@ -112,6 +114,15 @@ type phiInput struct {
 func (f *Function) Inputs(phi Value) iter.Seq2[Value, Value] {
 	return func(yield func(Value, Value) bool) {
 		for i := f.Values[phi].A; i >= 0 && yield(f.phiInputs[i].value, f.phiInputs[i].from); i = f.phiInputs[i].next {
+		}
+	}
+}
+
+// SetInput changes what flows into a Phi from an instruction.
+func (f *Function) SetInput(phi, from, to Value) {
+	for i := f.Values[phi].A; i >= 0; i = f.phiInputs[i].next {
+		if f.phiInputs[i].from == from {
+			f.phiInputs[i].value = to
 		}
 	}
 }

@@ -94,8 +94,11 @@ func (h *Heap) Form(index int) Form {
 }
 
 // IsStrict is Function(index).Strict, without reading the rest.
-func (h *Heap) IsStrict(index int) bool {
-	s := h.Cache.Shape(int(h.Cache.Functions[index].Object))
+func (h *Heap) IsStrict(index int) bool { return h.IsStrictFunction(&h.Cache.Functions[index]) }
+
+// IsStrictFunction is IsStrict for one of Cache.Functions.
+func (h *Heap) IsStrictFunction(f *decode.Function) bool {
+	s := h.Cache.Shape(int(f.Object))
 	return flagsOf(&s, "flags").isSet("is_strict")
 }
 

@@ -186,7 +186,8 @@ func escapeRaw(raw string) []byte {
 	return out
 }
 
-// templateAsArguments calls a tag with strings whose `raw` is put right by hand.
+// templateAsArguments calls a tag with strings whose `raw` is put right by hand. They are frozen, and
+// the same each time, as the harmless template that stands for their place is.
 func (w *writer) templateAsArguments(n *ast.Node) {
 	safe, raw := ast.Make(ast.Template).From(n), ast.Make(ast.Array).From(n)
 	for i, kid := range n.Elements() {
@@ -197,9 +198,11 @@ func (w *writer) templateAsArguments(n *ast.Node) {
 		safe.Append(ast.NewString(string(escapeRaw(kid.Text()))).From(kid))
 		raw.Append(kid)
 	}
-	w.text("(((strings) => ({}).constructor.assign([...strings], { raw: ")
+	w.text("(((site) => { const { freeze, defineProperty } = ({}).constructor, ")
+	w.text("known = freeze.templates || (freeze.templates = new WeakMap()); ")
+	w.text(`return known.get(site) || known.set(site, freeze(defineProperty([...site], "raw", { value: freeze(`)
 	w.item(raw)
-	w.text(" }))")
+	w.text(") }))).get(site); })")
 	w.template(safe, true)
 	for i := 1; i < len(n.Elements()); i += 2 {
 		w.text(", ")

@@ -1,8 +1,8 @@
 package roundtrip
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os/exec"
 	"runtime/debug"
@@ -50,12 +50,17 @@ func (r *Result) Form() Form {
 	return map[ast.ProgramForm]Form{ast.Script: Script, ast.CommonJS: CommonJS, ast.Module: Module}[r.Program.Form]
 }
 
-// GivenUp is an error if any function was given up.
+// ErrDeclared is in the errors for what the product admits itself, with exit code 1.
+var ErrDeclared = errors.New("gave up")
+
+// GivenUp is an error if any function was given up or marked.
 func (r *Result) GivenUp() error {
-	if len(r.Program.GivenUp) == 0 {
-		return nil
+	for _, f := range r.Program.Functions {
+		if f != nil && f.Failure+f.Warning != "" {
+			return fmt.Errorf("%w: %s", ErrDeclared, f.Failure+f.Warning)
+		}
 	}
-	return fmt.Errorf("gave up: %s", r.Program.GivenUp[0].Failure)
+	return nil
 }
 
 // Through compiles a source and decompiles its cache.
@@ -136,30 +141,4 @@ func (n *Node) Compare(original Request, result *Result) error {
 		}
 	}
 	return nil
-}
-
-// TryRandom returns an error, with a shrunken program, if a random one does not come back right.
-func (n *Node) TryRandom(seed int) error {
-	_, err := n.Compile("{ using a = null; }", Script)
-	program := RandomProgram(seed, err == nil)
-	try := func(source string) error {
-		result, err := n.Through(source, Script)
-		if err != nil {
-			return err
-		}
-		if err := n.Compare(Request{Source: source, Form: Script}, result); err != nil {
-			return fmt.Errorf("%w\n// ---- decompiled ----\n%s", err, result.Text)
-		}
-		return nil
-	}
-	first := try(program.String())
-	if first == nil {
-		return nil
-	}
-	kind := func(err error) string { return fmt.Sprintf("%.12s", err) }
-	program.Shrink(func(source string) bool {
-		err := try(source)
-		return err != nil && kind(err) == kind(first)
-	})
-	return fmt.Errorf("%w\n// ---- source ----\n%s", cmp.Or(try(program.String()), first), program)
 }

@@ -6,7 +6,8 @@ import "strings"
 //
 //	@E @S        an expression, some statements
 //	@V @W @L @R  a variable to read, one to write, a loop's label, all variables
-//	@1 to @9     a new name, the same each time
+//	@1 to @6     a name, the same each time; in some programs it may shadow or redeclare another
+//	@7 to @9     a name that nothing else has
 //	@+1 @=1 @!1  from here on that name is a variable, a constant, a loop's label
 //	@(x-y: @)    a scope, in which condition x holds and y does not
 //	¶            a line break
@@ -39,6 +40,9 @@ var wordLists = map[byte][]string{
 	'n': strings.Fields(`0 1 2 3 (-1) 0.5 (-0) 1e21 70000 "" "a" "b" null undefined true false`),
 	'T': {"@W", "@W", "@W", "spy.@k", "spy[@E]", "log(spy).@k"},
 	'I': {"each(@E, @E)", "[@E, @E]", "each(1, undefined, 3)", "each()", `"ab"`},
+	'C': {"", "", "break;¶", "break;¶", "log(@n);¶", "log(@R);¶break;¶", "@(b:@S@)", "@(b:@{@)¶break;¶"},
+	'D': {"any()", "any()", "@V", "@V", "@E", "@i@W", "@W @a @E", "@W@i"},
+	'P': {"@T", "@T", "@T = @E", "[@T, @T = @E] = @I", "{ a: @T } = @O", "{ [@E]: @T = @E, ...@W } = @O"},
 	'O': {"spy", "spy", "{ a: @E, b: @E }", "{ c: 1 }"},
 }
 
@@ -129,7 +133,41 @@ y| (yield* @I)
 t| (this.#p @a @E)
 t| (this.#p@i)
 t| (#p in Object(@E))
-t| this?.#p`)
+t| this?.#p
+(spy[@E] @a @V)
+(@V.a @a @E)
+(@V[@V] @a @V)
+(spy.c[@V] @a @V)?.toString()
+(@V?.[@V])
+(@V?.a(@E))
+(@W = @W = @E)
+(@W = { a: @W, ...@W } = @O)
+([@P, @P] = @I)
+({ a: @P, z: @P } = @O)
+({ a: @T, b: @T, ...@T } = @O)
+({ [@E]: @W, c: { a: @W, ...@W }, ...@W } = @O)
+({ @k: @E, @k: @E, @k() { return 1; }, @k: @n })
+({ @k() { return 1; }, @k() { return 2; }, get @k() { return 3; }, @k: @E, set @k(@1) {} })
+({ @k: @V, get @k() { return log(3); }, [@E]() {}, get [@E]() {} })
+({ a: @E, __proto__: @O, @k: @E, b() {} })
+({ get a() { return log(@V); }, set a(@1) { @W = @1; } }.a @a @E)
+({ __proto__: spy, m(@1) {¶@FUNCTION@+1return [super[@E] @a @E, super.@k@i, @i(super[@V])];¶@)} }).m(@E)
+(boxed(@E) @o boxed(@E))
+spy[boxed("a")]@i
+(spy[boxed("b")] @a @E)
+(() => @W @a @V)()
+(() => @W@i)()
+(class { [@(-w:@E@)]() {} [@(-w:@E@)] = 1; })
+(class extends (@(-w:@E@), Object) { static [@(-w:@E@)] = @FIELD@E@); })
+(class @1 { static [@(-w:frozen.a = @E@)]() { return @1; } })
+(class extends (@(-w:frozen.a = @E@), Array) {})
+w| (frozen.a = @E)
+w| (delete frozen.a)
+w| (function (@1, @1) {¶@FUNCTION@+1@Sreturn [@1, () => @1, arguments[0], arguments[1]].map((f) => f?.call?.() ?? f);¶@)})(@E, @E)
+w| (function (@1) {¶@FUNCTION@+1arguments[0] = @E;¶@Sreturn [@1, arguments[0]];¶@)})(@E)
+(function (@1, @2 = @FUNCTION@+1() => @1@)) {¶@FUNCTION@+1var @1;¶@Sreturn [@1, @2()];¶@)})(@E)
+(({ a: @1, [@ARROW@V]: @2 = @E@) }, @3 = @1) => [@1, @2, @3])(@O)
+eval("@V")`)
 
 var leafStatements = templates(`
 log(@E);
@@ -166,7 +204,7 @@ while (more()) @LOOP
 while (more() && @E) @LOOP
 while (true) {¶if (!more()) break;¶@(bc:@S@)}
 do @LOOP while (more());
-@(:for (@d @1 = 0; @1 < 2; @1++) @=1@LOOP@)
+@(:for (@d @7 = 0; @7 < 2; @7++) @=7@LOOP@)
 @(:for (let @1 = 0, @2 = @E; more(); @1++) {¶@(bc:@+1@+2settle(Promise.resolve().then(() => @1));¶@S@)}@)
 for (@E; more(); @E) @LOOP
 @(:for (const @1 of @I) @=1@LOOP@)
@@ -174,9 +212,9 @@ for (@E; more(); @E) @LOOP
 for (@T of @I) @LOOP
 @(:for (@d @1 in @O) @+1@LOOP@)
 for (@T in { a: 1, b: 2 }) @LOOP
-@(:@1: while (more()) @!1@LOOP@)
-@(:@1: for (const @2 of @I) @!1@=2@LOOP@)
-@1: {¶@(:@Sif (@E) break @1;¶@S@)}
+@(:@7: while (more()) @!7@LOOP@)
+@(:@7: for (const @2 of @I) @!7@=2@LOOP@)
+@7: {¶@(:@Sif (@E) break @7;¶@S@)}
 switch (@E) {¶case 0: @(b:@{@)¶case @E: @(b:@{@) break;¶default: @(b:@{@)¶}
 switch (@E) {¶case "a": @(b:@{@) break;¶default: log(0);¶case 1: case 2: @(b:@{@)¶}
 switch (any()) {¶case 0: case 1: @(b:@{@) break;¶case 2: log(2);¶case 3: case 4: case 5: @(b:@{@) break;¶case 7: log(7);¶}
@@ -199,6 +237,41 @@ u| {¶using @1 = resource(@E);¶@(:@S@)}
 ua| {¶await using @1 = resource(@E);¶@(:@S@)}
 a| @(:for await (const @1 of @I) @=1@LOOP@)
 r| return @E;
+switch (@D) {¶case 0: @Ccase 1: @Ccase 2: case 3: @Ccase 4: case 5: @Cdefault: @C}
+switch (@D) {¶case 1: case 2: @Cdefault: @Ccase 3: case 4: case 0: @Ccase 7: @Ccase @E: @C}
+switch (@D) {¶case "a": @Ccase 7: case 2: case 3: @Ccase 1: case 5: case 6: @Ccase @E: @Ccase 0: @C}
+switch (@D) {¶case @E: @Ccase @E: @C}
+switch (@D) {¶default: @Ccase @V: @C}
+@(:switch (@D) {¶case 0: @Ccase 1: let @1 = @E;@+1¶@Ccase 2: @Cdefault: log(@1);¶@C}@)
+@(:switch (@D) {¶case 0: later(() => @1); @Ccase 1: let @1 = @E;@+1¶@Cdefault: function @2() {}¶log(@2);¶}@)
+try {¶@(:@+1@Slet @1 = @E;¶@S@)} catch (@2) { log(@2); }
+try {¶@(:@=1const @1 = @E;¶@S@)} catch (@2) { log(@2); }
+try {¶@(:const @2 = () => @1;¶if (@E) log(@2());¶let @1 = @E;@+1¶@Slog(@2());¶@)} catch (@3) { log(@3); }
+try {¶try @{ finally @{¶} finally @{
+try {¶try { throw @E; } finally @{¶} catch (@1) { log(@1); }
+try {¶try {¶try { throw @E; } finally @{¶} finally @{¶} catch (@1) { log(@1); }
+try {¶@(:@Sthrow @O;¶@)} catch ({ a: @1, z: @2 = @E }) {¶@(:@+1@+2@S@)}
+@7: try @{ finally {¶@(:@Sbreak @7;¶@)}
+@7: try {¶@(:@Sif (@E) break @7;¶@S@)} finally @{
+r| try @{ finally {¶@(:@Sreturn @E;¶@)}
+r| try {¶@(:@Sreturn @E;¶@)} finally @{
+b| try @{ finally {¶@(:@Sbreak;¶@)}
+c| try @{ finally {¶@(:@Scontinue;¶@)}
+@(:for (const @1 of @I) {¶@(bc:@=1later(() => @1);¶@S@)}@)
+@(:for (let @1 in @O) {¶@(bc:@+1later(() => @1);¶@S@)}@)
+@(:for (let @1 = @E, @2 = () => @1; more(); later(() => @1), @1 = @E) {¶@(bc:@+1@Slog(@2());¶@)}@)
+while (more()) {¶@(bc:let @1;@+1¶later(() => @1);¶@S@)}
+do @LOOP while (@E, more());
+do @LOOP while (false);
+for (;;) {¶@(b-cn:@Sbreak;¶@)}
+later(() => [@R]);
+{¶@(:function @1() { return @V; }¶log(@1());¶@S@)}¶log(typeof @1);
+{¶@(:class @1 {}¶log(@1);¶@)}¶log(eval("typeof @1"));
+w| with (spy) {¶@(:function @1() {}¶log(@1);¶@S@)}
+w| if (@E) function @1() {}¶log(@1);
+let @1 = @E || @1;@+1
+class @1 {¶#p = 1;¶get #a() { return log(this.#p); }¶set #a(@2) { this.#p = @2; }¶#m() {}¶#n() {}¶m(@3) {¶@METHOD@+3log(this.#a@i, this.#a @a @E, @i this.#a, #n in Object(@3));¶@S@3.#n;¶[this.#a] = @I;¶@)}¶}¶try { log(new @1().m(@E)); } catch (@4) { log(@4); }
+class @1 {¶static #p = 1;¶static get #a() { return log(1); }¶static set #a(@2) { log(@2); }¶static #m() {}¶static m(@3) {¶@METHOD@+3log(this.#a@i, this.#a @a @E, #m in this);¶@S@3.#m;¶@)}¶}¶try { log(@1.m(@E)); } catch (@4) { log(@4); }
 r| if (@E) return;
 b| break;
 c| continue;`)

@@ -63,7 +63,11 @@ type reply struct {
 }
 
 // Node compiles and runs with real Nodes. It is safe for concurrent use.
-type Node struct{ compiler, runner worker }
+type Node struct {
+	compiler, runner worker
+	askedForUsing    sync.Once
+	hasUsing         bool
+}
 
 // NewNode takes the executables that compile and that run. The second must be Node 16 or later.
 func NewNode(compiler, runner string) *Node {

@@ -33,6 +33,9 @@
   };
   globalThis.settle = (promise) => void promise.then((value) => log('resolved', value), (error) => log('rejected', error));
 
+  globalThis.later = (callback) => globalThis.settle(Promise.resolve().then(callback));
+  globalThis.frozen = Object.freeze({ a: 1 });
+
   function method(...values) {
     return log('call', this, ...values);
   }

@@ -71,6 +71,8 @@ func (p *Piece) replacements() (pieces []Piece) {
 type place struct {
 	depth                      int
 	readable, writable, labels []string
+	// shadowable are the names that a declaration may use again.
+	shadowable []string
 	// allows has a letter for each condition of a template that holds.
 	allows string
 }
@@ -79,27 +81,67 @@ type generator struct {
 	random *rand.Rand
 	names  int
 	budget int
+	// Each program does without a part of the grammar, so that the rest comes together more often.
+	share   float64
+	isKept  map[string]bool
+	shadows bool
 }
 
-// RandomProgram gives the same script for the same seed. With hasUsing it may have `using`.
-func RandomProgram(seed int, hasUsing bool) *Piece {
-	g := generator{random: rand.New(rand.NewPCG(uint64(seed), 0)), budget: 20 + seed%8*15}
-	at, directive := place{allows: "w"}, ""
-	if seed%3 == 0 {
-		at.allows, directive = "", "\"use strict\";\n"
+// RandomProgram gives the same script for the same seed. With hasUsing it may have `using`. It draws
+// again until one compiles, since a name that is used twice can be an early error.
+func RandomProgram(seed int, hasUsing bool, compiles func(source string) bool) *Piece {
+	random := rand.New(rand.NewPCG(uint64(seed), 0))
+	const mostDraws = 20
+	for draws := 1; ; draws++ {
+		g := generator{
+			random: random, budget: 20 + seed%8*15, isKept: map[string]bool{},
+			share: [...]float64{1, 0.5, 0.2, 0.1, 0.05}[seed%5], shadows: random.IntN(2) == 0,
+		}
+		at, directive := place{allows: "w"}, ""
+		if seed%3 == 0 {
+			at.allows, directive = "", "\"use strict\";\n"
+		}
+		if hasUsing {
+			at.allows += "u"
+		}
+		program := g.expand(directive+g.oneOf(programTemplates), &at)
+		if draws == mostDraws || compiles(program.String()) {
+			return program
+		}
 	}
-	if hasUsing {
-		at.allows += "u"
-	}
-	return g.expand(directive+g.choose(programTemplates, &at), &at)
 }
+
+func (g *generator) keeps(template string) bool {
+	if _, isDrawn := g.isKept[template]; !isDrawn {
+		g.isKept[template] = g.random.Float64() < g.share
+	}
+	return g.isKept[template]
+}
+
+func (g *generator) name(mark byte, at *place) string {
+	if mark < firstUniqueMark && g.shadows && len(at.shadowable) > 0 && g.random.IntN(4) == 0 {
+		return g.oneOf(at.shadowable)
+	}
+	g.names++
+	name := fmt.Sprint("v", g.names)
+	if mark < firstUniqueMark {
+		at.shadowable = append(slices.Clip(at.shadowable), name)
+	}
+	return name
+}
+
+const firstUniqueMark = '7'
 
 func (g *generator) oneOf(choices []string) string { return choices[g.random.IntN(len(choices))] }
 
 // choose picks a template, each of which may start with the conditions for it and a `|`.
 func (g *generator) choose(templates []string, at *place) string {
-	for {
+	const patience = 200
+	for tries := 0; ; tries++ {
 		template := g.oneOf(templates)
+		if len(templates) > len(leafStatements) && tries < patience && !g.keeps(template) {
+			continue
+		}
 		conditions, rest, found := strings.Cut(template, "| ")
 		if !found || strings.Trim(conditions, "abcdefghijklmnopqrstuvwxyz") != "" {
 			return template
@@ -125,6 +167,12 @@ func (g *generator) part(sort byte, templates, leaves []string, at *place) *Piec
 // expand fills in a template; grammar.go explains the marks.
 func (g *generator) expand(template string, at *place) *Piece {
 	piece, names := &Piece{}, map[byte]string{}
+	nameOf := func(mark byte) string {
+		if names[mark] == "" {
+			names[mark] = g.name(mark, at)
+		}
+		return names[mark]
+	}
 	var outer []place
 	for template != "" {
 		text, rest, hasMark := strings.Cut(template, "@")
@@ -160,18 +208,14 @@ func (g *generator) expand(template string, at *place) *Piece {
 		case ')':
 			*at, outer = outer[len(outer)-1], outer[:len(outer)-1]
 		case '+', '=', '!':
-			at.declare(mark, names[template[0]])
+			at.declare(mark, nameOf(template[0]))
 			template = template[1:]
 		default:
 			if words := wordLists[mark]; words != nil {
-				kid = g.expand(g.oneOf(words), at)
+				kid = g.expand(templateMacros.Replace(g.oneOf(words)), at)
 				break
 			}
-			if names[mark] == "" {
-				g.names++
-				names[mark] = fmt.Sprint("v", g.names)
-			}
-			kid.text = names[mark]
+			kid.text = nameOf(mark)
 		}
 		piece.kids = append(piece.kids, kid)
 	}

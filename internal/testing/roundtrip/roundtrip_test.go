@@ -21,7 +21,7 @@ func TestRandomProgramsRunAndLeaveATrace(t *testing.T) {
 	const programs = 200
 	node, lines := startNode(t), 0
 	for seed := range programs {
-		source := RandomProgram(seed, false).String()
+		source := node.Random(seed).String()
 		if _, err := node.Compile(source, Script); err != nil {
 			t.Fatalf("seed %d: %v\n%s", seed, err, source)
 		}
@@ -38,7 +38,7 @@ func TestRandomProgramsRunAndLeaveATrace(t *testing.T) {
 
 func TestShrinkingKeepsTheFailure(t *testing.T) {
 	for seed := range 40 {
-		program := RandomProgram(seed, false)
+		program := RandomProgram(seed, false, func(string) bool { return true })
 		fails := func(source string) bool { return strings.Contains(source, "mayThrow") }
 		if before := program.String(); fails(before) && len(before) > 1000 {
 			if program.Shrink(fails); !fails(program.String()) || len(program.String()) > len(before)/2 {
