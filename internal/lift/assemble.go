@@ -47,6 +47,7 @@ func (p *program) assemble() *Program {
 		p.declarePrivateNames(result.Main.Body, nil)
 	}
 	p.fixNames(order)
+	p.markTextUses(order)
 	p.chooseMain(result)
 	slices.SortFunc(result.GivenUp, func(x, y *ast.Function) int { return x.Index - y.Index })
 	result.Header = p.header(result, order)
@@ -270,4 +271,3 @@ func eachDeclared(statement *node, visit func(*ast.Variable)) {
 		visit(statement.Var())
 	}
 }
-

@@ -4,7 +4,7 @@ package lift_test
 
 import (
 	"context"
-"errors"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"

@@ -36,7 +36,7 @@ type builder struct {
 	again         bool
 	// isPlainForm says that the function is among Options.Plain.
 	isPlainForm bool
-	// hasLongSwitches lets a switch without a `break` take in all that follows, which may see its variables.
+	// hasLongSwitches lets a switch without a `break` take in what follows, as far as that uses its variables.
 	hasLongSwitches bool
 
 	attempt

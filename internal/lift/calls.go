@@ -1,6 +1,11 @@
 package lift
 
-import "github.com/jscls/jscls/internal/bytecode/ir"
+import (
+	"strconv"
+
+	"github.com/jscls/jscls/internal/bytecode/ir"
+	"github.com/jscls/jscls/internal/cache/heap"
+)
 
 // findCalls gives each call the form that it has in JavaScript, where the callee implies `this`.
 func (b *builder) findCalls() {
@@ -109,7 +114,14 @@ func (b *builder) findRuntimeOperation(i value) {
 		b.becomeSuperMember(i, args)
 	case "StoreToSuper", "StoreKeyedToSuper", "StoreToSuper_Strict", "StoreToSuper_Sloppy", "StoreKeyedToSuper_Strict", "StoreKeyedToSuper_Sloppy":
 		b.become(i, opSetSuper, args[2], args[3])
-	case "CreateDataProperty", "AddPrivateField", "DefineObjectOwnProperty", "SetKeyedProperty", "SetProperty":
+	case "SetProperty":
+		// A literal has it for an index. For a name, it is an assignment in code that runs only once.
+		if key := b.heap.Constant(b.f.Constant(args[1])); key.Kind == heap.Unknown || key.Kind == heap.String && !isIndexText(key.Text) {
+			b.become(i, ir.Set, args[:3]...)
+		} else {
+			b.become(i, ir.Define, args[:3]...)
+		}
+	case "CreateDataProperty", "AddPrivateField", "DefineObjectOwnProperty", "SetKeyedProperty":
 		b.become(i, ir.Define, args[:3]...)
 	case "InternalSetPrototype":
 		b.become(i, opPrototype, args...)
@@ -147,17 +159,24 @@ func (b *builder) findRuntimeOperation(i value) {
 // may not even have loaded it, and then the accumulator holds something else.
 func (b *builder) assignedValue(throw value) value {
 	start := throw
-	check := b.previous(throw)
-	if b.is(check, ir.CheckInitialized, ir.Plain) {
+	if check := b.previous(throw); b.is(check, ir.CheckInitialized, ir.Plain) {
 		start = min(check, b.at(check).Args[0])
 	}
 	assigned := b.at(start).Acc
 	made := b.f.Root(assigned)
+	isOwn := func(v value) bool {
+		return b.root(v).Op == opHidden || b.root(v).Op == ir.Nop || b.root(v).Op == ir.Entry && b.root(v).Dest == b.f.Accumulator() || b.isConstant(v, ir.Hole)
+	}
+	isLeftOver := isOwn(assigned)
 	if made >= b.f.Length && b.at(made).Op == ir.Phi {
+		for input := range b.f.Inputs(made) {
+			isLeftOver = isLeftOver || isOwn(input)
+		}
 		made = b.at(made).Target - 1
 	}
-	isStored := start == throw && b.at(start-1).Op == ir.Move && b.at(start-1).Dest != b.f.Accumulator() && b.same(start-1, assigned)
-	if op := b.root(assigned).Op; made < b.previous(start) || made >= b.f.Length || isStored && op != opEach || op == opHidden || op == ir.Nop || b.isConstant(assigned, ir.Hole) {
+	before := b.at(start - 1)
+	isStored := start == throw && before.Op == ir.Move && before.Dest != b.f.Accumulator() && b.same(start-1, assigned)
+	if isLeftOver || made < b.previous(start) || made >= b.f.Length || isStored && b.root(assigned).Op != opEach {
 		return b.newConstant(ir.Undefined)
 	}
 	return assigned
@@ -219,4 +238,9 @@ func (b *builder) findImportCall(i value) {
 	if phase, ok := b.f.Integer(in.Args[1]); ok && b.EvaluationPhase > 0 {
 		in.B, in.Args = phase, append(in.Args[:1], in.Args[2:]...)
 	}
+}
+
+func isIndexText(text string) bool {
+	index, err := strconv.ParseUint(text, 10, 32)
+	return err == nil && strconv.FormatUint(index, 10) == text
 }

@@ -18,7 +18,7 @@ func (b *builder) dropCompletionValue() {
 	for i := range b.f.Length {
 		if in := b.at(i); in.Op == ir.Return {
 			// The value may still be in the accumulator from when it was stored.
-			if b.f.Locals > 0 && !b.isConstant(in.Args[0], ir.Undefined) {
+			if b.f.Locals > 0 && (b.info.Form == heap.Script || !b.isConstant(in.Args[0], ir.Undefined)) {
 				result = b.completionRegister(i)
 			}
 			if result == ir.NoRegister && !b.isConstant(in.Args[0], ir.Undefined) {

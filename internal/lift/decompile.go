@@ -51,6 +51,7 @@ type program struct {
 
 	declaredPrivate   map[*ast.Variable]*node // by which class
 	strayPrivateNames int
+	functionHolders   map[*ast.Function]map[functionHolder]bool
 
 	mutex         sync.Mutex
 	sharedScopes  map[*heap.Scope]*scopeVariables
@@ -80,6 +81,8 @@ type outcome struct {
 	evals           []*heap.Scope
 	fixed           []*ast.Variable
 	doubtful        []decode.Value
+	textUses        []textUse
+	setsMethods     bool // it gives `this` a function
 }
 
 type renaming struct {

@@ -59,12 +59,13 @@ func (p *program) holderOf(index int) *node {
 	}
 	holder := p.make(ast.Class, nowhere, p.make(ast.Null, nowhere))
 	holder.SetFunc(&ast.Function{Index: index, Parent: f.Parent, Strict: true})
+	own := map[*ast.Variable]*ast.Variable{}
 	for _, v := range names {
-		key := p.make(ast.PrivateName, nowhere)
-		key.SetVar(v)
-		holder.Append(p.property(ast.Field, key, nil, nowhere))
+		own[v] = new(*v)
+		holder.Append(p.property(ast.Field, p.make(ast.PrivateName, nowhere).Named(v), nil, nowhere))
 	}
 	holder.Append(members...)
+	rename(holder, own)
 	dropDirectives(holder)
 	return holder
 }

@@ -242,7 +242,9 @@ func (b *builder) foldRest(rest value) {
 	for _, load := range loads {
 		part, ok := b.targetOf(load, func(n *node) bool { return sameLeaf(n, source) || isLiteral(source) && n.Kind == source.Kind })
 		if ok && part.Kind == ast.ObjectPattern {
-			pattern.Append(part.Members()...)
+			if pattern.Append(part.Members()...); source.Kind == ast.Identifier {
+				b.local(source.Var()).uses--
+			}
 		} else if len(pattern.Members()) == 0 {
 			b.pushStatement(load, start)
 		} else {
@@ -251,9 +253,6 @@ func (b *builder) foldRest(rest value) {
 	}
 	if len(pattern.Members()) != int(b.at(rest).A) {
 		b.giveUpAt(rest, "the properties before a rest element are not together")
-	}
-	if source.Kind == ast.Identifier {
-		b.local(source.Var()).uses -= b.at(rest).A
 	}
 	pattern.Append(b.make(ast.Spread, a.Origin.Offset, a.Target()))
 	a.SetTarget(pattern)

@@ -155,6 +155,9 @@ func (b *builder) dropRuntimePlumbing(i value) {
 	case "Call":
 		b.noteListRegisters(i)
 		b.become(i, ir.Call, in.Args...)
+	case "GetProperty":
+		b.noteListRegisters(i)
+		b.become(i, ir.Get, in.Args[:2]...)
 	case "ToString":
 		b.become(i, ir.Convert, in.Args...).Mode = ir.String
 	case "ToName":

@@ -362,7 +362,10 @@ func (b *builder) buildSwitch(i, limit value, operands []*node, start value) val
 			b.retryPlain(i)
 			b.giveUpAt(i, "the cases do not lie within the switch")
 		}
-		list, _ := b.buildList(c.body, next, next < end)
+		list, reached := b.buildList(c.body, next, next < end)
+		if k+1 == len(cases) {
+			end = reached
+		}
 		if first := slices.IndexFunc(list, isUsing); first >= 0 {
 			if slices.ContainsFunc(list[:first], needsItsScope) {
 				list = append(list[:first:first], b.block(list[first:]))
@@ -370,7 +373,9 @@ func (b *builder) buildSwitch(i, limit value, operands []*node, start value) val
 				list = []*node{b.block(list)}
 			}
 		}
-		n.Append(b.make(ast.Case, b.offset(c.body), test, b.block(list)))
+		if isIdle := test == nil && len(list) == 0 && k+1 == len(cases) && k > 0; !isIdle {
+			n.Append(b.make(ast.Case, b.offset(c.body), test, b.block(list)))
+		}
 	}
 	b.pushStatement(b.breakable(n, end), start)
 	return end
@@ -381,7 +386,21 @@ func (b *builder) beginsScope(i value) bool {
 	isOther := func(it item) bool { return it.kind != statementItem || !isFunctionDeclaration(it.node) }
 	discriminant := b.refs[b.facts[i].refs].value
 	return b.regionFrom > 0 && b.at(b.regionFrom-1).Op == opScope && !slices.ContainsFunc(b.stack[b.base:], isOther) &&
-		(discriminant < b.regionFrom || discriminant >= b.f.Length)
+		(discriminant < b.regionFrom || discriminant >= b.f.Length || b.hasLongSwitches)
+}
+
+// endOfDeadZones goes on from end, past the last use of each register that a switch's cases declare and
+// that V8 checks.
+func (b *builder) endOfDeadZones(start, end value) value {
+	for i := start; i < end; i++ {
+		if f, r := b.facts[i], b.at(i).Dest; f.stored && f.first && b.local(b.variableIn(r)).hasDeadZone {
+			end = max(end, b.registers[r].lastUse+1)
+		}
+	}
+	for b.hasPositions && end < b.f.Length && !b.facts[end].begins && !b.at(end).Joins {
+		end++
+	}
+	return end
 }
 
 func isUsing(statement *node) bool {
@@ -403,8 +422,10 @@ func (b *builder) endOfSwitch(i value, cases []switchCase, limit value) value {
 	switch {
 	case end <= limit:
 		return end
-	case b.hasLongSwitches, b.beginsScope(i) && b.at(b.regionFrom-1).Target == limit:
+	case b.beginsScope(i) && b.at(b.regionFrom-1).Target == limit:
 		return limit
+	case b.hasLongSwitches:
+		return min(b.endOfDeadZones(i, final.body), limit)
 	case final.operand < 0 && (len(cases) < 2 || cases[len(cases)-2].body != final.body):
 		return min(final.body, limit)
 	}

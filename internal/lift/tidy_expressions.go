@@ -45,7 +45,10 @@ func (t *tidier) expression(n *node) *node {
 		n.Flags &^= checks | explicit
 		return n
 	case ast.Assign:
+		t.noteTextUse(n)
 		return t.assignment(n)
+	case ast.Call:
+		t.noteTextUse(n)
 	case ast.Class:
 		t.tidyClass(n)
 		return n

@@ -51,6 +51,27 @@ func derive(dir, name, minor string, without []string) (*versions.Profile, error
 	return p, nil
 }
 
+// adopt adds runtime functions of the profile names[0], each after the one that it follows there.
+func adopt(dir string, p *versions.Profile, names []string) error {
+	other, err := readProfile(dir, names[0])
+	if err != nil {
+		return err
+	}
+	find := func(in *versions.Profile, name string) int {
+		return slices.IndexFunc(in.Runtime, func(f versions.RuntimeFunction) bool { return f.Name == name })
+	}
+	for _, name := range names[1:] {
+		there := find(other, name)
+		if there < 1 || find(p, name) >= 0 || find(p, other.Runtime[there-1].Name) < 0 {
+			return fmt.Errorf("%s of %s has no place in the copy", name, names[0])
+		}
+		p.Runtime = slices.Insert(p.Runtime, find(p, other.Runtime[there-1].Name)+1, other.Runtime[there])
+	}
+	p.Source += " with " + strings.Join(names[1:], ", ") + " of " + names[0]
+	p.Builds[0].Source = p.Source
+	return nil
+}
+
 var (
 	functionKindEnum = regexp.MustCompile(`(?s)enum (?:class )?FunctionKind : uint8_t \{.*?\}`)
 	enumerator       = regexp.MustCompile(`(?m)^ *k(\w+),`)

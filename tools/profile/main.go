@@ -25,6 +25,7 @@ func main() {
 	kinds := flag.String("kinds", "", "take the function kinds from this `header` of V8's source")
 	from := flag.String("derive", "", "read no build: copy this `profile`, without the roots and runtime functions named as arguments")
 	minor := flag.String("as", "", "with -derive, the V8 `minor` that the copy is for")
+	adopted := flag.String("adopt", "", "with -derive, a `profile` and those of its runtime functions to add, with commas")
 	roots := flag.String("roots", "", "with -derive and -between, take the read-only roots from this `snapshot` of the real build")
 	between := flag.String("between", "", "the two `profiles`, with a comma, whose names those roots get")
 	replaced := flag.String("replace", "", "write the result in place of this `profile`")
@@ -39,7 +40,10 @@ func main() {
 			return
 		}
 	case *from != "":
-		if p, err = derive(*dir, *from, *minor, flag.Args()); err == nil && *roots != "" {
+		if p, err = derive(*dir, *from, *minor, flag.Args()); err == nil && *adopted != "" {
+			err = adopt(*dir, p, strings.Split(*adopted, ","))
+		}
+		if err == nil && *roots != "" {
 			older, newer, _ := strings.Cut(*between, ",")
 			a, errA := readProfile(*dir, older)
 			b, errB := readProfile(*dir, newer)

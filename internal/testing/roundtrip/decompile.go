@@ -10,6 +10,7 @@ import (
 	"github.com/jscls/jscls/internal/cache/heap"
 	"github.com/jscls/jscls/internal/cache/load"
 	"github.com/jscls/jscls/internal/js/ast"
+	"github.com/jscls/jscls/internal/js/check"
 	"github.com/jscls/jscls/internal/js/printer"
 	"github.com/jscls/jscls/internal/program"
 )
@@ -27,11 +28,22 @@ func Decompile(cache []byte) (result *Result, err error) {
 	if err != nil {
 		return nil, err
 	}
-	return DecompileLoaded(loaded)
+	return decompile(loaded)
 }
 
-// DecompileLoaded is Decompile for a cache that may come from a container.
-func DecompileLoaded(loaded *load.Cache) (result *Result, err error) {
+// DecompileLoaded is Decompile for a cache that V8 wrote, whose tree must keep every invariant.
+func DecompileLoaded(loaded *load.Cache) (*Result, error) {
+	result, err := decompile(loaded)
+	if err != nil {
+		return nil, err
+	}
+	if err := errors.Join(check.Program(result.Program.Program), checkOrigins(result)); err != nil {
+		return nil, fmt.Errorf("the tree is broken: %w", err)
+	}
+	return result, nil
+}
+
+func decompile(loaded *load.Cache) (result *Result, err error) {
 	defer func() {
 		if value := recover(); value != nil {
 			err = fmt.Errorf("panic: %v\n%s", value, debug.Stack())
