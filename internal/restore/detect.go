@@ -4,13 +4,17 @@ import (
 	"github.com/jscls/jscls/internal/js/ast"
 	"github.com/jscls/jscls/internal/js/minified"
 	"github.com/jscls/jscls/internal/restore/minifier"
+	"github.com/jscls/jscls/internal/restore/obfuscator"
 )
 
 // marks has, for each tool, a quick test for a node that only that tool writes.
 var marks = []struct {
 	tool   string
 	isMark func(*ast.Node) bool
-}{}
+}{
+	{obfuscator.Tool, obfuscator.IsMark},
+	{obfuscator.SpeltTool, obfuscator.IsSpelt},
+}
 
 // Detect names the tools that a program seems to be built with. It changes nothing, and takes a small
 // part of the time that restoring does.

@@ -8,6 +8,7 @@ import (
 	"github.com/jscls/jscls/internal/js/ast"
 	"github.com/jscls/jscls/internal/js/minified"
 	"github.com/jscls/jscls/internal/restore/minifier"
+	"github.com/jscls/jscls/internal/restore/obfuscator"
 	"github.com/jscls/jscls/internal/restore/transform"
 )
 
@@ -25,6 +26,13 @@ func Program(ctx context.Context, program *ast.Program, options Options) (*Resul
 	d := &driver{ctx: ctx, options: options, result: &Result{}}
 	d.Context = &transform.Context{Program: program, Minified: minified.Functions(program)}
 
+	hidden := obfuscator.New()
+	if d.Obfuscated = ast.Contains(program.Main.Body, obfuscator.IsMark); d.Obfuscated {
+		d.result.detect(obfuscator.Tool)
+		// The other tools' transforms would spend their time on decoys.
+		d.settle(slices.Concat(minifier.Early, hidden.Transforms()))
+	}
+	d.apply(obfuscator.Spelt)
 	d.settle(minifier.Early)
 	d.settle(slices.Concat(minifier.Late, minifier.Early))
 	d.apply(minifier.Names)
@@ -34,7 +42,7 @@ func Program(ctx context.Context, program *ast.Program, options Options) (*Resul
 		return nil, err
 	}
 	program.Relink()
-	d.result.Remains = d.Remains
+	d.result.Remains = append(hidden.Remains(d.Context), d.Remains...)
 	program.Header = append(program.Header, d.result.comments()...)
 	return d.result, nil
 }
@@ -76,8 +84,11 @@ func (d *driver) apply(t transform.Transform) (hasChanged bool) {
 
 // toolOf says whose work a transform undid; "" if that was only a way of writing.
 func (d *driver) toolOf(t transform.Transform) string {
-	if t.Tool == minifier.Tool && d.Minified == nil {
-		return ""
+	switch {
+	case t.Tool != minifier.Tool || d.Minified != nil:
+		return t.Tool
+	case d.Obfuscated:
+		return obfuscator.Tool // which minifies too
 	}
-	return t.Tool
+	return ""
 }

@@ -56,7 +56,7 @@ func Functions(program *ast.Program) Set {
 	isDense := program.SourceSize > 0 && s.nodes >= fewestNodes &&
 		float64(program.SourceSize-s.spelt) < mostCharactersPerNode*float64(s.nodes)
 	// Minifiers leave the names of the top level alone unless they are told otherwise.
-	isWhole := isDense && s.inner.short+s.top.short >= s.inner.long || s.inner.isMostlyShort(manyNames)
+	isWhole := isDense && !s.hasHexadecimal && s.inner.short+s.top.short >= s.inner.long || s.inner.isMostlyShort(manyNames)
 	isAny := isWhole
 	for _, f := range s.functions {
 		isOwn := s.tallies[f.Index].isMostlyShort(manyNames)
@@ -70,11 +70,12 @@ func Functions(program *ast.Program) Set {
 }
 
 type survey struct {
-	functions    []*ast.Function // outer first
-	tallies      []tally
-	top, inner   tally
-	seen         map[*ast.Variable]bool
-	nodes, spelt int
+	functions      []*ast.Function // outer first
+	tallies        []tally
+	top, inner     tally
+	seen           map[*ast.Variable]bool
+	nodes, spelt   int
+	hasHexadecimal bool
 }
 
 func (s *survey) function(f *ast.Function) (all tally) {
@@ -127,6 +128,8 @@ func (s *survey) name(v *ast.Variable, in *tally) {
 	// A minifier's names of three characters may look like words, so those that do count for nothing.
 	if s.seen[v] = true; IsShort(v.Name) {
 		in.short++
+	} else if IsHexadecimal(v.Name) {
+		s.hasHexadecimal = true
 	} else if len(v.Name) > 3 {
 		in.long++
 	}

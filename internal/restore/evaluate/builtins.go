@@ -77,6 +77,9 @@ func fromCharCode(m *Machine, _ value, args arguments) value {
 }
 
 func parseInt(m *Machine, _ value, args arguments) value {
+	if args.at(0).kind == unspelt {
+		return numberValue(math.NaN()) // as for any name
+	}
 	s, radix, sign := strings.TrimLeft(m.keyName(args.at(0)), spaces), int(args.at(1).toInt32()), 1.0
 	if strings.HasPrefix(s, "-") {
 		s, sign = s[1:], -1

@@ -11,7 +11,7 @@ func (c *compiler) expression(n *ast.Node) expression {
 	switch {
 	case n.Has(ast.Optional):
 		return c.unknown("it uses ?.")
-	case IsConstant(n):
+	case IsConstant(n), n.Has(ast.Unresolved):
 		return constant(valueOf(n))
 	}
 	switch n.Kind {

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/jscls/jscls/internal/js/ast"
 )
 
 type object struct {
@@ -21,6 +23,7 @@ type object struct {
 	// hidden counts the elements of an `arguments`, which may stand for the parameters.
 	hidden  int
 	pattern *value // of a RegExp
+	unspelt *ast.Node
 }
 
 // inherited are the keys that objects and functions have without being given them.

@@ -26,6 +26,8 @@ const (
 	// sourceText and sourceUnit are a function's text and one of its code units: see source.go.
 	sourceText
 	sourceUnit
+	// unspelt is a built-in name that the cache does not spell. It can be passed on.
+	unspelt
 )
 
 type value struct {
@@ -92,6 +94,9 @@ func IsConstant(n *ast.Node) bool {
 }
 
 func valueOf(n *ast.Node) value {
+	if n.Has(ast.Unresolved) {
+		return value{kind: unspelt, object: &object{unspelt: n}}
+	}
 	if !IsConstant(n) {
 		refuse("a constant is not known")
 	}
@@ -120,12 +125,17 @@ func (v value) literal() *ast.Node {
 		return ast.NewNumber(v.number)
 	case text:
 		return ast.NewString(v.goString())
+	case unspelt:
+		return v.object.unspelt.Shallow()
 	}
 	refuse("its result is no constant")
 	return nil
 }
 
 func (v value) mustBeKnown() {
+	if v.kind == unspelt {
+		refuse("it uses a built-in name that is not known: try --runtime")
+	}
 	if v.kind >= unusable {
 		refuse("it depends on a value that is not known")
 	}
@@ -145,6 +155,7 @@ func (v value) toNumber() float64 {
 	case text:
 		return parseNumber(v.goString())
 	}
+	v.mustBeKnown()
 	refuse("it makes a number of an object")
 	return 0
 }
@@ -162,6 +173,7 @@ func (v value) toText() value {
 	case number:
 		return textValue(ast.NumberText(v.number))
 	}
+	v.mustBeKnown()
 	refuse("it makes a text of an object")
 	return v
 }
@@ -215,4 +227,12 @@ func parseNumber(s string) float64 {
 		return n
 	}
 	return math.NaN()
+}
+
+// PairSurrogates mends a text that was joined between the two halves of a character.
+func PairSurrogates(s string) string {
+	if utf8.ValidString(s) {
+		return s
+	}
+	return textValue(s).goString()
 }

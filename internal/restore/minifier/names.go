@@ -15,8 +15,10 @@ var Names = transform.Transform{Tool: Tool, Name: "destroyed names", Run: func(c
 		return
 	}
 	read := functionsWhoseNameIsRead(c)
+	keepsTop := hasAuthorsNamesAtTop(c)
 	isLost := func(name string, in *ast.Function) bool {
-		return minified.IsHexadecimal(name) || c.Minified.Has(in) && minified.IsShort(name)
+		isShortened := c.Minified.Has(in) && (in != c.Main || !keepsTop)
+		return minified.IsHexadecimal(name) || isShortened && minified.IsShort(name)
 	}
 	kept := map[*ast.Variable]bool{}
 	for _, b := range c.Scopes().Bindings {
@@ -45,6 +47,21 @@ var Names = transform.Transform{Tool: Tool, Name: "destroyed names", Run: func(c
 		return n
 	})
 }}
+
+// hasAuthorsNamesAtTop is true where a tool left the top level alone, as they do by default.
+func hasAuthorsNamesAtTop(c *transform.Context) bool {
+	lead := 0
+	for _, b := range c.Scopes().Bindings {
+		switch v := b.Variable; {
+		case b.Scope == nil || b.Scope.Function != c.Main || v.Fixed || v.Source == ast.MadeUp || minified.IsHexadecimal(v.Name):
+		case minified.IsShort(v.Name):
+			lead--
+		case len(v.Name) > 3:
+			lead++
+		}
+	}
+	return lead > 0
+}
 
 func clearName(b *scope.Binding) {
 	v := b.Variable
