@@ -19,6 +19,7 @@ type cacheFlags struct {
 	entry, runtime, notes string
 	json                  bool
 	told                  sync.Map // the notes' problems so far
+	referenceFlags
 }
 
 func (flags *cacheFlags) addTo(command *cobra.Command) {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -18,16 +19,18 @@ import (
 
 type restoreFlags struct {
 	cacheFlags
+	outputFlags
 	function string
 }
 
 func restoreCommand() *cobra.Command {
 	var flags restoreFlags
 	command := &cobra.Command{
-		Use:   "restore FILE",
-		Short: "Print the JavaScript as its author wrote it, with the obfuscator, minifier and transpiler undone",
+		Use:   "restore {FILE | PATH... --output DIR}",
+		Short: "Print the JavaScript as its author wrote it, with the obfuscator, minifier, transpiler and bundler undone",
 		Example: `  jscls restore app.jsc > app.js
   jscls restore --function login app.jsc
+  jscls restore app.asar --output app
   jscls restore obfuscated.js`,
 	}
 	cacheCommand(command, &flags.cacheFlags, func(out io.Writer, c *load.Cache) error {
@@ -38,14 +41,28 @@ func restoreCommand() *cobra.Command {
 		return flags.printCache(command, out, s)
 	})
 	printCache := command.RunE
-	command.RunE = func(command *cobra.Command, args []string) error {
+	command.Args, command.RunE = cobra.MinimumNArgs(1), func(command *cobra.Command, args []string) error {
+		if err := flags.findReferences(command, args); err != nil {
+			return err
+		}
+		switch info, err := os.Stat(args[0]); {
+		case flags.folder != "":
+			return writeApp(command, args, &flags.cacheFlags, &flags.outputFlags, flags.treeWriter(command))
+		case len(args) > 1 || err == nil && info.IsDir():
+			return errors.New("a folder or several files need --output DIR")
+		case flags.force || flags.codeOnly:
+			return errors.New("--force and --code-only need --output DIR")
+		}
 		if flags.isScript(command, args[0]) {
 			return flags.printScript(command, args[0])
 		}
 		return printCache(command, args)
 	}
 	command.Flags().StringVar(&flags.function, "function", "", "only the functions of this name or label, or the one with this number (#41)")
+	flags.outputFlags.addTo(command)
+	flags.addPackagesTo(command)
 	command.MarkFlagsMutuallyExclusive("json", "function")
+	command.MarkFlagsMutuallyExclusive("output", "function")
 	return command
 }
 
@@ -82,7 +99,7 @@ func (flags *restoreFlags) printScript(command *cobra.Command, path string) erro
 	}
 	script, err := program.Parse(path, source)
 	if err == nil {
-		err = script.Restore(command.Context(), program.Options{})
+		err = script.Restore(command.Context(), flags.restoring())
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)

@@ -35,7 +35,7 @@ func (flags *cacheFlags) decompiled(command *cobra.Command, c *load.Cache, at re
 // restored is subject with the restored JavaScript.
 func (flags *cacheFlags) restored(command *cobra.Command, c *load.Cache, at report.Origin) (*report.Subject, error) {
 	s := flags.subject(command, c, at)
-	return s, addRestored(command, s, program.Options{})
+	return s, addRestored(command, s, flags.restoring())
 }
 
 func addJavaScript(command *cobra.Command, s *report.Subject, options program.Options) error {

@@ -24,6 +24,8 @@ type Program struct {
 	Verdicts verify.Verdicts
 	// Restored is nil for the form that is decompiled or parsed.
 	Restored *restore.Result
+
+	sourceSizes []int32 // of the cache's functions
 }
 
 // Options are those of the stages.
@@ -39,7 +41,7 @@ func Decompile(ctx context.Context, h *heap.Heap, options Options) (*Program, er
 		return nil, err
 	}
 	lifted.SourceSize = max(h.Cache.Header.SourceLength, 0)
-	return &Program{Program: lifted.Program, GivenUp: lifted.GivenUp, Marked: lifted.Marked()}, nil
+	return &Program{Program: lifted.Program, GivenUp: lifted.GivenUp, Marked: lifted.Marked(), sourceSizes: sourceSizes(h)}, nil
 }
 
 func liftAndName(ctx context.Context, h *heap.Heap, options lift.Options) (*lift.Program, error) {

@@ -12,6 +12,7 @@ import (
 // error, which means that ctx has ended, the program is of no use.
 func (p *Program) Restore(ctx context.Context, options Options) (err error) {
 	names.Forget(p.Program)
+	options.Restore.SourceSize = p.sourceSize
 	if p.Restored, err = restore.Program(ctx, p.Program, options.Restore); err == nil {
 		names.Assign(p.Program, names.Restored)
 	}

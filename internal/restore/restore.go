@@ -9,6 +9,7 @@ import (
 	"github.com/jscls/jscls/internal/js/minified"
 	"github.com/jscls/jscls/internal/restore/minifier"
 	"github.com/jscls/jscls/internal/restore/obfuscator"
+	"github.com/jscls/jscls/internal/restore/packages"
 	"github.com/jscls/jscls/internal/restore/transform"
 )
 
@@ -16,6 +17,10 @@ import (
 type Options struct {
 	// After, if set, is called after each transform that changed the tree.
 	After func(transform.Transform, *ast.Program)
+	// References are the packages that a bundle is compared with, besides those that are built in.
+	References []*packages.Source
+	// SourceSize, if set, gives the length that a function had in the source, by its index.
+	SourceSize func(function int) int
 }
 
 // maxRounds is more than any stack of real tools needs, and bounds the time.
@@ -34,9 +39,11 @@ func Program(ctx context.Context, program *ast.Program, options Options) (*Resul
 	}
 	d.apply(obfuscator.Spelt)
 	d.settle(minifier.Early)
+	bundled := d.unbundle()
 	d.settle(slices.Concat(minifier.Late, minifier.Early))
 	d.apply(minifier.Names)
 	d.apply(minifier.Lines)
+	d.finishBundle(bundled)
 
 	if err := ctx.Err(); err != nil {
 		return nil, err

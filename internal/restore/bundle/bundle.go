@@ -28,6 +28,8 @@ type Bundle struct {
 	byFunction map[int]*Module
 	marks      map[int32][]mark // for the functions whose statements several modules share
 	modified   map[int]*Modified
+	spine      []*ast.Function
+	headings   map[*ast.Node]bool // the comments that name the modules
 }
 
 // mark says whose the code at an offset is.
@@ -55,6 +57,9 @@ type Module struct {
 	// module's wrapper, and Exports and Module are the parameters of that.
 	Loader          *ast.Variable
 	Exports, Module *ast.Variable
+
+	// Version is that of its package, if its true path tells.
+	Version string
 }
 
 // PathSource says how much is known of a module's path.
@@ -147,12 +152,12 @@ func (b *Bundle) ModifiedAt(origin ast.Origin) *Modified {
 }
 
 // PackageAt returns the package that the code at an origin may be folded into. It is nil
-// for the app's own code, and for a package's that is modified.
+// for the app's own code, and for a package's that is modified or was not checked.
 func (b *Bundle) PackageAt(origin ast.Origin) *Package {
 	if b == nil || b.ModifiedAt(origin) != nil {
 		return nil
 	}
-	return b.ModuleAt(origin).Package
+	return checked(b.ModuleAt(origin).Package)
 }
 
 // PackageOf is PackageAt for a whole function, by its index.
@@ -160,7 +165,15 @@ func (b *Bundle) PackageOf(function int) *Package {
 	if b == nil || b.modified[function] != nil {
 		return nil
 	}
-	return b.ModuleOf(function).Package
+	return checked(b.ModuleOf(function).Package)
+}
+
+// checked gives nil for a package that only paths name, since anyone can choose those.
+func checked(p *Package) *Package {
+	if p == nil || p.Reference == nil {
+		return nil
+	}
+	return p
 }
 
 // markAt gives an offset that no node has to a module only if the nodes on both sides of it are that module's.
