@@ -90,7 +90,7 @@ func (r *resolver) fromSameRelease() bool {
 	if len(found) == 0 || r.is32Bit() {
 		if len(evidence.Refs) < refsToTrustAnotherMagic {
 			if evidence = r.app(); len(evidence.Refs) < refsToTrustAnotherMagic {
-				return false
+				return r.fromOtherPatch(otherMagic)
 			}
 		}
 		if found = evidence.borneOut(slices.Concat(sameMagic, otherMagic)); len(found) == 0 {
@@ -104,6 +104,30 @@ func (r *resolver) fromSameRelease() bool {
 	if len(r.names.objects) > 0 {
 		r.names.Source = "inferred from " + found[0].labels[0] + ", whose table fits"
 	}
+	return true
+}
+
+// fromOtherPatch takes fewer references for enough where another patch release, rather than other
+// options, explains a table's magic number, which counts V8's external functions.
+func (r *resolver) fromOtherPatch(candidates []candidate) bool {
+	const mostAdded = 1
+	isExplained := false
+	for _, t := range r.family().Tables {
+		for _, b := range t.Builds {
+			if b.V8 == r.V8 {
+				return false
+			}
+			isExplained = isExplained || b.IsChromiumOf(r.V8) && max(b.Magic, r.Magic)-min(b.Magic, r.Magic) <= mostAdded
+		}
+	}
+	evidence := r.app()
+	found := evidence.borneOut(candidates)
+	isUnsure := func(c candidate) bool { return !shift.FitsOnlyInPlace(c.layout, evidence.addresses(), r.SlotSize) }
+	if !isExplained || r.is32Bit() || len(found) == 0 || slices.ContainsFunc(found, isUnsure) {
+		return false
+	}
+	r.inferFrom(found)
+	r.names.Source = "inferred from " + found[0].labels[0] + ", whose table fits"
 	return true
 }
 
