@@ -13,9 +13,6 @@ import (
 	"github.com/jscls/jscls/internal/base/safetext"
 )
 
-// version is set by the release build.
-var version = "dev"
-
 // The exit codes.
 const (
 	exitWhole    = 0
@@ -56,7 +53,7 @@ func run() int {
 
 func newRootCommand() *cobra.Command {
 	root := serveCommand()
-	root.Use, root.Version = "jscls", version
+	root.Use, root.Version = "jscls", trueVersion()
 	root.Short = "Read V8 code caches: the .jsc files of bytenode and Electron apps"
 	root.Long = root.Short + `.
 

@@ -35,7 +35,7 @@ func serveCommand() *cobra.Command {
 			// Ending through the context removes any listing files.
 			ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 			defer stop()
-			err = server.Serve(ctx, stdio{os.Stdin, os.Stdout}, server.Options{Version: version, Runtime: runtime, Logger: logger})
+			err = server.Serve(ctx, stdio{os.Stdin, os.Stdout}, server.Options{Version: trueVersion(), Runtime: runtime, Logger: logger})
 			if errors.Is(err, server.ErrNoShutdown) {
 				return errFlawed
 			}

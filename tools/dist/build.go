@@ -3,6 +3,7 @@ package main
 import (
 	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -13,8 +14,10 @@ import (
 )
 
 const (
-	extensionDir = "editors/vscode"
-	mainPackage  = "./cmd/jscls"
+	extensionDir  = "editors/vscode"
+	changelogFile = "CHANGELOG.md"
+	npmFolder     = "dist/npm"
+	mainPackage   = "./cmd/jscls"
 )
 
 // A platform is a GOOS and a GOARCH, with VS Code's name for the pair.
@@ -105,32 +108,54 @@ func buildRelease(names []string) error {
 	if err := os.RemoveAll("dist"); err != nil {
 		return err
 	}
-	scratch := filepath.Join("dist", "build")
-	var sums strings.Builder
-	for _, p := range chosen {
-		server, err := p.buildServer(scratch, version)
-		if err != nil {
-			return err
-		}
-		base := filepath.Join("dist", "jscls-"+version+"-"+p.vscode)
-		archive, err := p.packServer(base, server)
-		if err != nil {
-			return err
-		}
-		if err := p.packExtension(base+".vsix", server); err != nil {
-			return err
-		}
-		for _, path := range []string{archive, base + ".vsix"} {
-			data, err := os.ReadFile(path)
-			if err != nil {
-				return err
-			}
-			fmt.Fprintf(&sums, "%x  %s\n", sha256.Sum256(data), filepath.Base(path))
-			fmt.Println(path)
-		}
-	}
-	if err := os.RemoveAll(scratch); err != nil {
+	if err := os.MkdirAll(npmFolder, 0o755); err != nil {
 		return err
+	}
+	launcher, err := packNPMLauncher(npmFolder, version)
+	if err != nil {
+		return err
+	}
+	paths, scratch := []string{launcher}, filepath.Join("dist", "build")
+	for _, p := range chosen {
+		packed, err := p.packAll(scratch, version)
+		if err != nil {
+			return err
+		}
+		paths = append(paths, packed...)
+	}
+	return errors.Join(os.RemoveAll(scratch), writeChecksums(paths))
+}
+
+func (p platform) packAll(scratch, version string) ([]string, error) {
+	server, err := p.buildServer(scratch, version)
+	if err != nil {
+		return nil, err
+	}
+	baseOf := func(p platform) string { return filepath.Join("dist", "jscls-"+version+"-"+p.vscode) }
+	archive, archiveErr := p.packServer(baseOf(p), server)
+	binary, binaryErr := p.packNPMBinary(npmFolder, version, server)
+	paths, err := []string{archive, binary}, errors.Join(archiveErr, binaryErr)
+	targets := []platform{p}
+	// The binary is static, so it runs on Alpine, which VS Code takes for a platform of its own.
+	if processor, isLinux := strings.CutPrefix(p.vscode, "linux-"); isLinux {
+		targets = append(targets, platform{p.os, p.arch, "alpine-" + processor})
+	}
+	for _, target := range targets {
+		vsix := baseOf(target) + ".vsix"
+		paths, err = append(paths, vsix), errors.Join(err, target.packExtension(vsix, server))
+	}
+	return paths, err
+}
+
+func writeChecksums(paths []string) error {
+	var sums strings.Builder
+	for _, path := range paths {
+		data, err := os.ReadFile(path)
+		if err != nil {
+			return err
+		}
+		fmt.Fprintf(&sums, "%x  %s\n", sha256.Sum256(data), strings.TrimPrefix(filepath.ToSlash(path), "dist/"))
+		fmt.Println(path)
 	}
 	return os.WriteFile(filepath.Join("dist", "SHA256SUMS"), []byte(sums.String()), 0o644)
 }

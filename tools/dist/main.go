@@ -1,7 +1,7 @@
 // Command dist packages jscls. Run it from the repository's root, through make, which builds the extension first.
 //
 //	dist vsix            bin/jscls, and bin/jscls.vsix around it, for this machine
-//	dist release [NAME]  dist/: an archive and a .vsix for each platform, or those named, and their checksums
+//	dist release [NAME]  dist/: an archive, a .vsix and an npm package for each platform, or those named, and their checksums
 //	dist notices         rewrite THIRD-PARTY-NOTICES.md
 //	dist check-notices   fail if that file is out of date
 package main

@@ -53,7 +53,7 @@ func (p platform) packExtension(path, server string) error {
 	if err != nil {
 		return err
 	}
-	files := map[string]string{"bin/" + p.executable(): server, "LICENSE.txt": "LICENSE", noticesFile: noticesFile}
+	files := map[string]string{"bin/" + p.executable(): server, "LICENSE.txt": "LICENSE", noticesFile: noticesFile, changelogFile: changelogFile}
 	names, err := extensionFiles()
 	if err != nil {
 		return err
@@ -64,13 +64,18 @@ func (p platform) packExtension(path, server string) error {
 		}
 	}
 	return withStaged(files, func(dir string) error {
+		if err := errors.Join(withoutLinks(filepath.Join(dir, "README.md")), withoutLinks(filepath.Join(dir, changelogFile))); err != nil {
+			return err
+		}
 		cmd := exec.Command("node", vsce, "package", "--no-dependencies", "--allow-missing-repository", "--out", path)
 		if p.vscode != "" {
 			cmd.Args = append(cmd.Args, "--target", p.vscode)
 		}
 		cmd.Dir = dir
-		_, err := output(cmd)
-		return err
+		if _, err := output(cmd); err != nil {
+			return err
+		}
+		return addPictures(path)
 	})
 }
 
