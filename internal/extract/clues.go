@@ -3,6 +3,7 @@ package extract
 import (
 	"bytes"
 	"encoding/json"
+	"iter"
 	"path"
 	"regexp"
 	"slices"
@@ -22,35 +23,43 @@ type clues struct {
 	loadsListing bool
 	// readsCacheAt is the line, from 1, on which it takes a cache's bytes for itself.
 	readsCacheAt int
-	// names are the last parts of its strings, of which a path is made. Its own folder is ".".
-	names map[string]bool
+	// owner is the cache that it is the text or a part of, if any.
+	owner *plan
 }
 
+// Each pattern that runs over a whole text begins with a plain word, which keeps it quick.
 type cluePatterns struct {
-	hook, cacheName, plainRequire, listing, computedRequire, readsCache, runsCache, lastPart, ownFolder *regexp.Regexp
+	hook, cacheName, computedRequire, ownFolder *regexp.Regexp
+	// These match what comes just before a cache's name.
+	inRequire, inRead *regexp.Regexp
 }
 
 var patterns = sync.OnceValue(func() cluePatterns {
-	const quote, cacheEnding = "[\"'`]", `\.c?jsc`
 	return cluePatterns{
 		hook:            regexp.MustCompile(`extensions\s*\[[^\]\n]{1,60}\]\s*=[^=]`),
-		cacheName:       regexp.MustCompile(cacheEnding + `\b`),
-		plainRequire:    regexp.MustCompile(`(require\(|extensions\[)\s*([\w$.]*(join|resolve)\()?[^()\n;]*$`),
-		listing:         regexp.MustCompile(`readdir|opendir|globSync|glob\.sync|glob\(`),
+		cacheName:       regexp.MustCompile(`\.c?jsc\b`),
 		computedRequire: regexp.MustCompile(`require(\(\s*([^\s"')]|["'][^"'\n]*["']\s*[+.])|\s*\))`),
-		readsCache:      regexp.MustCompile(`(readFile(Sync)?|createReadStream|runBytecodeFile)\([^;\n]{0,200}` + cacheEnding + quote),
-		runsCache:       regexp.MustCompile(`runBytecode(File)?\(|cachedData\b`),
-		lastPart:        regexp.MustCompile("[\"'`/\\\\]([\\pL\\pN_.@ -]{1,100})[/\\\\*]*(?:\\.c?jsc)?" + quote),
-		ownFolder:       regexp.MustCompile(`__dirname\s*[);]|__dirname,\s*[{(]`),
+		ownFolder:       regexp.MustCompile(`__dirname\s*([);]|,\s*[{(])`),
+		inRequire:       regexp.MustCompile(`(require\(|extensions\[)\s*([\w$.]*(join|resolve)\()?[^()\n;]*$`),
+		inRead:          regexp.MustCompile(`(readFile(Sync)?|createReadStream|runBytecodeFile)\(\s*([\w$.]*(join|resolve)\()?[^()\n;]*$`),
 	}
 })
 
 func isInPackage(name string) bool { return strings.Contains("/"+name, "/node_modules/") }
 
-func cluesOf(name string, text []byte, wantsNames bool) clues {
-	has := func(word string) bool { return bytes.Contains(text, []byte(word)) }
-	c, p := clues{path: name, usesBytenode: has("bytenode")}, patterns()
-	mentionsCaches := has(".jsc") || has(".cjsc")
+// firstOf returns where the first of the words that is in a text stands, or -1.
+func firstOf(text []byte, words ...string) int {
+	for _, word := range words {
+		if at := bytes.Index(text, []byte(word)); at >= 0 {
+			return at
+		}
+	}
+	return -1
+}
+
+func cluesOf(name string, text []byte) clues {
+	c, p := clues{path: name, usesBytenode: firstOf(text, "bytenode") >= 0}, patterns()
+	mentionsCaches := firstOf(text, ".jsc", ".cjsc") >= 0
 	c.hooksRequire = mentionsCaches && p.hook.Match(text)
 	if strings.Contains("/"+name, "/node_modules/bytenode/") {
 		return c
@@ -58,31 +67,41 @@ func cluesOf(name string, text []byte, wantsNames bool) clues {
 	if mentionsCaches {
 		c.noteCacheNames(text)
 	}
-	c.loadsListing = (has("readdir") || has("opendir") || has("glob")) && p.listing.Match(text) && p.computedRequire.Match(text)
-	if wantsNames {
-		c.names = map[string]bool{".": p.ownFolder.Match(text)}
-		for _, match := range p.lastPart.FindAllSubmatch(text, -1) {
-			c.names[string(match[1])] = true
-		}
-	}
+	c.loadsListing = firstOf(text, "readdir", "opendir", "globSync", "glob.sync", "glob(") >= 0 && p.computedRequire.Match(text)
 	return c
 }
 
 func (c *clues) noteCacheNames(text []byte) {
-	const lookedBack = 300
-	p := patterns()
+	const lookedBack = 200
+	p, readsAt := patterns(), -1
 	for _, at := range p.cacheName.FindAllIndex(text, -1) {
-		if !p.plainRequire.Match(text[max(0, at[0]-lookedBack):at[0]]) {
-			c.namesCacheFile = true
+		before := text[max(0, at[0]-lookedBack):at[0]]
+		if c.namesCacheFile = c.namesCacheFile || !p.inRequire.Match(before); p.inRead.Match(before) {
+			readsAt = at[0]
 			break
 		}
 	}
-	at := p.readsCache.FindIndex(text)
-	if at == nil && c.namesCacheFile && !c.hooksRequire {
-		at = p.runsCache.FindIndex(text)
+	if readsAt < 0 && c.namesCacheFile && !c.hooksRequire {
+		readsAt = firstOf(text, "runBytecodeFile(", "runBytecode(", "cachedData")
 	}
-	if at != nil {
-		c.readsCacheAt = 1 + bytes.Count(text[:at[0]], []byte("\n"))
+	if readsAt >= 0 {
+		c.readsCacheAt = 1 + bytes.Count(text[:readsAt], []byte("\n"))
+	}
+}
+
+// lastParts gives what comes before each quotation mark, as far back as it can be the name of a file or folder.
+func lastParts(text []byte) iter.Seq[[]byte] {
+	const longest, marks = 100, "\"'`"
+	return func(yield func([]byte) bool) {
+		for end := bytes.IndexAny(text, marks); end >= 0; end = bytes.IndexAny(text, marks) {
+			part := bytes.TrimRight(text[max(0, end-longest):end], `/\*`)
+			for _, ending := range []string{"/*.jsc", "/**"} { // of a glob
+				part = bytes.TrimSuffix(part, []byte(ending))
+			}
+			if text = text[end+1:]; !yield(part[bytes.LastIndexAny(part, `/\`)+1:]) {
+				return
+			}
+		}
 	}
 }
 
@@ -107,18 +126,28 @@ func (m manifest) namesCacheFile() bool {
 
 // listedFolders returns the folders whose caches the app loads by listing them.
 func (o *Output) listedFolders() map[string]bool {
-	if !o.loadsAnyListing() {
+	if !slices.ContainsFunc(o.clues, func(c clues) bool { return c.loadsListing }) {
 		return nil
 	}
-	named, listedByName, listedFromInside := map[string]bool{}, map[string]bool{}, map[string][]string{}
-	for _, script := range o.scriptsToReread() {
-		text, _ := o.root.ReadFile(script) // one that is missing has been told of
-		c := cluesOf(script, text, true)
-		for name := range c.names {
-			named[name], listedByName[name] = true, listedByName[name] || c.loadsListing
+	// Only the parts of the caches' own paths are looked for.
+	named, listedByName, listedFromInside := map[string]bool{}, map[string]bool{}, map[string][]*plan{}
+	for _, p := range o.written() {
+		for part := range strings.SplitSeq(p.name+"/"+stemOf(path.Base(p.name)), "/") {
+			named[part] = false
 		}
-		if c.loadsListing && c.names["."] {
-			listedFromInside[path.Dir(script)] = append(listedFromInside[path.Dir(script)], script)
+	}
+	for _, c := range o.clues {
+		if isInPackage(c.path) && !c.isCode() {
+			continue
+		}
+		text, _ := o.root.ReadFile(c.path) // one that is missing has been told of
+		for part := range lastParts(text) {
+			if _, isWanted := named[string(part)]; isWanted {
+				named[string(part)], listedByName[string(part)] = true, listedByName[string(part)] || c.loadsListing
+			}
+		}
+		if c.loadsListing && patterns().ownFolder.Match(text) {
+			listedFromInside[path.Dir(c.path)] = append(listedFromInside[path.Dir(c.path)], c.owner)
 		}
 	}
 	listed, entries := map[string]bool{}, map[string]bool{}
@@ -127,7 +156,7 @@ func (o *Output) listedFolders() map[string]bool {
 	}
 	for _, p := range o.written() {
 		folder, file := path.Dir(p.name), path.Base(p.name)
-		isListed := slices.ContainsFunc(listedFromInside[folder], func(lister string) bool { return lister != p.code })
+		isListed := slices.ContainsFunc(listedFromInside[folder], func(lister *plan) bool { return lister != p })
 		// A cache that nothing names may also be reached from a folder above, or by a library's listing.
 		isUnnamed := !named[file] && !named[stemOf(file)] && !strings.HasPrefix(file, "index.")
 		for above := folder; above != "." && isUnnamed; above = path.Dir(above) {
@@ -142,21 +171,5 @@ func (o *Output) listedFolders() map[string]bool {
 
 func stemOf(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
 
-func (o *Output) loadsAnyListing() bool {
-	for _, c := range o.clues {
-		if c.loadsListing {
-			return true
-		}
-	}
-	return false
-}
-
-// scriptsToReread are the app's own, and those of packages with caches.
-func (o *Output) scriptsToReread() (paths []string) {
-	for _, c := range o.clues {
-		if !isInPackage(c.path) || o.isCode[c.path] {
-			paths = append(paths, c.path)
-		}
-	}
-	return paths
-}
+// isCode reports whether the script is a cache's own text.
+func (c clues) isCode() bool { return c.owner != nil && c.owner.code == c.path }

@@ -77,7 +77,7 @@ func (o *Output) copyText(file other, mode fs.FileMode, isMap bool) error {
 	case isMap:
 		o.writeOriginals(file.path, text)
 	default:
-		if o.clues = append(o.clues, cluesOf(file.path, text, false)); !isInPackage(file.path) {
+		if o.clues = append(o.clues, cluesOf(file.path, text)); !isInPackage(file.path) {
 			o.writeOriginals(file.path, inlineMap(text))
 		}
 	}

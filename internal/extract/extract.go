@@ -48,10 +48,9 @@ type Output struct {
 	originals       map[[sha256.Size]byte]bool
 	originalsFolder string
 
-	mutex  sync.Mutex
-	tree   *tree
-	clues  []clues
-	isCode map[string]bool // the paths of the caches' texts
+	mutex sync.Mutex
+	tree  *tree
+	clues []clues
 }
 
 // A plan says where a cache's text goes, and what leads there from the cache's own name.
@@ -72,7 +71,7 @@ func Begin(request Request) (*Output, error) { return begin(request, hostRules) 
 
 func begin(request Request, r rules) (*Output, error) {
 	o := &Output{Request: request, realPath: realPath(request.Folder), tree: newTree(r)}
-	o.plans, o.twins, o.isCode = map[workspace.Ref]*plan{}, map[workspace.Ref]*plan{}, map[string]bool{}
+	o.plans, o.twins = map[workspace.Ref]*plan{}, map[workspace.Ref]*plan{}
 	for _, root := range request.Roots {
 		o.inputs = append(o.inputs, realPath(root))
 	}
@@ -323,19 +322,20 @@ func (o *Output) writeCode(p *plan, isESModule bool, text []byte) error {
 		p.code, p.alias, p.keepsName = o.tree.file(strings.TrimSuffix(p.code, extension)+".mjs"), "", false
 		o.mutex.Unlock()
 	}
-	err := o.writeScript(p.code, text, true)
+	err := o.writeScript(p.code, text, p)
 	p.isWritten = err == nil
 	return err
 }
 
-func (o *Output) writeScript(name string, text []byte, isCode bool) error {
+func (o *Output) writeScript(name string, text []byte, owner *plan) error {
 	if err := o.write(name, bytes.NewReader(text), 0o666); err != nil {
 		return err
 	}
-	found := cluesOf(name, text, false)
+	found := cluesOf(name, text)
+	found.owner = owner
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
-	o.clues, o.isCode[name] = append(o.clues, found), isCode
+	o.clues = append(o.clues, found)
 	return nil
 }
 

@@ -124,11 +124,11 @@ func (o *Output) guardLoaders() {
 		switch {
 		case isESModule && c.hooksRequire:
 			o.problem("%s loads .jsc files as caches, and will not work until that is taken out of it", c.path)
-		case isESModule || !isLoader && !o.isCode[c.path]:
+		case isESModule || !isLoader && !c.isCode():
 		default:
 			if err := o.guard(c); err != nil {
 				o.problem("%s could not be written: %v", c.path, err)
-			} else if !o.isCode[c.path] {
+			} else if !c.isCode() {
 				o.note("%s has one line added, which has .jsc files loaded as JavaScript", c.path)
 			}
 		}

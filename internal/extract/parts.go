@@ -57,7 +57,7 @@ func (p *Parts) Write(reserved string, text []byte) error {
 	p.output.plans[p.owner].hasParts = true
 	p.output.mutex.Unlock()
 	if isScriptName(reserved) {
-		return p.output.writeScript(reserved, text, false)
+		return p.output.writeScript(reserved, text, p.output.plans[p.owner])
 	}
 	return p.output.write(reserved, bytes.NewReader(text), 0o666)
 }

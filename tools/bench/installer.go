@@ -49,7 +49,7 @@ func installers(in inputs) {
 	for _, row := range []struct {
 		name                     string
 		runtimeCopies, appCopies int
-	}{{"mostly Electron", 7, 2}, {"all app", 0, 8}} {
+	}{{"mostly Electron", 11, 3}, {"all app", 0, 13}} {
 		installer := installerOf(in, row.name, row.runtimeCopies, row.appCopies)
 		write := []string{"decompile", installer, "--output", out}
 		t := medians(3,

@@ -18,6 +18,7 @@ const (
 	maxMembers    = 1_000_000
 	maxIndexSize  = 128 << 20
 	maxDepth      = 256
+	maxOverlap    = 16 // how many times over the compressed members may cover their file
 	maxLinkSize   = 4096
 )
 
@@ -26,6 +27,7 @@ var (
 
 	errTooManyMembers = fmt.Errorf("it holds more than the limit of %d files", maxMembers)
 	errIndexTooLarge  = fmt.Errorf("its table of contents is larger than the limit of %d MiB", maxIndexSize>>20)
+	errOverlap        = fmt.Errorf("its files overlap so much that they cover it more than the limit of %d times", maxOverlap)
 	errEncrypted      = errors.New("it is encrypted; unpack it with its password first")
 )
 

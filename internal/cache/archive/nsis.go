@@ -35,7 +35,13 @@ func nsisMethod(start []byte) decompressor {
 	switch {
 	case bytes.HasPrefix(start, []byte("\x5d\x00\x00")):
 		return func(r *io.SectionReader) (io.Reader, error) {
-			return openLZMA(read(r, 0, lzmaPropertiesSize), UnknownSize, from(r, lzmaPropertiesSize))
+			// Each small file would otherwise have a dictionary of megabytes made for it.
+			const bestRatio = 8 << 10
+			properties := read(r, 0, lzmaPropertiesSize)
+			if len(properties) == lzmaPropertiesSize {
+				le.PutUint32(properties[1:], uint32(min(int64(le.Uint32(properties[1:])), bestRatio*r.Size())))
+			}
+			return openLZMA(properties, UnknownSize, from(r, lzmaPropertiesSize))
 		}
 	case len(start) > 1 && start[0] == '1' && start[1] < largestBzip2Level:
 		return func(*io.SectionReader) (io.Reader, error) {
@@ -118,8 +124,15 @@ func (b nsisBlocks) list(scriptSize int64) ([]Member, error) {
 	}
 	files, err := nsisFiles(script)
 	members := make([]Member, len(files))
+	covered := int64(0)
 	for i, file := range files {
-		members[i], _ = b.at(filesStart + file.offset)
+		var end int64
+		if members[i], end = b.at(filesStart + file.offset); members[i].Stored == nil {
+			covered += max(0, min(end, b.data.Size())-filesStart-file.offset)
+		}
+		if covered > maxOverlap*b.data.Size() {
+			return members[:i], errOverlap
+		}
 		members[i].Name, members[i].Block = file.name, i
 	}
 	return members, err

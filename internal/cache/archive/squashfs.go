@@ -168,8 +168,10 @@ func (s *squashImage) file(m *Member, c *metadataCursor, isExtended bool) {
 
 // fragment looks up a block of the ends of several files. A failure becomes that of the inode.
 func (s *squashImage) fragment(index uint32, inode *metadataCursor) *fragment {
-	const entrySize, perBlock = 16, metadataSize / 16
-	if s.fragments[index] == nil {
+	const entrySize, perBlock, mostBytes = 16, metadataSize / 16, 1 << 30
+	if int64(len(s.fragments))*int64(s.BlockSize) > mostBytes {
+		inode.err = errors.New("its shared blocks take more than the limit of 1 GiB")
+	} else if s.fragments[index] == nil {
 		place := append(read(s.r, s.FragmentTable+8*int64(index/perBlock), 8), bytes.Repeat([]byte{0xff}, 8)...)
 		c := s.cursor(int64(le.Uint64(place)), int(index%perBlock)*entrySize)
 		if s.fragments[index] = (&fragment{offset: c.int64(), length: c.uint32()}); c.err != nil {

@@ -180,7 +180,7 @@ func (f *squashFile) Read(p []byte) (n int, err error) {
 		return 0, io.EOF
 	default:
 		want := min(f.left, f.blockSize)
-		if f.ready, err = f.nextBlock(); err != nil {
+		if f.ready, err = f.nextBlock(want); err != nil {
 			return 0, err
 		} else if int64(len(f.ready)) < want {
 			return 0, errors.New("one of its blocks is too short")
@@ -192,12 +192,12 @@ func (f *squashFile) Read(p []byte) (n int, err error) {
 	return n, nil
 }
 
-func (f *squashFile) nextBlock() ([]byte, error) {
+func (f *squashFile) nextBlock(size int64) ([]byte, error) {
 	if len(f.lengths) == 0 {
 		return f.end()
 	}
 	if f.buffer == nil {
-		f.buffer = make([]byte, f.blockSize)
+		f.buffer = make([]byte, size) // the first block is the longest
 	}
 	header, offset := le.Uint32(f.lengths), f.next
 	length := int64(header &^ blockStoredFlag)

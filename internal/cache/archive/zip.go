@@ -36,7 +36,11 @@ func listZip(r *io.SectionReader, _ Expander) ([]Member, error) {
 		return strings.HasSuffix(f.Name, ".nuspec") && !strings.Contains(f.Name, "/")
 	})
 	var members []Member
+	var covered uint64
 	for i, f := range z.File {
+		if covered += min(f.CompressedSize64, uint64(r.Size())); covered > maxOverlap*uint64(r.Size()) {
+			return members, errOverlap
+		}
 		m := Member{Name: zipName(f.Name, isNuGet), Mode: f.Mode(), Size: int64(min(f.UncompressedSize64, math.MaxInt64)), Open: f.Open, Block: i}
 		if isEncrypted := f.Flags&1 != 0; isEncrypted {
 			return members, errEncrypted

@@ -64,6 +64,7 @@ type decoders struct {
 	brotli brotli.Reader
 	gzip   gzip.Reader
 	zstd   *zstd.Decoder
+	xz     *xz.Reader
 }
 
 // idleDecoders serve a folder of many files, each of which may be Brotli.
@@ -117,7 +118,10 @@ func (d *decoders) start(l layer) (r io.Reader, err error) {
 		}
 		return d.zstd, d.zstd.Reset(&d.input)
 	case xzLayer:
-		return xz.NewReader(&d.input, archive.MaxDictionary)
+		if d.xz == nil {
+			d.xz, _ = xz.NewReader(nil, archive.MaxDictionary) // fails only on input
+		}
+		return d.xz, d.xz.Reset(&d.input)
 	case bzip2Layer:
 		return bzip2.NewReader(&d.input), nil
 	default:

@@ -213,7 +213,8 @@ func (s *scan) readExecutable(whole region, format string) error {
 		s.readNexe(whole)
 	}
 	if s.file.Kind != "" {
-		s.file.holdsApp = true
+		// Inside an app, a program without caches stays the file that the app runs.
+		s.file.holdsApp = s.nesting == 0
 		s.attachOwnRuntime(whole)
 		return nil
 	}

@@ -26,7 +26,7 @@ const (
 func isSEABlob(head []byte) bool { return bytes.HasPrefix(head, []byte(seaMagic)) }
 
 func (s *scan) readSEABlob(whole region) {
-	s.file.Kind, s.file.index, s.file.holdsApp = SingleBlob, true, true
+	s.file.Kind, s.file.index, s.file.holdsApp = SingleBlob, true, s.nesting == 0
 	if c, ok := openSEA(whole, 0); ok {
 		s.readSEA(&c)
 	} else {
