@@ -11,6 +11,7 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
+	"github.com/jscls/jscls/internal/app/modules"
 	"github.com/jscls/jscls/internal/app/overview"
 	"github.com/jscls/jscls/internal/base/safetext"
 	"github.com/jscls/jscls/internal/view/explore"
@@ -110,32 +111,72 @@ func (s *server) searchAll(ctx context.Context, found []workspace.Found, rest ar
 	})
 }
 
-func (s *server) overview(ctx context.Context, found []workspace.Found, _ arguments) (any, error) {
-	return s.gather(ctx, found, -1, func(ctx context.Context, l *linker) ([]object, error) {
-		var facts []overview.Fact
-		err := l.requireCache()
-		if err == nil {
-			facts, err = l.Facts(ctx)
+func (s *server) overview(ctx context.Context, u uri.URI, _ arguments) (any, error) {
+	scope, err := s.parseScope(u)
+	if err != nil {
+		return nil, err
+	}
+	busyWith(ctx, "Reading an app's V8 code caches")
+	app, err := s.caches.App(ctx, scope)
+	if err != nil {
+		return nil, err
+	}
+	facts, err := overview.Facts(ctx, app, overview.Options{})
+	places := s.placeFinder()
+	return convert(facts, func(fact overview.Fact) object {
+		file := fact.At.File
+		row := object{
+			"kind": fact.Kind, "value": safetext.Line(fact.Value), "detail": safetext.Line(fact.Detail),
+			"computed": fact.Computed, "inferred": fact.Inferred, "function": safetext.Line(fact.At.Label),
+			"options": convert(fact.Options, func(option overview.Option) object {
+				return object{"name": safetext.Line(option.Name), "value": safetext.Line(option.Value)}
+			}),
+			"handler": places.locate(ctx, fact.Handler), "location": places.locate(ctx, fact.At),
+			"file": uri.File(file.Path), "entry": file.Entry, "path": safetext.Line(file.Name), "package": safetext.Line(fact.At.Package),
 		}
-		if err != nil {
-			// Its facts are missing, which must not look as if it had none.
-			return []object{{
-				"kind": overview.Unread, "value": plainMessage(err), "detail": "", "computed": false, "inferred": false, "function": "",
-				"options": []object{}, "handler": nil, "location": l.location(explore.Location{}),
-			}}, ctx.Err()
-		}
-		return convert(facts, func(fact overview.Fact) object {
-			return object{
-				"kind": fact.Kind, "value": safetext.Line(fact.Value), "detail": safetext.Line(fact.Detail),
-				"computed": fact.Computed, "inferred": fact.Inferred, "function": l.Doc.Label(fact.Function),
-				"options": convert(fact.Options, func(option overview.Option) object {
-					return object{"name": safetext.Line(option.Name), "value": safetext.Line(option.Value)}
-				}),
-				"handler":  l.codeLocation(ctx, fact.Handler, -1, listing.JavaScriptView),
-				"location": l.codeLocation(ctx, fact.Function, int(fact.Offset), listing.JavaScriptView),
+		if l := places.open(ctx, fact.At); l != nil {
+			if row["edition"] = l.editionName(); l.Doc != nil && fact.At.Function >= 0 {
+				row["function"] = l.Doc.Label(fact.At.Function)
 			}
-		}), nil
-	})
+		}
+		return row
+	}), cmp.Or(err, ctx.Err())
+}
+
+// A placeFinder turns the places of an app into locations, and opens each cache once.
+type placeFinder struct {
+	*server
+	opened map[workspace.Ref]*linker
+}
+
+func (s *server) placeFinder() placeFinder { return placeFinder{s, map[workspace.Ref]*linker{}} }
+
+// open returns nil unless a place is in a cache.
+func (p placeFinder) open(ctx context.Context, at modules.Place) *linker {
+	if at.File == nil || at.Function < 0 || at.File.IsScript {
+		return nil
+	}
+	ref := workspace.Ref{Path: at.File.Path, Entry: at.File.Entry}
+	if p.opened[ref] == nil {
+		p.opened[ref], _ = p.openPage(ctx, firstPageOf(ref), p.caches.Visit) // it fails only if ctx ends
+	}
+	return p.opened[ref]
+}
+
+// locate leads to the container for a script inside one, and is nil for nowhere.
+func (p placeFinder) locate(ctx context.Context, at modules.Place) *protocol.Location {
+	switch l := p.open(ctx, at); {
+	case l != nil:
+		return l.codeLocation(ctx, at.Function, int(at.Offset), listing.JavaScriptView)
+	case at.File == nil:
+		return nil
+	case at.File.IsScript && at.File.Entry == "":
+		start := protocol.Position{Line: uint32(max(at.Line-1, 0)), Character: uint32(max(at.Column-1, 0))}
+		return &protocol.Location{URI: uri.File(at.File.Path), Range: protocol.Range{Start: start, End: start}}
+	case at.File.IsScript:
+		return &protocol.Location{URI: p.uriOf(firstPageOf(workspace.Ref{Path: at.File.Path}))}
+	}
+	return &protocol.Location{URI: p.uriOf(firstPageOf(workspace.Ref{Path: at.File.Path, Entry: at.File.Entry}))}
 }
 
 // codeLocation returns where a view shows an instruction or, for offset -1, a function; nil if it does not.

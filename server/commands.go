@@ -43,7 +43,7 @@ var commands = map[string]command{
 	"jscls.removeNote":     onCache((*linker).removeNote),
 
 	"jscls.tree":      onApp((*server).tree),
-	"jscls.overview":  onApp((*server).overview),
+	"jscls.overview":  (*server).overview,
 	"jscls.searchAll": onApp((*server).searchAll),
 	"jscls.diff":      (*server).diff,
 

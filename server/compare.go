@@ -12,8 +12,10 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
+	"github.com/jscls/jscls/internal/app/diff"
+	"github.com/jscls/jscls/internal/app/modules"
 	"github.com/jscls/jscls/internal/base/safetext"
-	"github.com/jscls/jscls/internal/view/listing"
+	"github.com/jscls/jscls/internal/view/report"
 	"github.com/jscls/jscls/internal/workspace"
 )
 
@@ -21,10 +23,10 @@ import (
 var comparisonPages = map[string]func(*workspace.Comparison) string{
 	"diff": unifiedPage,
 	"before": func(c *workspace.Comparison) string {
-		return sidePage(c, func(c workspace.Change) string { return c.Before })
+		return sidePage(c, func(c diff.AppChange) string { return c.Before })
 	},
 	"after": func(c *workspace.Comparison) string {
-		return sidePage(c, func(c workspace.Change) string { return c.After })
+		return sidePage(c, func(c diff.AppChange) string { return c.After })
 	},
 }
 
@@ -76,26 +78,23 @@ func (s *server) diff(ctx context.Context, oldURI uri.URI, rest arguments) (any,
 	if err != nil {
 		return nil, err
 	}
-	result := object{"title": comparisonTitle(old, new), "problems": convert(comparison.Problems, plainMessage)}
+	result := object{"title": comparisonTitle(old, new), "problems": convert(comparison.Unread, describeUnread)}
 	for field, part := range map[string]string{"page": "diff", "before": "before", "after": "after"} {
 		page := firstPageOf(new)
 		page.comparing = comparing{part, old}
 		result[field] = page.virtualURI()
 	}
-	var sides [2]*linker
-	locate := func(side int, ref workspace.Ref, function int) *protocol.Location {
-		if function < 0 {
+	places := s.placeFinder()
+	locate := func(at modules.Place) *protocol.Location {
+		if at.Function < 0 {
 			return nil
 		}
-		if sides[side] == nil || sides[side].ref.Ref != ref {
-			sides[side], _ = s.openPage(ctx, firstPageOf(ref), s.caches.Visit) // it fails only if ctx ends
-		}
-		return sides[side].codeLocation(ctx, function, -1, listing.JavaScriptView)
+		return places.locate(ctx, at)
 	}
-	result["changes"] = convert(comparison.Changes, func(c workspace.Change) object {
+	result["changes"] = convert(comparison.Changes, func(c diff.AppChange) object {
 		return object{
 			"change": c.Kind, "name": safetext.Line(c.Label), "path": safetext.Line(c.Path),
-			"old": locate(0, c.OldRef, c.Old), "new": locate(1, c.NewRef, c.New),
+			"old": locate(c.OldAt), "new": locate(c.NewAt), "package": safetext.Line(c.Package),
 		}
 	})
 	return result, ctx.Err()
@@ -126,13 +125,15 @@ func (l *linker) comparisonText(ctx context.Context) (string, error) {
 	return comparisonPages[l.ref.part](comparison), nil
 }
 
-func describeChange(c workspace.Change) string {
+func describeUnread(u modules.Unread) string { return plainMessage(u) }
+
+func describeChange(c diff.AppChange) string {
 	text := fmt.Sprintf("%-8s %s", c.Kind, c.Label)
-	if c.Path != "" {
+	if c.Path != "" && !c.IsFile {
 		text += " in " + c.Path
 	}
 	if c.Reason != "" {
-		text += " (could not be decompiled: " + c.Reason + ")"
+		text += " (" + c.Reason + ")"
 	}
 	return safetext.Line(text)
 }
@@ -140,11 +141,17 @@ func describeChange(c workspace.Change) string {
 // changeList is the same on both sides, so an editor's diff shows only the code as changed.
 func changeList(c *workspace.Comparison, prefix string) *strings.Builder {
 	var text strings.Builder
-	for _, problem := range c.Problems {
-		fmt.Fprintf(&text, "%snot compared: %s\n", prefix, plainMessage(problem))
-	}
 	for _, change := range c.Changes {
 		fmt.Fprintf(&text, "%s%s\n", prefix, describeChange(change))
+	}
+	for _, fact := range c.Facts {
+		fmt.Fprintf(&text, "%s%-8s %s\n", prefix, "fact", report.DescribeFact(fact))
+	}
+	for _, p := range c.Packages {
+		fmt.Fprintf(&text, "%s%-8s %s\n", prefix, "package", safetext.Line(p.String()))
+	}
+	for _, unread := range c.Unread {
+		fmt.Fprintf(&text, "%snot compared: %s\n", prefix, describeUnread(unread))
 	}
 	if text.Len() == 0 {
 		text.WriteString(prefix + "No function differs.\n")
@@ -163,7 +170,7 @@ func unifiedPage(c *workspace.Comparison) string {
 	return text.String()
 }
 
-func sidePage(c *workspace.Comparison, codeOf func(workspace.Change) string) string {
+func sidePage(c *workspace.Comparison, codeOf func(diff.AppChange) string) string {
 	text := changeList(c, "// ")
 	for _, change := range c.Changes {
 		if change.Before != "" || change.After != "" {

@@ -65,13 +65,14 @@ could be read is still printed); 2 wrong usage, unreadable or not a cache.`
 	root.Example = `  jscls decompile app.jsc > app.js
   jscls restore app.jsc
   jscls overview app.asar
+  jscls trace app.asar
   jscls decompile app.asar --output app
   jscls diff old.asar new.asar
   jscls where app.jsc 1:152
   jscls check app.jsc --runtime /usr/bin/node`
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.AddCommand(
-		decompileCommand(), restoreCommand(), overviewCommand(), diffCommand(), whereCommand(), stringsCommand(),
+		decompileCommand(), restoreCommand(), overviewCommand(), traceCommand(), diffCommand(), whereCommand(), stringsCommand(),
 		lsCommand(), infoCommand(), dumpCommand(), sizesCommand(), checkCommand(), serveCommand(),
 	)
 	return root

@@ -73,12 +73,12 @@ func (w *Workspace) originOf(ctx context.Context, from *Snapshot, imported overv
 		e, isExported := m.export(imported.Name)
 		whole, _ := m.export(overview.WholeModule)
 		switch from = s; {
-		case isExported && e.passesOn == nil:
+		case isExported && e.PassesOn == nil:
 			return origin{s, e}, true
 		case isExported:
-			last, found, imported = origin{s, e}, true, *e.passesOn
-		case whole.passesOn != nil && whole.passesOn.Name == overview.WholeModule:
-			imported.Specifier = whole.passesOn.Specifier
+			last, found, imported = origin{s, e}, true, *e.PassesOn
+		case whole.PassesOn != nil && whole.PassesOn.Name == overview.WholeModule:
+			imported.Specifier = whole.PassesOn.Specifier
 		default:
 			return last, found
 		}
@@ -126,10 +126,10 @@ func (w *Workspace) Callee(ctx context.Context, s *Snapshot, page explore.Page, 
 
 func (w *Workspace) callTo(ctx context.Context, from *Snapshot, imported overview.Import) (Call, bool) {
 	o, ok := w.originOf(ctx, from, imported)
-	if !ok || o.Handler < 0 {
+	if !ok || o.function() < 0 {
 		return Call{}, false
 	}
-	item, ok := o.Doc.CallItemOf(listing.JavaScriptView, o.Handler)
+	item, ok := o.Doc.CallItemOf(listing.JavaScriptView, o.function())
 	return Call{o.Snapshot, explore.Call{CallItem: item}}, ok
 }
 
@@ -179,8 +179,8 @@ func (w *Workspace) originAt(ctx context.Context, s *Snapshot, page explore.Page
 		return w.originOf(ctx, s, use.Import)
 	}
 	e, ok := m.exportAt(token)
-	if ok && e.passesOn != nil {
-		return w.originOf(ctx, s, *e.passesOn)
+	if ok && e.PassesOn != nil {
+		return w.originOf(ctx, s, *e.PassesOn)
 	}
 	return origin{s, e}, ok
 }
@@ -191,10 +191,10 @@ func (w *Workspace) Incoming(ctx context.Context, s *Snapshot, function int) (ca
 	if err != nil {
 		return nil, err
 	}
-	if i := slices.IndexFunc(m.exports, func(e export) bool { return e.Handler == function }); i >= 0 {
+	if i := slices.IndexFunc(m.exports, func(e export) bool { return e.function() == function }); i >= 0 {
 		err = w.eachImport(ctx, origin{s, m.exports[i]}, s.Ref(), func(in *Snapshot, uses []importUse) {
 			for i, site := range in.locate(uses) {
-				if item, ok := in.Doc.CallItemOf(listing.JavaScriptView, uses[i].Function); ok && uses[i].isCalled {
+				if item, ok := in.Doc.CallItemOf(listing.JavaScriptView, uses[i].Function); ok && uses[i].IsCalled {
 					calls = withCall(calls, Call{in, explore.Call{CallItem: item}}, site)
 				}
 			}
@@ -209,7 +209,7 @@ func (w *Workspace) Outgoing(ctx context.Context, s *Snapshot, function int) (ca
 	if err != nil {
 		return nil, err
 	}
-	uses := slices.DeleteFunc(slices.Clone(m.uses), func(use importUse) bool { return !use.isCalled || use.Function != function })
+	uses := slices.DeleteFunc(slices.Clone(m.uses), func(use importUse) bool { return !use.IsCalled || use.Function != function })
 	for i, site := range s.locate(uses) {
 		if call, ok := w.callTo(ctx, s, uses[i].Import); ok {
 			calls = withCall(calls, call, site)
@@ -297,7 +297,7 @@ func (w *Workspace) usesIn(ctx context.Context, s *Snapshot, o origin) (uses []i
 			uses = append(uses, use)
 		}
 	}
-	return uses, slices.ContainsFunc(m.exports, func(e export) bool { return e.passesOn != nil })
+	return uses, slices.ContainsFunc(m.exports, func(e export) bool { return e.PassesOn != nil })
 }
 
 // splitByMention tells the caches that may require one of some modules from the rest.

@@ -7,127 +7,65 @@ import (
 	"slices"
 
 	"github.com/jscls/jscls/internal/app/diff"
+	"github.com/jscls/jscls/internal/app/modules"
 )
 
 // Comparison is how two caches, or two apps, differ.
 type Comparison struct {
-	Changes []Change
-	// Problems are the caches that could not be compared, and so may hold any change.
-	Problems []error
+	*diff.Apps
 
-	old, new   []Found
+	parts      []Part
+	stamps     stamps
 	generation int
-}
-
-// Change is a function that differs.
-type Change struct {
-	diff.Change
-	// Path is the cache's place in its app, or "" if two single caches are compared.
-	Path           string
-	OldRef, NewRef Ref
 }
 
 // Compare compares two caches, containers or folders. Its last answer is kept, since
 // an editor asks once for the list and again for each page.
 func (w *Workspace) Compare(ctx context.Context, old, new Ref) (*Comparison, error) {
-	c := &Comparison{}
-	var oldFailure, newFailure error
-	c.old, oldFailure = w.Caches(ctx, old)
-	c.new, newFailure = w.Caches(ctx, new)
-	if err := errors.Join(oldFailure, newFailure, requireSome(old, c.old), requireSome(new, c.new)); err != nil {
+	before, oldFailure := w.Contents(ctx, old)
+	after, newFailure := w.Contents(ctx, new)
+	if err := errors.Join(oldFailure, newFailure); err != nil {
+		return nil, err
+	}
+	if err := errors.Join(requireSome(old, before), requireSome(new, after)); err != nil {
 		return nil, err
 	}
 	w.mu.Lock()
-	last := w.compared
-	c.generation = w.generation
+	last, generation := w.compared, w.generation
 	w.mu.Unlock()
-	// A file's scan is kept for as long as the file is unchanged.
-	isSame := func(a, b Found) bool { return a.Ref == b.Ref && a.file == b.file && a.Name == b.Name }
-	if last != nil && last.generation == c.generation && slices.EqualFunc(last.old, c.old, isSame) && slices.EqualFunc(last.new, c.new, isSame) {
+	parts := slices.Concat(before.Parts, []Part{{File: &modules.File{}}}, after.Parts)
+	if last != nil && last.generation == generation && last.stamps.hold() && slices.EqualFunc(last.parts, parts, isSamePart) {
 		return last, nil
 	}
-	if err := w.compare(ctx, c); err != nil {
+	var seen stamps
+	for i, p := range parts {
+		if p.Path != "" && (i == 0 || parts[i-1].Path != p.Path) {
+			seen = append(seen, stamp{p.Path, stat(p.Path)})
+		}
+	}
+	defer w.Trim()
+	found, err := CompareApps(ctx, before, after, CompareOptions{})
+	if err != nil {
 		return nil, err
 	}
+	c := &Comparison{found, parts, seen, generation}
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.compared = c
 	return c, nil
 }
 
-func requireSome(ref Ref, found []Found) error {
+// isSamePart relies on a file's scan being kept for as long as the file and its companions are unchanged.
+func isSamePart(a, b Part) bool {
+	return *a.File == *b.File && (a.cache == nil) == (b.cache == nil) && (a.cache == nil || a.cache.file == b.cache.file)
+}
+
+func requireSome(ref Ref, c *Contents) error {
 	switch {
-	case len(found) == 0:
-		return fmt.Errorf("found no V8 code cache to compare in %s", ref.Path)
-	case len(found) == 1:
-		return found[0].Err
-	}
-	return nil
-}
-
-func (w *Workspace) compare(ctx context.Context, c *Comparison) error {
-	defer w.Trim()
-	names := func(found []Found) (names []string) {
-		for _, f := range found {
-			names = append(names, f.NameInApp())
-		}
-		return names
-	}
-	var pairs [][2]Found
-	for _, pair := range diff.Pairs(names(c.old), names(c.new)) {
-		var both [2]Found
-		if pair.Old >= 0 {
-			both[0] = c.old[pair.Old]
-		}
-		if pair.New >= 0 {
-			both[1] = c.new[pair.New]
-		}
-		pairs = append(pairs, both)
-	}
-	type outcome struct {
-		changes []diff.Change
-		err     error
-	}
-	size := func(both [2]Found) int64 { return both[0].Size + both[1].Size }
-	return EachOf(ctx, pairs, size, func(ctx context.Context, both [2]Found) outcome {
-		old, oldFailure := w.side(ctx, both[0])
-		new, newFailure := w.side(ctx, both[1])
-		if err := errors.Join(oldFailure, newFailure); err != nil {
-			return outcome{err: err}
-		}
-		return outcome{changes: diff.Caches(old, new)}
-	}, func(both [2]Found, o outcome) error {
-		if o.err != nil {
-			c.Problems = append(c.Problems, o.err)
-		}
-		path := both[1].NameInApp()
-		if len(c.old) == 1 && len(c.new) == 1 {
-			path = ""
-		} else if path == "" {
-			path = both[0].NameInApp()
-		}
-		for _, change := range o.changes {
-			c.Changes = append(c.Changes, Change{change, path, both[0].Ref, both[1].Ref})
-		}
+	case slices.ContainsFunc(c.Parts, Part.IsCode):
 		return nil
-	})
-}
-
-func (w *Workspace) side(ctx context.Context, f Found) (diff.Side, error) {
-	if f.Path == "" || f.Err != nil {
-		return diff.Side{}, f.Err
+	case len(c.Unread) == 1:
+		return c.Unread[0]
 	}
-	s, err := w.Visit(ctx, f.Ref)
-	if err != nil {
-		return diff.Side{}, err
-	}
-	if s.Doc == nil {
-		return diff.Side{}, s.Failure
-	}
-	before := s.weight()
-	program, err := s.Doc.Program(ctx)
-	if w.grown(s.weight() - before); err != nil {
-		return diff.Side{}, fmt.Errorf("%s: %w", f.Name, err)
-	}
-	return diff.Side{Cache: s.Doc.Cache.Cache, Program: program}, nil
+	return fmt.Errorf("found no V8 code cache to compare in %s", ref.Path)
 }

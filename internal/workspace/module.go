@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/jscls/jscls/internal/app/flow"
+	"github.com/jscls/jscls/internal/app/modules"
 	"github.com/jscls/jscls/internal/app/overview"
 	"github.com/jscls/jscls/internal/js/ast"
 	"github.com/jscls/jscls/internal/js/printer"
@@ -21,16 +21,9 @@ type module struct {
 	importOf map[*ast.Variable]int
 }
 
-type export struct {
-	overview.Link
-	// passesOn is set if the export is another module's.
-	passesOn *overview.Import
-}
+type export struct{ overview.Link }
 
-type importUse struct {
-	overview.ImportUse
-	isCalled bool
-}
+type importUse struct{ overview.ImportUse }
 
 // name is the node that spells the use.
 func (u importUse) name() *ast.Node {
@@ -38,15 +31,6 @@ func (u importUse) name() *ast.Node {
 		return u.Node.Key()
 	}
 	return u.Node
-}
-
-// Facts returns the overview of a cache.
-func (s *Snapshot) Facts(ctx context.Context) ([]overview.Fact, error) {
-	program, err := s.Doc.Program(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return overview.Of(program).Facts(), nil
 }
 
 // Prepare builds the indexes that later questions need.
@@ -58,73 +42,49 @@ func (s *Snapshot) Prepare(ctx context.Context) {
 }
 
 func (s *Snapshot) module(ctx context.Context) (*module, error) {
-	program, err := s.Doc.Program(ctx)
+	code, err := s.code(ctx, listing.JavaScriptView)
 	if err != nil {
 		return nil, err
 	}
 	s.linking.Lock()
 	defer s.linking.Unlock()
 	if s.links == nil {
-		s.links = moduleOf(program)
+		s.links, err = moduleOf(ctx, code)
 	}
-	return s.links, nil
+	return s.links, err
 }
 
-func moduleOf(program *ast.Program) *module {
-	survey := overview.Of(program)
+func moduleOf(ctx context.Context, code *modules.Code) (*module, error) {
+	links, err := overview.LinksOf(ctx, code)
+	if err != nil {
+		return nil, err
+	}
 	m := &module{specifiers: map[*ast.Node]string{}, useOf: map[*ast.Node]int{}, importOf: map[*ast.Variable]int{}}
-	for _, link := range survey.Requires() {
+	for _, link := range links.Requires {
 		if !link.Computed {
 			m.specifiers[link.Node] = link.Value
 		}
 	}
-	links, uses := survey.Exports(), survey.ImportUses()
-	values, isCalled := map[*ast.Node]*ast.Node{}, map[*ast.Node]bool{}
-	for _, link := range links {
-		values[link.Node] = nil
-	}
-	for _, use := range uses {
-		isCalled[use.Node] = false
-	}
-	noteValue := func(key, value *ast.Node) {
-		if _, isExport := values[key]; isExport {
-			values[key] = value
-		}
-	}
-	flow.Walk(program, func(n, _ *ast.Node, _ *ast.Function) bool {
-		switch {
-		case n.Kind == ast.Assign && n.Target().Kind == ast.Member:
-			noteValue(n.Target().Key(), n.Value())
-		case n.Kind == ast.Property:
-			noteValue(n.Key(), n.Value())
-		case n.Kind == ast.Call || n.Kind == ast.New || n.Kind == ast.TaggedTemplate:
-			callee := n.Callee()
-			// TypeScript and Babel call an import as (0, store.get)().
-			if callee.Kind == ast.Sequence {
-				callee = callee.Parts()[len(callee.Parts())-1]
-			}
-			if _, isImport := isCalled[callee]; isImport {
-				isCalled[callee] = true
-			}
-		}
-		return true
-	})
-	for i, use := range uses {
-		m.uses = append(m.uses, importUse{use, isCalled[use.Node]})
+	for i, use := range links.Uses {
+		m.uses = append(m.uses, importUse{use})
 		if m.useOf[m.uses[i].name()] = i; use.Node.Var() != nil {
 			m.importOf[use.Node.Var()] = i
 		}
 	}
-	for _, link := range slices.DeleteFunc(links, func(link overview.Link) bool { return link.Computed }) {
-		e := export{Link: link}
-		if value := values[link.Node]; value != nil {
-			if imported, ok := survey.ImportOf(value); ok {
-				e.passesOn = &imported
-			}
+	for _, link := range links.Exports {
+		if !link.Computed {
+			m.exports = append(m.exports, export{link})
 		}
-		m.exports = append(m.exports, e)
 	}
-	return m
+	return m, nil
+}
+
+// function is the index of the function that is exported, or -1.
+func (e export) function() int {
+	if e.Handler.File == nil {
+		return -1
+	}
+	return e.Handler.Function
 }
 
 // export returns the export of a name. One that is set several times has its last value.
@@ -159,5 +119,5 @@ func (m *module) exportAt(token printer.Token) (export, bool) {
 // isSame reports whether two exports of one cache are one thing, perhaps under two names. It
 // compares no pointers, since the cache may have been loaded again in between.
 func (e export) isSame(other export) bool {
-	return e.Value == other.Value || e.Handler >= 0 && e.Handler == other.Handler || e.Var != nil && other.Var != nil && e.Var.Key == other.Var.Key && e.Var.Name == other.Var.Name
+	return e.Value == other.Value || e.function() >= 0 && e.function() == other.function() || e.Var != nil && other.Var != nil && e.Var.Key == other.Var.Key && e.Var.Name == other.Var.Name
 }

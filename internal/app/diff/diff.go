@@ -10,14 +10,43 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/jscls/jscls/decode"
+	"github.com/jscls/jscls/internal/app/modules"
 	"github.com/jscls/jscls/internal/base/parallel"
 	"github.com/jscls/jscls/internal/js/ast"
+	"github.com/jscls/jscls/internal/restore/bundle"
+	"github.com/jscls/jscls/internal/verify"
 )
 
-// Side is one version of a cache. The zero value stands for a cache that is not there.
+// Side is one version of a cache or a script. The zero value stands for one that is not there.
 type Side struct {
-	Cache   *decode.Cache
+	Cache   *decode.Cache // nil for a script
 	Program *ast.Program
+	Bundle  *bundle.Bundle
+	// Doubts says, by function, why its JavaScript is missing or may be wrong.
+	Doubts map[int]string
+}
+
+// SideOf takes nil for a file that is not there.
+func SideOf(code *modules.Code) Side {
+	if code == nil {
+		return Side{}
+	}
+	side := Side{Program: code.Program.Program, Bundle: code.Bundle(), Doubts: map[int]string{}}
+	if code.Cache != nil {
+		side.Cache = code.Cache.Cache
+	}
+	for _, f := range code.Program.Marked {
+		side.Doubts[f.Index] = "its JavaScript may be wrong: " + f.Warning
+	}
+	for function, verdict := range code.Program.Verdicts {
+		if verdict.Status == verify.Differs {
+			side.Doubts[function] = "its JavaScript differs from its bytecode: " + verdict.Reason
+		}
+	}
+	for _, f := range code.Program.GivenUp {
+		side.Doubts[f.Index] = "it could not be decompiled: " + f.Failure
+	}
+	return side
 }
 
 // The kinds of change, in the order in which they are listed.
@@ -40,7 +69,9 @@ type Change struct {
 	// Before and After are its own code, with the new names in both. They are empty for a
 	// function that is shown inside another that was added or removed.
 	Before, After string
-	Reason        string // why it is Unknown
+	Reason        string // why it is Unknown, or how a file differs
+	// Package is "" unless it is that package's on each side that has it.
+	Package string
 }
 
 // Unified is the change as a unified diff, or "" if it has no text.
@@ -74,9 +105,12 @@ func Caches(old, new Side) (changes []Change) {
 		case a == nil:
 			change = c.new.change(Added, b)
 			change.After = c.new.textAlone(b)
-		case a.f.Failure != "" || b.f.Failure != "":
+		case a.doubt != "" || b.doubt != "":
 			change = c.new.change(Unknown, b)
-			change.Old, change.Reason = a.f.Index, "it could not be decompiled: "+cmp.Or(b.f.Failure, a.f.Failure)
+			change.Old, change.Reason = a.f.Index, cmp.Or(b.doubt, a.doubt)
+			if a.f.Failure == "" && b.f.Failure == "" {
+				change.Before, change.After = text(a, old.Program.Form, c.renamer(a)), text(b, new.Program.Form, keepName)
+			}
 		case !c.isSame(a, b, isSameToken):
 			change = c.new.change(Changed, b)
 			change.Old, change.Before, change.After = a.f.Index, text(a, old.Program.Form, c.renamer(a)), text(b, new.Program.Form, keepName)
@@ -86,7 +120,9 @@ func Caches(old, new Side) (changes []Change) {
 		default:
 			continue
 		}
-		change.New = b.f.Index
+		if change.New = b.f.Index; b.match != nil && c.old.packageOf(b.match) == "" {
+			change.Package = ""
+		}
 		changes = append(changes, change)
 	}
 	slices.SortStableFunc(changes, func(a, b Change) int { return slices.Index(Kinds, a.Kind) - slices.Index(Kinds, b.Kind) })
@@ -102,7 +138,14 @@ func isInUnknown(u *unit) bool {
 }
 
 func (v *version) change(kind string, u *unit) Change {
-	return Change{Kind: kind, Name: v.names.Name(u.f.Index), Label: v.names.Label(u.f.Index), Old: -1, New: -1}
+	return Change{Kind: kind, Name: v.names.Name(u.f.Index), Label: v.names.Label(u.f.Index), Old: -1, New: -1, Package: v.packageOf(u)}
+}
+
+func (v *version) packageOf(u *unit) string {
+	if found := v.Bundle.PackageOf(u.f.Index); found != nil {
+		return found.Name
+	}
+	return ""
 }
 
 // textAlone is that of a function without a match.

@@ -3,8 +3,8 @@ package diff
 import (
 	"strings"
 
-	"github.com/jscls/jscls/internal/app/flow"
 	"github.com/jscls/jscls/internal/js/ast"
+	"github.com/jscls/jscls/internal/js/flow"
 )
 
 func isSum(n *ast.Node) bool { return n.Kind == ast.Binary && n.Op == ast.Add }

@@ -2,7 +2,9 @@ package diff
 
 import (
 	"hash/maphash"
+	"maps"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/jscls/jscls/internal/app/place"
@@ -21,6 +23,8 @@ type unit struct {
 	// shape hashes the tokens, and whole also the inner functions'.
 	shape, whole uint64
 	match        *unit
+	// doubt says why it may not be what the cache does.
+	doubt string
 }
 
 // A token is a node, or the end of one. Its hash leaves out the names that can be changed at will.
@@ -53,6 +57,7 @@ func read(side Side) *version {
 	}
 	v.names = place.NamesOf(side.Program)
 	v.add(side.Program.Main, nil, nil)
+	v.placeDoubts()
 	short, all := 0, 0
 	for _, u := range v.units {
 		for _, t := range u.tokens {
@@ -65,6 +70,21 @@ func read(side Side) *version {
 	}
 	v.isMinified = 2*short > all
 	return v
+}
+
+// placeDoubts gives the top level the doubts about functions that restoring has taken away.
+func (v *version) placeDoubts() {
+	isPlaced := map[int]bool{}
+	for _, u := range v.units {
+		if u.doubt, isPlaced[u.f.Index] = v.Doubts[u.f.Index], true; u.doubt == "" && u.f.Failure != "" {
+			u.doubt = "it could not be decompiled: " + u.f.Failure
+		}
+	}
+	for _, function := range slices.Sorted(maps.Keys(v.Doubts)) {
+		if !isPlaced[function] && v.units[0].doubt == "" {
+			v.units[0].doubt = v.Doubts[function]
+		}
+	}
 }
 
 func (v *version) add(f *ast.Function, holder *ast.Node, parent *unit) *unit {
@@ -219,5 +239,8 @@ func (v *version) addVariable(u *unit, variable *ast.Variable, declares bool) {
 }
 
 func (v *version) build() uint64 {
+	if v.Cache == nil {
+		return 0
+	}
 	return hash([3]uint32{v.Cache.Header.VersionHash, v.Cache.Header.ReadOnlyChecksum, v.Cache.Header.Magic})
 }

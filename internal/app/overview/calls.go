@@ -1,185 +1,149 @@
 package overview
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
-	"github.com/jscls/jscls/internal/app/flow"
-	"github.com/jscls/jscls/internal/app/place"
-	"github.com/jscls/jscls/internal/js/ast"
+	"github.com/jscls/jscls/internal/app/apis"
+	"github.com/jscls/jscls/internal/js/flow"
 )
 
-// A sink is a function whose calls are facts.
-type sink struct {
-	kind    string
-	value   int // the argument that is the fact's value, or lastArgument
-	handler int // the argument that is its handler, or 0
-}
-
-const lastArgument = -1
-
-// sinks are keyed by a module and the steps from it, as in flow.Value.
-var sinks = func() map[string]sink {
-	all := map[string]sink{}
-	add := func(s sink, objects, functions string) {
-		for object := range strings.FieldsSeq(objects) {
-			for function := range strings.FieldsSeq(functions) {
-				all[strings.TrimSuffix(strings.TrimSuffix(object, "global")+"."+function, ".()")] = s
+func (s *survey) noteCall(use apis.Use) {
+	if use.Fact == "" {
+		return
+	}
+	fact := Fact{Kind: use.Fact, Detail: use.Name, Inferred: use.IsGuess}
+	if use.Handler != apis.None {
+		fact.Handler = s.HandlerOf(use)
+	}
+	index := use.Index(use.Value)
+	value := argument(use.Call, max(index, 0))
+	switch {
+	case use.Event != "":
+		fact.Value = use.Event
+		s.add(s.placed(fact, use.Site))
+	case index == apis.None:
+		fact.Value = cmp.Or(use.Source, use.Name[strings.LastIndex(use.Name, ".")+1:])
+		s.add(s.placed(fact, use.Site))
+		s.noteOpenedWindows(use)
+	case use.Fact == Window:
+		s.noteWindow(fact, s.Values(value.cell), value)
+	case use.Fact == Bridge:
+		s.noteBridge(fact, value, argument(use.Call, index+1))
+	case use.Fact == "route" && len(use.Args) < 2:
+		// With one argument, get reads a setting.
+	default:
+		for _, found := range s.values(fact, value, use.Keys) {
+			// An address that is known is listed where it is written.
+			if isListed := found.Kind == URL && urlPattern.MatchString(found.Value); !isListed || use.Name == "axios.create" {
+				s.add(s.withDetails(found, use))
 			}
 		}
 	}
-	add(sink{IPC, 0, 1}, "electron.ipcMain electron.ipcRenderer webContents.ipc", "handle handleOnce on once addListener")
-	add(sink{kind: IPC}, "electron.ipcRenderer", "send sendSync invoke postMessage sendToHost")
-	add(sink{kind: IPC}, "webContents", "send postMessage")
-	add(sink{kind: IPC}, "event", "reply senderFrame.send")
-	add(sink{kind: Bridge}, "electron.contextBridge", "exposeInMainWorld")
-	add(sink{kind: Bridge, value: 1}, "electron.contextBridge", "exposeInIsolatedWorld")
-	add(sink{kind: Listen}, "http.createServer() https.createServer() net.createServer() tls.createServer() http2.createServer() "+
-		"http2.createSecureServer() http.Server() https.Server() net.Server() express() koa() fastify()", "listen")
-	add(sink{Listen, 0, 1}, "electron.protocol", "handle registerFileProtocol registerBufferProtocol registerStringProtocol registerHttpProtocol registerStreamProtocol")
-	add(sink{kind: Listen}, "electron.app", "setAsDefaultProtocolClient")
-	add(sink{kind: URL}, "global", "fetch WebSocket EventSource")
-	add(sink{kind: URL}, "http https", "get request")
-	add(sink{kind: URL}, "electron.net undici", "fetch request")
-	add(sink{kind: URL}, "axios got", "() get post put patch delete head")
-	add(sink{kind: URL}, "node-fetch ws", "()")
-	add(sink{kind: URL}, "webContents electron.BrowserWindow()", "loadURL downloadURL")
-	add(sink{kind: URL, value: 1}, ".XMLHttpRequest()", "open")
-	add(sink{kind: Window}, "electron", "BrowserWindow BrowserView WebContentsView")
-	add(sink{kind: Process}, "child_process", "exec execSync execFile execFileSync spawn spawnSync fork")
-	add(sink{kind: Process}, "electron.utilityProcess", "fork")
-	add(sink{kind: Eval}, "global", "eval")
-	add(sink{kind: Eval, value: lastArgument}, "global", "Function")
-	add(sink{kind: Eval}, "vm", "runInThisContext runInNewContext runInContext Script compileFunction SourceTextModule")
-	add(sink{kind: Eval}, "webContents electron.webFrame", "executeJavaScript")
-	add(sink{kind: Open}, "electron.shell", "openExternal openPath openItem")
-	return all
-}()
-
-// sinkName shortens the many ways that lead to a window's contents, or to a message's event.
-func sinkName(v flow.Value) string {
-	name := v.Module + v.Text
-	if v.Module != "electron" {
-		return name
-	}
-	for _, way := range []string{".webContents.", "=>0.sender."} {
-		if at := strings.LastIndex(name, way); at >= 0 {
-			return "webContents." + name[at+len(way):]
-		}
-	}
-	if before, after, isEvent := strings.Cut(name, "=>0."); isEvent && sinks[before].kind == IPC {
-		return "event." + after
-	}
-	// These two hand back the emitter.
-	for _, chained := range []string{".on()", ".once()"} {
-		name = strings.ReplaceAll(name, chained, "")
-	}
-	return name
 }
 
-func (s *Survey) noteCall(n *ast.Node, in *ast.Function) {
-	callees, site := s.flow.Callee(n, in)
-	var names []string
-	for _, callee := range callees {
-		if callee.Kind == flow.External {
-			names = append(names, sinkName(callee))
-		}
+// values is texts for an operand that may also be an object with the text under one of some keys, or a list of those.
+func (s *survey) values(fact Fact, of operand, keys []string) (facts []Fact) {
+	given := s.Values(of.cell).Defined()
+	if keys == nil || len(given) != 1 || given[0].Kind != flow.Object {
+		return s.texts(fact, of)
 	}
-	// A window is often handed over in ways that cannot be followed, but its webContents is nothing else's.
-	if method := n.Callee(); method.Kind == ast.Member && method.Object().Kind == ast.Member && method.Object().Key().Text() == "webContents" && !callees.Has(flow.Function) {
-		names = append(names, "webContents."+method.Key().Text())
-	}
-	for _, name := range names {
-		if to, ok := sinks[name]; ok {
-			s.noteSink(to, strings.TrimPrefix(strings.TrimPrefix(name, "electron."), "."), site, place.Of(n, in))
-		}
-	}
-}
-
-func (s *Survey) noteSink(to sink, name string, site flow.Site, at place.Place) {
-	if to.value == lastArgument {
-		to.value = max(len(site.Call.Parts())-2, 0)
-	}
-	value, _ := site.Argument(to.value)
-	next, _ := site.Argument(to.value + 1)
-	for _, use := range s.uses(value, site.Call, site.In) {
-		fact := Fact{Kind: to.kind, Detail: name, Handler: -1, Place: at}
-		if to.handler > 0 {
-			fact.Handler = s.handler(next, use.frame)
-		}
-		switch to.kind {
-		case Window:
-			s.noteWindow(fact, value, use)
-		case Bridge:
-			s.noteBridge(fact, value, next, use)
-		case URL:
-			// Those that are known are listed where they are written.
-			s.add(slices.DeleteFunc(s.texts(fact, value, use), func(f Fact) bool { return urlPattern.MatchString(f.Value) })...)
-		case Process:
-			for _, command := range s.texts(fact, value, use) {
-				s.add(s.withArguments(command, next, use.frame))
+	for _, property := range s.Properties(given[0]) {
+		inner := operand{property.Value, of.at, cmp.Or(property.Node.Value(), of.node)}
+		switch isNested := slices.ContainsFunc(s.Values(inner.cell), (*flow.Value).IsList); {
+		case given[0].IsList() && !isNested:
+			facts = append(facts, s.values(fact, inner, keys)...)
+		case slices.Contains(keys, property.Key):
+			if fact.Kind == URL && property.Key == "port" {
+				fact.Kind = Listen
 			}
-		default:
-			s.add(s.texts(fact, value, use)...)
+			facts = append(facts, s.texts(fact, inner)...)
 		}
 	}
+	// An instance without a base says nothing, and a WebSocket server without a port shares another's.
+	if facts == nil && keys[0] != "baseURL" && !strings.HasPrefix(fact.Detail, "ws") {
+		return s.texts(fact, of)
+	}
+	return facts
 }
 
-// handler prefers the function that was given to a wrapper to the wrapper's own, which only passes the message on.
-func (s *Survey) handler(n *ast.Node, frame *flow.Frame) int {
-	if frame != nil && frame.Call != nil && n.Is(ast.Closure) {
-		for _, argument := range frame.Call.Args() {
-			if given := functionOf(s.flow.Values(argument, nil)); given >= 0 {
-				return given
+// withDetails adds what the other arguments say.
+func (s *survey) withDetails(fact Fact, use apis.Use) Fact {
+	next := argument(use.Call, 1)
+	given := s.Texts(next.cell).Defined()
+	isOptions := len(given) > 0 && given[0].Kind == flow.Object && !given[0].IsList()
+	hasMore := next.cell != 0 && len(given) > 0 && !isOptions && !given.Has(flow.Function)
+	switch {
+	case fact.Kind == Process:
+		if s.usesShell(use) {
+			fact.Detail += " in a shell"
+		}
+		if hasMore && len(use.In) > 1 {
+			fact.note = " with " + s.expression(next)
+		}
+	case fact.Kind == Switch && hasMore, fact.Kind == "socket" && hasMore:
+		fact.Detail += " with " + s.spellAll(given)
+	case fact.Kind == Listen && use.Handler == apis.None && slices.Contains(use.Keys, "port"), fact.Kind == Listen && strings.HasPrefix(use.Name, "ws"):
+		if first := s.Values(use.Arg(0)); first.Has(flow.Object) {
+			given = s.Member(first, "host").Defined()
+		} else if !hasMore {
+			given = nil
+		}
+		if len(given) == 0 {
+			fact.Detail += " on every interface"
+		} else {
+			fact.Detail += " on " + s.spellAll(given)
+		}
+	case fact.Kind == Listen && slices.Contains(use.Keys, "scheme"):
+		fact.Detail += s.privileges(use, fact.Value)
+	case use.Name == "axios.create":
+		fact.Detail = "axios baseURL"
+	}
+	fact.Detail += fact.note
+	return fact
+}
+
+func (s *survey) spellAll(values flow.Values) string {
+	var texts []string
+	for _, v := range values {
+		text := v.Text
+		if v.Kind != flow.Text && v.Kind != flow.Literal {
+			text = flow.Gap
+		}
+		texts = append(texts, text)
+	}
+	return strings.Join(slices.Compact(texts), " or ")
+}
+
+func isFalse(v *flow.Value) bool { return v.Kind == flow.Literal && v.Text == "false" }
+
+func (s *survey) usesShell(use apis.Use) bool {
+	for _, options := range use.Args[min(1, len(use.Args)):] {
+		for _, v := range s.Values(options) {
+			if v.Kind == flow.Object && slices.ContainsFunc(s.Properties(v), func(p flow.Property) bool {
+				return p.Key == "shell" && slices.ContainsFunc(s.Values(p.Value).Defined(), func(v *flow.Value) bool { return !isFalse(v) })
+			}) {
+				return true
 			}
 		}
 	}
-	return functionOf(s.flow.Values(n, frame))
+	return false
 }
 
-func (s *Survey) withArguments(command Fact, list *ast.Node, frame *flow.Frame) Fact {
-	values := s.flow.Values(list, frame)
-	if list != nil && !strings.HasSuffix(strings.TrimSuffix(command.Detail, "Sync"), ".exec") && !values.Has(flow.Function) && !values[0].Node.Is(ast.Object) {
-		command.Detail += " with " + s.expression(s.flow.Source(list, frame))
-	}
-	return command
-}
-
-func (s *Survey) noteBridge(fact Fact, key, api *ast.Node, at use) {
-	objects := s.flow.Values(api, at.frame)
-	for _, root := range s.texts(fact, key, at) {
-		if root.Handler = functionOf(objects); root.Handler < 0 && (len(objects) > 1 || !objects[0].Node.Is(ast.Object)) {
-			root.Detail += " of " + s.expression(s.flow.Source(api, at.frame))
-		}
-		s.add(root)
-		s.noteMembers(root, objects, 0)
-	}
-}
-
-func (s *Survey) noteMembers(parent Fact, objects flow.Values, depth int) {
-	const deepest = 3
-	for _, object := range objects {
-		if !object.Node.Is(ast.Object) || depth == deepest {
+func (s *survey) privileges(use apis.Use, scheme string) (text string) {
+	entries, _ := s.Elements(use.Arg(0))
+	for _, entry := range entries {
+		if name, _ := s.Member(s.Values(entry), "scheme").OneText(); name != scheme {
 			continue
 		}
-		for _, property := range s.flow.Properties(object) {
-			member := Fact{Kind: Bridge, Value: parent.Value + "." + property.Key, Computed: parent.Computed, Handler: -1, Place: parent.Place}
-			if property.Computed {
-				member.Value, member.Computed, member.Detail = member.Value+flow.Gap, true, s.expression(property.Node)
-				s.add(member)
-				continue
-			}
-			values := s.flow.Member(flow.Values{object}, property.Key)
-			if member.Handler = functionOf(values); len(values) == 1 && values[0].Kind == flow.External {
-				member.Detail = strings.TrimPrefix(values[0].Module+values[0].Text, ".")
-			}
-			s.add(member)
-			// Objects that hold each other would multiply the rows at each level.
-			if len(s.facts) < mostFacts {
-				s.noteMembers(member, values, depth+1)
+		for _, privileges := range s.Member(s.Values(entry), "privileges") {
+			for _, privilege := range s.Properties(privileges) {
+				if given := s.Values(privilege.Value); len(given) > 1 || !isFalse(given[0]) {
+					text += " " + privilege.Key
+				}
 			}
 		}
 	}
+	return text
 }
-
-const mostFacts = 100_000

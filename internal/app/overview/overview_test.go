@@ -10,9 +10,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/jscls/jscls/internal/app/modules"
 	"github.com/jscls/jscls/internal/app/overview"
-	"github.com/jscls/jscls/internal/app/place"
-	"github.com/jscls/jscls/internal/js/printer"
+	"github.com/jscls/jscls/internal/testing/apptest"
 	"github.com/jscls/jscls/internal/testing/nodetest"
 )
 
@@ -144,11 +144,11 @@ var cases = []struct {
 			"nodeIntegration: not set, contextIsolation: not set, sandbox: computed (true or false) | BrowserWindow",
 			"nodeIntegration: not set, contextIsolation: not set, sandbox: true | BrowserWindow",
 		}},
-	{"code from text", overview.Eval, `
+	{"code from text", "eval", `
 		exports.a = (code) => eval(code); exports.b = () => (0, eval)("1");
 		exports.c = () => new Function("x", "return x"); require("vm").runInThisContext("2");`,
 		[]string{"? | eval", "1 | eval", "return x | Function", "2 | vm.runInThisContext"}},
-	{"links", overview.Open, `const { shell: { openExternal: open } } = require("electron"); exports.f = (link) => open(link);`, []string{"? | shell.openExternal"}},
+	{"links", "open", `const { shell: { openExternal: open } } = require("electron"); exports.f = (link) => open(link);`, []string{"? | shell.openExternal"}},
 	{"the environment", overview.Env, `
 		const { env } = process, { HOME, PORT: port = 80 } = require("node:process").env;
 		exports.a = [env.TOKEN, process.env["A" + "B"], HOME, port];
@@ -160,7 +160,7 @@ var cases = []struct {
 		[]string{"HOME", "PORT", "TOKEN", "AB", "MODE | set", "WRAPPED", "?", "? | as a whole"}},
 }
 
-func describe(fact overview.Fact, names place.Names) string {
+func describe(fact overview.Fact) string {
 	text := fact.Value
 	if fact.Computed && fact.Kind != overview.Window && !strings.Contains(text, "${…}") {
 		text = "?"
@@ -168,37 +168,46 @@ func describe(fact overview.Fact, names place.Names) string {
 	if fact.Detail != "" {
 		text += " | " + fact.Detail
 	}
-	if fact.Handler >= 0 {
-		text += " → " + names.Name(fact.Handler)
+	if fact.Handler.File != nil {
+		text += " → " + fact.Handler.Name
 	}
 	return text
 }
 
-func TestFacts(t *testing.T) {
+func factsOf(t *testing.T, code ...*modules.Code) []overview.Fact {
+	t.Helper()
+	facts, err := overview.Facts(t.Context(), &modules.App{Code: code}, overview.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return facts
+}
+
+func TestFactsOfACacheAndOfItsScript(t *testing.T) {
 	var sources []string
 	for _, c := range cases {
 		sources = append(sources, c.source)
 	}
 	for i, data := range nodetest.Compile(t, sources...) {
-		t.Run(cases[i].name, func(t *testing.T) {
-			_, program := nodetest.Decompile(t, data)
-			var got []string
-			for _, fact := range overview.Of(program.Program).Facts() {
-				if fact.Kind == cases[i].kind {
-					got = append(got, describe(fact, place.NamesOf(program.Program)))
+		for _, code := range []*modules.Code{apptest.Cache(t, "app.jsc", data), apptest.Script(t, "app.js", sources[i])} {
+			t.Run(cases[i].name+" in "+code.Name, func(t *testing.T) {
+				var got []string
+				for _, fact := range factsOf(t, code) {
+					if fact.Kind == cases[i].kind {
+						got = append(got, describe(fact))
+					}
 				}
-			}
-			if difference := cmp.Diff(cases[i].want, got); difference != "" {
-				t.Errorf("-want +got:\n%s\n%s", difference, printer.Print(program.Program))
-			}
-		})
+				if difference := cmp.Diff(cases[i].want, got); difference != "" {
+					t.Errorf("-want +got:\n%s", difference)
+				}
+			})
+		}
 	}
 }
 
-func survey(t *testing.T, source string) (*overview.Survey, place.Names) {
+func compiled(t *testing.T, source string) *modules.Code {
 	t.Helper()
-	_, program := nodetest.Decompile(t, nodetest.Compile(t, source)[0])
-	return overview.Of(program.Program), place.NamesOf(program.Program)
+	return apptest.Cache(t, "app.jsc", nodetest.Compile(t, source)[0])
 }
 
 func TestHiddenTextIsWhatNodeMakesOfIt(t *testing.T) {
@@ -216,11 +225,11 @@ func TestHiddenTextIsWhatNodeMakesOfIt(t *testing.T) {
 	var want map[string]string
 	nodetest.Run(t, `const exports = {}; new Function("exports", "module", input)(exports, {});
 		return Object.fromEntries(Object.entries(exports).map(([name, f]) => [name, f()]))`, source, &want)
-	s, names := survey(t, source)
+	texts, _ := overview.Hidden(t.Context(), compiled(t, source))
 	got := map[string]string{}
-	for _, hidden := range s.Hidden() {
+	for _, hidden := range texts {
 		for _, at := range hidden.Places {
-			got[names.Name(at.Function)] = hidden.Text
+			got[at.Name] = hidden.Text
 		}
 	}
 	if difference := cmp.Diff(want, got); difference != "" || len(want) == 0 {
@@ -229,11 +238,12 @@ func TestHiddenTextIsWhatNodeMakesOfIt(t *testing.T) {
 }
 
 func TestUsesOfImports(t *testing.T) {
-	s, names := survey(t, `const store = require("./store"), { load: read } = require("./disk");
+	code := compiled(t, `const store = require("./store"), { load: read } = require("./disk");
 		exports.f = function f() { store.save(read()); };`)
 	var got []string
-	for _, use := range s.ImportUses() {
-		if names.Name(use.Function) == "f" {
+	links, _ := overview.LinksOf(t.Context(), code)
+	for _, use := range links.Uses {
+		if name, _ := code.NamesOf(use.Function); name == "f" {
 			got = append(got, use.Specifier+" "+use.Name)
 		}
 	}
@@ -250,8 +260,7 @@ func TestTangledValuesEnd(t *testing.T) {
 		fmt.Fprintf(&source, "var s%d = s%[2]d + s%[2]d, o%[1]d = { ...o%[2]d, ...o%[2]d, a: o%[2]d, b: o%[2]d }; function f%[1]d(x) { return f%[2]d(f%[2]d(x)) || f%[2]d(x); }\n", i, i-1)
 	}
 	source.WriteString(`o0.a = o200; o0 = o200; ipcMain.on(f200(s200), f200); new BrowserWindow(o200); contextBridge.exposeInMainWorld("x", o200);`)
-	s, _ := survey(t, source.String())
-	channels := slices.DeleteFunc(s.Facts(), func(f overview.Fact) bool { return f.Kind != overview.IPC })
+	channels := slices.DeleteFunc(factsOf(t, compiled(t, source.String())), func(f overview.Fact) bool { return f.Kind != overview.IPC })
 	if len(channels) == 0 || slices.ContainsFunc(channels, func(f overview.Fact) bool { return !f.Computed }) {
 		t.Errorf("the channel should be listed as computed: %+v", channels)
 	}

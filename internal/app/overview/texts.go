@@ -1,155 +1,173 @@
 package overview
 
 import (
+	"context"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/jscls/jscls/internal/app/flow"
-	"github.com/jscls/jscls/internal/app/place"
+	"github.com/jscls/jscls/internal/app/modules"
 	"github.com/jscls/jscls/internal/js/ast"
+	"github.com/jscls/jscls/internal/js/flow"
 )
 
-var urlPattern = regexp.MustCompile(`(?i)\b[a-z][a-z0-9+.-]+://[^\s"'<>\x60\\]+`)
+var (
+	urlPattern      = regexp.MustCompile(`(?i)\b[a-z][a-z0-9+.-]+://[^\s"'<>\x60\\]+`)
+	passwordPattern = regexp.MustCompile(`(://[^\s/:@"'\x60]*:)[^\s/"'\x60]+@`)
+	policyPattern   = regexp.MustCompile(`(?i)(^|[;"]\s*)(default|script)-src\s+\S`)
+)
 
-// noteURL lists the addresses in a text, and marks the pieces that it is put together from as done.
-func (s *Survey) noteURL(n *ast.Node, in *ast.Function, done map[*ast.Node]bool) {
-	var pieces []*ast.Node
-	switch {
-	case n.Kind == ast.String && strings.Contains(n.Text(), "://"), s.mayHide(n):
-	case n.Kind == ast.Template:
-		pieces = n.Elements()
-	case n.Kind == ast.Binary && n.Op == ast.Add:
-		pieces = flow.Terms(n)
-		for inner := n.Left(); inner != pieces[0]; inner = inner.Left() {
-			done[inner] = true
+// Masked hides the passwords of the URLs in a text.
+func Masked(text string) string {
+	return passwordPattern.ReplaceAllStringFunc(text, func(found string) string {
+		user, password, _ := strings.Cut(found[len("://"):], ":")
+		if password == flow.Gap+"@" {
+			return found
 		}
-	default:
-		return
+		return "://" + user + ":***@"
+	})
+}
+
+// Mask hides the passwords in a fact's URLs.
+func (f *Fact) Mask() {
+	f.Value, f.Detail, f.note = Masked(f.Value), Masked(f.Detail), Masked(f.note)
+	for i := range f.Options {
+		f.Options[i].Value = Masked(f.Options[i].Value)
 	}
-	var whole string
-	for _, v := range s.flow.Values(n, nil) {
-		if v.Kind != flow.Text || !strings.Contains(v.Text, "://") {
+}
+
+func isTelling(text string) bool {
+	return strings.Contains(text, "://") || strings.Contains(text, "-src")
+}
+
+// noteTexts lists the addresses and security policies in any text, whatever is done with it.
+func (s *survey) noteTexts() {
+	// A piece of a text that is too long to put together is still looked at by itself.
+	done := map[*ast.Node]bool{}
+	for use := range s.Uses() {
+		if use.Mode != flow.Joins {
 			continue
 		}
-		whole += v.Text
-		for _, address := range urlPattern.FindAllString(v.Text, -1) {
-			if address != v.Text {
-				address = strings.TrimRight(address, ".,;:)]")
-			}
-			fact := Fact{Kind: URL, Value: address, Computed: v.Partial && strings.Contains(address, flow.Gap), Inferred: v.Inferred, Handler: -1, Place: place.Of(n, in)}
-			if v.Hidden {
-				fact.Detail = "hidden as character codes"
-			}
-			s.add(fact)
-		}
-	}
-	for _, piece := range pieces {
-		// A piece of a text that is too long to put together is still looked at by itself.
-		if piece.Kind == ast.String && whole != "" && strings.Contains(whole, piece.Text()) {
-			done[piece] = true
-		}
-	}
-}
-
-// mayHide reports whether a call could spell a text in character codes.
-func (s *Survey) mayHide(n *ast.Node) bool {
-	if n.Kind != ast.Call || len(n.Parts()) == 1 {
-		return false
-	}
-	callees, _ := s.flow.Callee(n, nil)
-	if slices.ContainsFunc(callees, func(v flow.Value) bool {
-		return v.IsGlobal(".String.fromCharCode") || v.IsGlobal(".String.fromCodePoint")
-	}) {
-		// Inside a helper, the text belongs to the call that has the codes.
-		return !slices.ContainsFunc(n.Args(), s.flow.IsParameter)
-	}
-	first := n.Args()[0]
-	if first.Kind == ast.Array {
-		first = first.First()
-	}
-	return first.Is(ast.Number) && callees.Has(flow.Function)
-}
-
-// HiddenText is a string that the program spells as character codes.
-type HiddenText struct {
-	Text   string
-	Places []place.Place
-}
-
-// Hidden lists the texts that are hidden as String.fromCharCode(119, 111, 114, 100) or behind a helper that does that.
-func (s *Survey) Hidden() (texts []HiddenText) {
-	index := map[string]int{}
-	flow.Walk(s.program, func(n, _ *ast.Node, in *ast.Function) bool {
-		if !s.mayHide(n) {
-			return true
-		}
-		for _, v := range s.flow.Values(n, nil) {
-			if !v.Hidden {
+		for _, v := range s.Texts(use.Value) {
+			if v.Kind != flow.Text || !isTelling(v.Text) {
 				continue
 			}
-			if _, seen := index[v.Text]; !seen {
-				index[v.Text], texts = len(texts), append(texts, HiddenText{Text: v.Text})
+			s.noteText(v, s.placed(Fact{}, use.Site))
+			for _, piece := range slices.Concat(use.Node.Elements(), flow.Terms(use.Node)) {
+				done[piece] = done[piece] || piece.Is(ast.String) && strings.Contains(v.Text, piece.Text())
 			}
-			texts[index[v.Text]].Places = append(texts[index[v.Text]].Places, place.Of(n, in))
+		}
+	}
+	s.eachHidden(func(v *flow.Value, at flow.Site) {
+		s.noteText(v, s.placed(Fact{Detail: "hidden as character codes"}, at))
+	})
+	for _, code := range s.Code {
+		modules.Walk(code.Program.Program, func(n *ast.Node, in *ast.Function) bool {
+			if n.Is(ast.String) && isTelling(n.Text()) && !done[n] {
+				fact := Fact{At: code.PlaceOf(n, in), node: n}
+				if n.Has(ast.Decoded) {
+					fact.Detail = "decoded"
+				}
+				s.noteText(&flow.Value{Text: n.Text(), Inferred: n.Has(ast.Inferred)}, fact)
+			}
+			return true
+		})
+	}
+}
+
+func (s *survey) noteText(v *flow.Value, fact Fact) {
+	if fact.Inferred = v.Inferred; policyPattern.MatchString(v.Text) {
+		fact.Kind, fact.Value, fact.Computed = CSP, v.Text, v.Partial
+		s.add(fact)
+	}
+	for _, address := range urlPattern.FindAllString(v.Text, -1) {
+		if address != v.Text {
+			address = strings.TrimRight(address, ".,;:)]")
+		}
+		fact.Kind, fact.Value, fact.Computed = URL, address, v.Partial && strings.Contains(address, flow.Gap)
+		s.add(fact)
+	}
+}
+
+// eachHidden visits the texts that are spelt as character codes. One that a helper spells belongs to the call that
+// has the codes.
+func (s *survey) eachHidden(visit func(*flow.Value, flow.Site)) {
+	for c := range s.Calls() {
+		if !slices.ContainsFunc(s.Values(c.Callee), func(v *flow.Value) bool {
+			return v.IsGlobal(".String.fromCharCode") || v.IsGlobal(".String.fromCodePoint")
+		}) {
+			continue
+		}
+		at := c.Site
+		if supplier := s.Supplier(append(slices.Clip(c.Args), c.Rest)[0], false); supplier != nil {
+			at = supplier.Site
+		}
+		for _, v := range s.Texts(c.Result) {
+			if v.Hidden {
+				visit(v, at)
+			}
+		}
+	}
+}
+
+// HiddenText is a string that the program computes from constants.
+type HiddenText struct {
+	Text   string
+	Places []modules.Place
+}
+
+// Hidden lists the texts that restoring decoded, and those that are spelt as String.fromCharCode(119, 111, 114, 100) or
+// behind a helper that does that. It fails only if ctx ends.
+func Hidden(ctx context.Context, code *modules.Code) (texts []HiddenText, err error) {
+	index, spellsCodes := map[string]int{}, false
+	note := func(text string, at modules.Place) {
+		if _, seen := index[text]; !seen {
+			index[text], texts = len(texts), append(texts, HiddenText{Text: text})
+		}
+		if places := &texts[index[text]].Places; len(*places) == 0 || (*places)[len(*places)-1] != at {
+			*places = append(*places, at)
+		}
+	}
+	modules.Walk(code.Program.Program, func(n *ast.Node, in *ast.Function) bool {
+		if spellsCodes = spellsCodes || n.IsString("fromCharCode") || n.IsString("fromCodePoint"); n.Has(ast.Decoded) && n.Is(ast.String) {
+			note(n.Text(), code.PlaceOf(n, in))
 		}
 		return true
 	})
-	return texts
+	if !spellsCodes {
+		return texts, nil
+	}
+	s := &survey{}
+	if s.Analysis, err = modules.Analyse(ctx, code); err == nil {
+		s.eachHidden(func(v *flow.Value, at flow.Site) { note(v.Text, s.Place(at)) })
+	}
+	return texts, err
 }
 
-func isEnvironment(values flow.Values) bool {
-	return slices.ContainsFunc(values, func(v flow.Value) bool { return v.IsGlobal(".process.env") })
+func (s *survey) isEnvironment(c flow.Cell) bool {
+	return slices.ContainsFunc(s.Values(c), func(v *flow.Value) bool { return v.IsGlobal(".process.env") })
 }
 
 // noteEnvironment lists the variables that are read or set, and the places where all of them are handed on.
-func (s *Survey) noteEnvironment(n, above *ast.Node, in *ast.Function) {
-	fact := Fact{Kind: Env, Handler: -1}
-	note := func(key *ast.Node) {
-		for _, use := range s.uses(key, n, in) {
-			s.add(s.texts(fact, key, use)...)
+func (s *survey) noteEnvironment() {
+	whole := Fact{Kind: Env, Value: "process.env", Computed: true, Detail: "as a whole"}
+	for use := range s.Uses() {
+		if (use.Mode == flow.Holds || use.Mode == flow.Iterates) && s.isEnvironment(use.Value) {
+			s.add(s.placed(whole, use.Site))
+		}
+		if use.Mode > flow.Deletes || !s.isEnvironment(use.Object) {
+			continue
+		}
+		key := operand{use.Key, use.Site, use.Node.Key()}
+		fact := Fact{Kind: Env, Detail: map[flow.Mode]string{flow.Writes: "set", flow.Deletes: "deleted"}[use.Mode]}
+		s.add(s.texts(fact, key)...)
+		if name, _ := s.Texts(use.Key).OneText(); name == "NODE_TLS_REJECT_UNAUTHORIZED" && use.Mode == flow.Writes {
+			s.add(s.placed(Fact{Kind: "certificate", Value: name, Detail: "set to " + s.spellAll(s.Texts(use.Value))}, use.Site))
 		}
 	}
-	whole := func(at *ast.Node) {
-		s.add(Fact{Kind: Env, Value: "process.env", Computed: true, Detail: "as a whole", Handler: -1, Place: place.Of(at, in)})
-	}
-	switch n.Kind {
-	case ast.Member:
-		if isEnvironment(s.flow.Values(n.Object(), nil)) {
-			if above.Is(ast.Assign) && above.Target() == n && above.Op == ast.NoOp {
-				fact.Detail = "set"
-			} else if above.Is(ast.Unary) && above.Op == ast.Delete {
-				fact.Detail = "deleted"
-			}
-			note(n.Key())
-		}
-	case ast.Binary:
-		if n.Op == ast.In && isEnvironment(s.flow.Values(n.Right(), nil)) {
-			note(n.Left())
-		}
-	case ast.Declare, ast.Assign, ast.Default:
-		if n.Target().Kind == ast.ObjectPattern && n.Value() != nil {
-			s.eachEnvironmentKey(n.Target(), s.flow.Values(n.Value(), nil), note, whole)
-		}
-	case ast.Call, ast.New, ast.Spread, ast.Property, ast.ForIn:
-		for i, kid := range n.Parts() {
-			isValue := i > 0 || n.Kind == ast.Spread
-			if isValue && !above.Is(ast.ObjectPattern) && (kid.Is(ast.Member) || kid.Is(ast.Identifier)) && isEnvironment(s.flow.Values(kid, nil)) {
-				whole(kid)
-			}
-		}
-	}
-}
-
-func (s *Survey) eachEnvironmentKey(pattern *ast.Node, values flow.Values, note, whole func(*ast.Node)) {
-	for _, kid := range pattern.Members() {
-		switch {
-		case isEnvironment(values) && kid.Kind == ast.Spread:
-			whole(kid)
-		case isEnvironment(values):
-			note(kid.Key())
-		case kid.Kind == ast.Property && kid.Value().Kind == ast.ObjectPattern:
-			s.eachEnvironmentKey(kid.Value(), s.flow.Member(values, kid.Key().Text()), note, whole)
+	for c := range s.Calls() {
+		if c.Parent == nil && len(c.Targets) == 0 && slices.ContainsFunc(c.Args, s.isEnvironment) {
+			s.add(s.placed(whole, c.Site))
 		}
 	}
 }

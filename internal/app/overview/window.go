@@ -1,12 +1,15 @@
 package overview
 
 import (
+	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
-	"github.com/jscls/jscls/internal/app/flow"
+	"github.com/jscls/jscls/internal/app/apis"
 	"github.com/jscls/jscls/internal/base/safetext"
 	"github.com/jscls/jscls/internal/js/ast"
+	"github.com/jscls/jscls/internal/js/flow"
 )
 
 // Option is an option of a window, or of its webPreferences.
@@ -15,6 +18,15 @@ type Option struct {
 	// Value is JavaScript, or NotSet, or begins with "computed".
 	Value    string
 	Computed bool
+	// Effective is the value that applies in place of the one that is written, if it can be told, and Reason why.
+	Effective, Reason string
+}
+
+func (o Option) identity() string {
+	if o.Computed {
+		return o.Name + ","
+	}
+	return o.Name + ":" + o.Value + ","
 }
 
 // NotSet is the value of an option that is left to Electron, whose defaults have changed over time.
@@ -25,76 +37,140 @@ const preferences = "webPreferences"
 // alwaysListed come first, even if they are not set.
 var alwaysListed = []string{"nodeIntegration", "contextIsolation", "sandbox"}
 
-func (s *Survey) noteWindow(fact Fact, argument *ast.Node, at use) {
-	var options, web flow.Values
-	if argument != nil {
-		options = s.flow.Values(argument, at.frame)
-		web = s.flow.Member(options, preferences)
-	}
-	fact.Place = at.place
+func (s *survey) noteWindow(fact Fact, options flow.Values, of operand) {
+	web := s.Member(options, preferences)
 	fact.Options = slices.Concat(s.options(web, alwaysListed), s.options(options, nil))
+	s.applyDefaults(fact.Options)
 	var parts []string
 	for _, option := range fact.Options {
 		parts = append(parts, option.Name+": "+option.Value)
 		fact.Computed = fact.Computed || option.Computed
 	}
+	at := of.at
+	if supplier := s.Supplier(of.cell, false); supplier != nil {
+		at = supplier.Site
+	}
 	fact.Value = strings.Join(parts, ", ")
-	s.add(fact)
+	s.add(s.placed(fact, at))
+	for _, object := range web {
+		for _, property := range s.Properties(object) {
+			if property.Key == "preload" {
+				s.add(s.texts(Fact{Kind: Preload, Detail: preferences}, operand{property.Value, property.Site, property.Node.Value()})...)
+			}
+		}
+	}
 }
 
-func (s *Survey) options(objects flow.Values, names []string) (options []Option) {
+// noteOpenedWindows lists the options that a handler of window.open gives the new window.
+func (s *survey) noteOpenedWindows(use apis.Use) {
+	const key = "overrideBrowserWindowOptions"
+	for _, callback := range use.Callbacks {
+		for _, result := range s.Values(callback.Result) {
+			for _, property := range s.Properties(result) {
+				if property.Key == key {
+					s.noteWindow(Fact{Kind: Window, Detail: "window.open"}, s.Values(property.Value), operand{at: property.Site})
+				}
+			}
+		}
+	}
+}
+
+func (s *survey) options(objects flow.Values, names []string) (options []Option) {
+	listed := len(names)
 	names = slices.Clone(names)
-	written, open := map[string]*ast.Node{}, false
-	for _, object := range objects {
-		for _, property := range s.flow.Properties(object) {
-			open = open || property.Computed
+	written, isOpen := map[string]flow.Property{}, false
+	for _, object := range objects.Defined() {
+		isOpen = isOpen || object.Kind != flow.Object || object.IsHanded()
+		for _, property := range s.Properties(object) {
+			isOpen = isOpen || property.Computed
 			if _, seen := written[property.Key]; !seen && !property.Computed && property.Key != preferences {
-				if written[property.Key] = property.Node; !slices.Contains(alwaysListed, property.Key) || len(names) == 0 {
+				if written[property.Key] = property; !slices.Contains(names[:listed], property.Key) {
 					names = append(names, property.Key)
 				}
 			}
 		}
 	}
 	for _, name := range names {
-		option := Option{Name: name, Value: NotSet}
-		if objects != nil {
-			option.Value, option.Computed = s.spell(s.flow.Member(objects, name), written[name])
-		}
+		option := Option{Name: name}
+		option.Value, option.Computed = s.spell(s.Member(objects, name), written[name])
 		options = append(options, option)
 	}
-	if open {
-		options = append(options, Option{"…", "computed", true})
+	if isOpen {
+		options = append(options, Option{Name: "…", Value: "computed", Computed: true})
 	}
 	return options
 }
 
 // spell gives the values that an option may have, and how it was written if some are not known.
-func (s *Survey) spell(values flow.Values, written *ast.Node) (text string, computed bool) {
+func (s *survey) spell(values flow.Values, written flow.Property) (text string, computed bool) {
 	var parts []string
 	for _, v := range values {
 		switch {
 		case v.IsUndefined():
 			parts = append(parts, NotSet)
-		case v.Kind == flow.Literal || v.Node.Is(ast.Object) || v.Node.Is(ast.Array):
-			parts = append(parts, s.expression(v.Node))
+		case v.Kind == flow.Literal:
+			parts = append(parts, v.Text)
+		case v.Kind == flow.Object && written.Frame != nil && (v.Node.Is(ast.Object) || v.Node.Is(ast.Array)):
+			parts = append(parts, s.Excerpt(flow.Site{Frame: written.Frame, Node: v.Node}))
 		case v.Kind == flow.Text && !v.Partial:
 			parts = append(parts, string(safetext.AppendQuoted(nil, []byte(v.Text))))
 		default:
 			computed = true
 		}
 	}
-	if written.Is(ast.Property) {
-		written = written.Value()
-	}
-	switch computed = computed || len(values) > 1; {
+	switch computed = computed || len(values) != 1; {
 	case !computed:
 		return parts[0], false
-	case len(parts) == len(values):
+	case len(parts) == len(values) && len(parts) > 0:
 		return "computed (" + strings.Join(parts, " or ") + ")", true
-	case written == nil:
+	case written.Node == nil:
 		return "computed", true
-	case len(parts) == 1 && parts[0] == s.expression(written):
+	}
+	expression := s.expression(operand{written.Value, written.Site, written.Node.Value()})
+	if len(parts) == 1 && (parts[0] == expression || !s.Values(written.Value).Has(flow.Unknown) && len(s.Values(written.Value)) == 1) {
 		return "computed (" + parts[0] + " unless it is replaced)", true
 	}
-	return "computed (" + s.expression(s.flow.Source(written, nil)) + ")", true
+	return "computed (" + expression + ")", true
+}
+
+// applyDefaults works out what the options of alwaysListed, which come first, amount to.
+func (s *survey) applyDefaults(options []Option) {
+	for i := range alwaysListed {
+		option := &options[i]
+		rule, _ := apis.DefaultOf(option.Name)
+		switch {
+		case option.Value != NotSet:
+		case s.Electron == 0:
+			option.Reason = fmt.Sprintf("%t from Electron %d on", rule.Value, rule.Since)
+		default:
+			option.Effective = strconv.FormatBool(rule.Value == (s.Electron >= rule.Since))
+			option.Reason = fmt.Sprintf("the default of Electron %d", s.Electron)
+		}
+	}
+	sandbox := &options[slices.Index(alwaysListed, "sandbox")]
+	if s.isSandboxed && sandbox.Value != "true" {
+		sandbox.Effective, sandbox.Reason = "true", "if app.enableSandbox() has run"
+		return
+	}
+	for _, option := range options {
+		switch {
+		case sandbox.Value != NotSet || option.Name != "nodeIntegration" && option.Name != "nodeIntegrationInWorker":
+		case option.Value == "true":
+			sandbox.Effective, sandbox.Reason = "false", option.Name+" turns it off"
+			return
+		case option.Computed && sandbox.Effective != "false":
+			sandbox.Effective, sandbox.Reason = "", "off if "+option.Name+" is on"
+		}
+	}
+}
+
+// String is such as "sandbox: not set (false: nodeIntegration turns it off)".
+func (o Option) String() string {
+	switch {
+	case o.Effective != "":
+		return fmt.Sprintf("%s: %s (%s: %s)", o.Name, o.Value, o.Effective, o.Reason)
+	case o.Reason != "":
+		return fmt.Sprintf("%s: %s (%s)", o.Name, o.Value, o.Reason)
+	}
+	return o.Name + ": " + o.Value
 }

@@ -15,6 +15,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/jscls/jscls/decode"
+	"github.com/jscls/jscls/internal/app/modules"
 	"github.com/jscls/jscls/internal/cache/load"
 	"github.com/jscls/jscls/internal/view/listing"
 	"github.com/jscls/jscls/internal/view/report"
@@ -64,7 +65,9 @@ func exercise(t testing.TB, data []byte, stride int) (*Document, int) {
 		functions[i] = i
 	}
 	must(0, report.Functions(&printed, d.listing, functions))
-	must(0, (&report.StringList{Subject: &report.Subject{Cache: c, Notes: d.now.Load().notes}}).Write(&printed))
+	strings := &report.StringList{Code: &modules.Code{File: &modules.File{}, Cache: c, Notes: d.now.Load().notes}}
+	must(0, strings.Make(t.Context()))
+	printed.Write(new(report.PackageStrings).Keep(strings))
 	must(0, report.Tags(&printed, d.listing, 0, min(len(d.Tags), 100_000/stride)))
 	must(0, report.Info(io.Discard, c))
 	return d, int(printed)

@@ -10,49 +10,73 @@ import (
 )
 
 type factJSON struct {
-	Kind     string                   `json:"kind"`
-	Value    safetext.JSON            `json:"value"`
-	Computed bool                     `json:"computed,omitempty"`
-	Inferred bool                     `json:"inferred,omitempty"`
-	Detail   safetext.JSON            `json:"detail,omitempty"`
-	Handler  safetext.JSON            `json:"handler,omitempty"`
-	Options  map[string]safetext.JSON `json:"options,omitempty"`
-	placeJSON
-	Origin
+	Kind      string                   `json:"kind"`
+	Value     safetext.JSON            `json:"value"`
+	Computed  bool                     `json:"computed,omitempty"`
+	Inferred  bool                     `json:"inferred,omitempty"`
+	Detail    safetext.JSON            `json:"detail,omitempty"`
+	Handler   safetext.JSON            `json:"handler,omitempty"`
+	Options   map[string]safetext.JSON `json:"options,omitempty"`
+	Effective map[string]string        `json:"effective,omitempty"`
+	Channels  []channelJSON            `json:"channels,omitempty"`
+	appPlaceJSON
 }
 
-// Overview writes what the subject's program requires, exports, listens to and contacts.
-func Overview(w io.Writer, s *Subject, asJSON bool) error {
+type channelJSON struct {
+	Name    safetext.JSON `json:"name"`
+	Detail  safetext.JSON `json:"detail"`
+	Handler *appPlaceJSON `json:"handler,omitempty"`
+}
+
+// Overview writes what an app requires, exports, listens to and contacts.
+func (s AppStyle) Overview(w io.Writer, facts []overview.Fact) (err error) {
 	encoder := NewEncoder(w)
-	for _, fact := range overview.Of(s.JS.Program).Facts() {
-		var err error
-		if asJSON {
+	var packages folded
+	var end strings.Builder
+	for _, fact := range facts {
+		switch {
+		case s.JSON:
 			err = encoder.Encode(s.factJSON(fact))
-		} else {
+		case s.Fold && fact.At.Package != "":
+			packages.add(fact.At.Package, fact.Kind)
+		case fact.Kind == overview.Unfollowed || fact.Kind == overview.Unread:
+			end.WriteString(s.factText(fact))
+		default:
 			_, err = io.WriteString(w, s.factText(fact))
 		}
 		if err != nil {
 			return err
 		}
 	}
-	return nil
+	if err = packages.write(w); err == nil {
+		_, err = io.WriteString(w, end.String())
+	}
+	return err
 }
 
-func (s *Subject) factJSON(fact overview.Fact) factJSON {
+func (s AppStyle) factJSON(fact overview.Fact) factJSON {
 	row := factJSON{
 		Kind: fact.Kind, Value: safetext.JSON(fact.Value), Computed: fact.Computed, Inferred: fact.Inferred,
-		Detail: safetext.JSON(fact.Detail), Options: map[string]safetext.JSON{}, placeJSON: s.placeJSON(fact.Place), Origin: s.Origin,
-	}
-	if fact.Handler >= 0 {
-		row.Handler = safetext.JSON(s.Name(fact.Handler))
+		Detail: safetext.JSON(fact.Detail), Handler: safetext.JSON(fact.Handler.Name),
+		Options: map[string]safetext.JSON{}, Effective: map[string]string{}, appPlaceJSON: s.placeJSON(fact.At),
 	}
 	for _, option := range fact.Options {
-		row.Options[safetext.Line(option.Name)] = safetext.JSON(option.Value)
+		if row.Options[safetext.Line(option.Name)] = safetext.JSON(option.Value); option.Effective != "" {
+			row.Effective[option.Name] = option.Effective
+		}
+	}
+	for _, channel := range fact.Channels {
+		joined := channelJSON{Name: safetext.JSON(channel.Name), Detail: safetext.JSON(channel.Detail)}
+		if channel.Handler.File != nil {
+			joined.Handler = new(s.placeJSON(channel.Handler))
+		}
+		row.Channels = append(row.Channels, joined)
 	}
 	return row
 }
 
-func (s *Subject) factText(fact overview.Fact) string {
+// factHead is a fact's value and detail, in one safe line.
+func factHead(fact overview.Fact) string {
 	const longest = 300
 	value, detail := fact.Value, fact.Detail
 	switch runes := []rune(value); {
@@ -63,6 +87,9 @@ func (s *Subject) factText(fact overview.Fact) string {
 	case value == "":
 		value = `""`
 	}
+	if fact.Kind == "sql" {
+		value = strings.Join(strings.Fields(value), " ")
+	}
 	if fact.Computed && fact.Kind != overview.Window {
 		value += " (computed)"
 	}
@@ -72,13 +99,25 @@ func (s *Subject) factText(fact overview.Fact) string {
 	if value = safetext.Line(value); detail != "" {
 		value = fmt.Sprintf("%-23s  %s", value, safetext.Line(detail))
 	}
-	if fact.Handler >= 0 {
-		value += fmt.Sprintf(" → %s #%d", safetext.Line(s.Label(fact.Handler)), s.Functions[fact.Handler].Object)
+	return value
+}
+
+func (s AppStyle) factText(fact overview.Fact) string {
+	value := factHead(fact)
+	if fact.Handler.File != nil {
+		value += " → " + function(fact.Handler)
 	}
 	var text strings.Builder
-	fmt.Fprintf(&text, "%-8s %-48s  in %s%s\n", fact.Kind, value, s.Origin.prefix(), s.Where(fact.Place))
+	fmt.Fprintf(&text, "%-8s %-48s  in %s\n", fact.Kind, value, s.where(fact.At))
 	for _, option := range fact.Options {
-		fmt.Fprintf(&text, "%-10s %s\n", fact.Kind, safetext.Line(option.Name+": "+option.Value))
+		fmt.Fprintf(&text, "%-10s %s\n", fact.Kind, safetext.Line(option.String()))
+	}
+	for _, channel := range fact.Channels {
+		fmt.Fprintf(&text, "%-10s %-21s  %s", fact.Kind, safetext.Line(channel.Name), safetext.Line(channel.Detail))
+		if channel.Handler.File != nil {
+			text.WriteString(" → " + s.where(channel.Handler))
+		}
+		text.WriteString("\n")
 	}
 	return text.String()
 }
