@@ -23,6 +23,7 @@ type wholeFlags struct {
 
 func (flags *wholeFlags) addTo(command *cobra.Command) {
 	flags.cacheFlags.addTo(command)
+	flags.addPackagesTo(command)
 	command.Flags().BoolVar(&flags.own, "own", false, "leave out the rows of npm packages")
 	command.Flags().BoolVar(&flags.expand, "expand", false, "on a terminal, list the packages' rows and not one line for each")
 }
@@ -69,8 +70,9 @@ func (flags *wholeFlags) find(command *cobra.Command, paths []string, entry stri
 	if flags.own {
 		a.Parts = slices.DeleteFunc(a.Parts, func(p workspace.Part) bool { return p.Package() != "" })
 	}
-	a.ReadCache = a.readCache
-	return a, nil
+	err = flags.findReferences(command, paths)
+	a.ReadCache, a.Options = a.readCache, flags.restoring()
+	return a, err
 }
 
 func (a *wholeApp) style() report.AppStyle {

@@ -102,9 +102,9 @@ var cases = []struct {
 		(function (exports) { exports.hidden = 1; })({});`,
 		[]string{"a → first", "b", "c → third", "d → d", "?"}},
 	{"a whole module", overview.Export, `function main() {} function helper() {} main.helper = helper; module.exports = main;`,
-		[]string{"module.exports → main", "helper → helper"}},
-	{"an object for the module", overview.Export, `function a() {} const more = { b: 1 }; module.exports = { a, ...more, fs: require("fs") };`,
-		[]string{"a → a", "b", "fs | from fs"}},
+		[]string{"helper → helper", "module.exports → main"}},
+	{"an object for the module", overview.Export, `function first() {} const more = { b: 1 }; module.exports = { first, ...more, fs: require("fs") };`,
+		[]string{"b", "first → first", "fs | from fs"}},
 	{"esbuild's exports", overview.Export, `
 		const define = (target, all) => { for (const name in all) Object.defineProperty(target, name, { get: all[name] }); };
 		const toCommonJS = (m) => Object.assign(Object.defineProperty({}, "__esModule", { value: true }), m);
@@ -126,7 +126,7 @@ var cases = []struct {
 		exports.e = (host = base) => "http://" + host;
 		exports.c = "See wss://example.org/live, or not.";
 		exports.d = (function (arr) { return String.fromCharCode(...arr); })([102, 116, 112, 58, 47, 47, 120]);`,
-		[]string{"https://example.com", "https://example.com/users/${…}", "? | https.get", "http://${…}", "wss://example.org/live", "ftp://x | hidden as character codes"}},
+		[]string{"https://example.com", "https://example.com/users/${…}", "? | https.get", "http://${…}", "wss://example.org/live", "ftp://x | decoded"}},
 	{"windows", overview.Window, `
 		const { BrowserWindow: Window } = require("electron");
 		const shared = { contextIsolation: false, sandbox: true };

@@ -10,7 +10,7 @@ type Cell int32
 
 type cell struct {
 	values        Values
-	edge, watcher int32 // the first of each list
+	edge, watcher int32 // the first of a list, and the last of a ring
 	sent          int32 // how many of the values its edges and watchers have had
 	// isFixed is for a constant, and isWide for what a table may give, which is allowed many more values.
 	isFixed, isWide, isQueued bool
@@ -146,8 +146,11 @@ func (a *Analysis) watch(from Cell, see func(*Value)) {
 		return
 	}
 	if !c.isFixed {
-		a.watchers = append(a.watchers, watcher{see, c.watcher})
-		c.watcher = int32(len(a.watchers) - 1)
+		added := int32(len(a.watchers))
+		if a.watchers = append(a.watchers, watcher{see, added}); c.watcher != 0 {
+			a.watchers[added].next, a.watchers[c.watcher].next = a.watchers[c.watcher].next, added
+		}
+		c.watcher = added
 	}
 	a.steps += 1 + int(c.sent)
 	for _, v := range c.values[:c.sent] {
@@ -165,9 +168,12 @@ func (a *Analysis) sendOn(from Cell) {
 			a.steps++
 			a.send(v, a.edges[i].to, a.edges[i].via)
 		}
-		for i := c.watcher; i != 0 && !a.isSpent(); i = a.watchers[i].next {
+		// The oldest goes first, so that a table's rows get their frames in order. Those that are added meanwhile have seen v.
+		for i := a.watchers[c.watcher].next; i != 0 && !a.isSpent(); i = a.watchers[i].next {
 			a.steps++
-			a.watchers[i].see(v)
+			if a.watchers[i].see(v); i == c.watcher {
+				break
+			}
 		}
 	}
 }

@@ -28,9 +28,9 @@ type stringJSON struct {
 	Inferred  bool            `json:"inferred,omitempty"`
 	Truncated bool            `json:"truncated,omitempty"`
 	Functions []safetext.JSON `json:"functions"`
-	Package   safetext.JSON   `json:"package"`
-	Reason    safetext.JSON   `json:"reason,omitempty"`
 	Origin
+	Package safetext.JSON `json:"package"`
+	Reason  safetext.JSON `json:"reason,omitempty"`
 }
 
 var homes = map[decode.ValueKind]string{decode.ObjectRef: "cache", decode.RootRef: "root", decode.ReadOnlyHeap: "read-only"}
