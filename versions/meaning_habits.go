@@ -8,6 +8,10 @@ type Habits struct {
 	HasNamelessHelpers bool
 	// HasLogicalAssignment says that `||=` parses.
 	HasLogicalAssignment bool
+	// HasOldIdioms says that iteration, patterns, classes and async functions compile in ways that were since replaced.
+	HasOldIdioms bool
+	// IsNewerThanKnown says that it may have habits that nobody has seen.
+	IsNewerThanKnown bool
 	// EvaluationPhase is the least that a plain import() passes for its phase; 0 if it passes none.
 	EvaluationPhase int32
 }
@@ -16,6 +20,7 @@ type Habits struct {
 func HabitsOf(v Version) Habits {
 	is := func(versions string) bool { return parseSpan(versions).distance(v) == 0 }
 	habits := Habits{HasBigIntType: is("@6.5-"), HasNamelessHelpers: is("@-6.5"), HasLogicalAssignment: is("@8.5-")}
+	habits.HasOldIdioms, habits.IsNewerThanKnown = is("@-8.3"), v.milestone() > Newest().milestone()
 	switch {
 	case is("@14.6-"):
 		habits.EvaluationPhase = 2

@@ -73,19 +73,19 @@ func decompileCommand() *cobra.Command {
 }
 
 func (flags *decompileFlags) writer(command *cobra.Command) cacheWriter {
-	return func(output *extract.Output, c *load.Cache, found workspace.Found) (int, error) {
+	return func(output *extract.Output, c *load.Cache, found workspace.Found) (report.Counts, error) {
 		s, err := flags.decompiled(command, c, originOf(found, true))
 		if err != nil {
-			return 0, err
+			return report.Counts{}, err
 		}
 		var text bytes.Buffer
 		if err := report.JavaScript(&text, s, s.JS.Main, false); err != nil {
-			return 0, err
+			return report.Counts{}, err
 		}
 		if err := output.Write(found, s.JS.Form == ast.Module, text.Bytes()); err != nil {
-			return 0, err
+			return report.Counts{}, err
 		}
-		return len(s.JS.GivenUp), flawsIf(s.GivenUp(s.JS.GivenUp))
+		return report.CountsOf(s.JS), flawsIf(s.Flaws())
 	}
 }
 
@@ -95,7 +95,8 @@ func showJavaScript(command *cobra.Command, out io.Writer, s *report.Subject, na
 		if err := report.JavaScript(out, s, s.JS.Main, wantsColour()); err != nil {
 			return err
 		}
-		return flawsIf(s.GivenUp(s.JS.GivenUp))
+		tellCounts(command, report.CountsOf(s.JS))
+		return flawsIf(s.Flaws())
 	}
 	chosen, err := functionsNamed(command, s, name)
 	if err != nil {
@@ -120,13 +121,7 @@ func showJavaScript(command *cobra.Command, out io.Writer, s *report.Subject, na
 			}
 		}
 	}
-	var givenUp []*ast.Function
-	for _, f := range s.JS.GivenUp {
-		if isInside(f, shown) {
-			givenUp = append(givenUp, f)
-		}
-	}
-	return flawsIf(append(reasons, s.GivenUp(givenUp)...))
+	return flawsIf(append(reasons, s.FlawsOf(func(f *ast.Function) bool { return isInside(f, shown) })...))
 }
 
 func showFunction(out io.Writer, s *report.Subject, f *ast.Function, shown map[*ast.Function]bool) error {

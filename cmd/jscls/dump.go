@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/jscls/jscls/internal/cache/load"
+	"github.com/jscls/jscls/internal/program"
 	"github.com/jscls/jscls/internal/view/graph"
 	"github.com/jscls/jscls/internal/view/listing"
 	"github.com/jscls/jscls/internal/view/report"
@@ -62,6 +63,9 @@ func dumpCommand() *cobra.Command {
 
 func (flags *dumpFlags) dump(command *cobra.Command, out io.Writer, s *report.Subject) error {
 	if flags.view == listing.JavaScriptView {
+		if err := addJavaScript(command, s, program.Options{}); err != nil {
+			return err
+		}
 		return showJavaScript(command, out, s, flags.function)
 	}
 	functions, err := flags.chosenFunctions(command, s)

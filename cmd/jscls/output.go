@@ -32,14 +32,14 @@ func (flags *outputFlags) addTo(command *cobra.Command) {
 }
 
 type outputJSON struct {
-	Output   safetext.JSON `json:"output"`
-	GivenUp  int           `json:"givenUp"`
-	IsSource bool          `json:"isSource,omitempty"`
+	Output safetext.JSON `json:"output"`
+	report.Counts
+	IsSource bool `json:"isSource,omitempty"`
 	report.Origin
 }
 
-// A cacheWriter writes one cache to the output, and counts the functions that it gave up. It runs on several goroutines.
-type cacheWriter func(*extract.Output, *load.Cache, workspace.Found) (givenUp int, err error)
+// A cacheWriter writes one cache to the output, and counts its functions. It runs on several goroutines.
+type cacheWriter func(*extract.Output, *load.Cache, workspace.Found) (report.Counts, error)
 
 // An appWriter keeps a row for each cache, since their paths are final only once all are written.
 type appWriter struct {
@@ -79,6 +79,11 @@ func writeApp(command *cobra.Command, paths []string, flags *cacheFlags, to *out
 	if err := flushed(command, w.printRows(command, a.caches, flags.json)); err != nil {
 		return err
 	}
+	var counts report.Counts
+	for _, row := range w.rows {
+		counts.Add(row.Counts)
+	}
+	tellCounts(command, counts)
 	tell(command, output.Notes...)
 	if tell(command, output.Problems...); len(output.Problems) > 0 {
 		a.flawed()
@@ -112,7 +117,7 @@ func (w *appWriter) writeCache(_ io.Writer, c *load.Cache, found workspace.Found
 	if row.IsSource = text != nil; row.IsSource {
 		err = w.output.Write(found, c.Header.IsModule, text)
 	} else {
-		row.GivenUp, err = w.write(w.output, c, found)
+		row.Counts, err = w.write(w.output, c, found)
 	}
 	w.mutex.Lock()
 	defer w.mutex.Unlock()

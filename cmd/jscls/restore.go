@@ -77,7 +77,7 @@ func (flags *restoreFlags) printCache(command *cobra.Command, out io.Writer, s *
 	if err := report.RestoredJSON(out, s.JS, text.Bytes()); err != nil {
 		return err
 	}
-	return flawsIf(s.GivenUp(s.JS.GivenUp))
+	return flawsIf(s.Flaws())
 }
 
 // isScript reports whether a file has a script's name, and neither is nor holds a cache.

@@ -36,12 +36,13 @@ type Options struct {
 
 // Decompile gives what V8 runs. It fails only if the cache has no functions, or if ctx ends.
 func Decompile(ctx context.Context, h *heap.Heap, options Options) (*Program, error) {
-	lifted, err := liftAndName(ctx, h, options.Lift)
+	lifted, err := liftAndVerify(ctx, h, options.Lift)
 	if err != nil {
 		return nil, err
 	}
-	lifted.SourceSize = max(h.Cache.Header.SourceLength, 0)
-	return &Program{Program: lifted.Program, GivenUp: lifted.GivenUp, Marked: lifted.Marked(), sourceSizes: sourceSizes(h)}, nil
+	lifted.tree.SourceSize = max(h.Cache.Header.SourceLength, 0)
+	tree := lifted.tree
+	return &Program{Program: tree.Program, GivenUp: tree.GivenUp, Marked: tree.Marked(), Verdicts: lifted.verdicts, sourceSizes: sourceSizes(h)}, nil
 }
 
 func liftAndName(ctx context.Context, h *heap.Heap, options lift.Options) (*lift.Program, error) {

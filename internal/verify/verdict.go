@@ -1,4 +1,3 @@
-// Package verify checks that each function of a tree does what its bytecode does.
 package verify
 
 import "github.com/jscls/jscls/internal/js/ast"
