@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/jscls/jscls/internal/cache/heap"
+	"github.com/jscls/jscls/internal/js/ast"
 	"github.com/jscls/jscls/internal/lift"
 	"github.com/jscls/jscls/internal/verify"
 )
@@ -18,7 +19,7 @@ type verified struct {
 // liftAndVerify lifts each function that differs from its bytecode again in plainer form, and marks it unless
 // that is verified.
 func liftAndVerify(ctx context.Context, h *heap.Heap, options lift.Options) (verified, error) {
-	return mended(func(plain []int) (verified, error) {
+	result, err := mended(func(plain []int) (verified, error) {
 		if plain != nil {
 			options.Plain, options.Progress, options.Passes = plain, nil, nil
 		}
@@ -28,6 +29,23 @@ func liftAndVerify(ctx context.Context, h *heap.Heap, options lift.Options) (ver
 		}
 		return verified{lifted, verify.Program(ctx, h, lifted.Program)}, ctx.Err()
 	})
+	if err == nil {
+		result.mark()
+	}
+	return result, err
+}
+
+// mark makes the text and the verdicts agree: a function that differs is marked, and one that the lifter
+// has marked differs, as its steps may agree while it behaves otherwise.
+func (v verified) mark() {
+	for _, index := range v.differing() {
+		v.tree.Mark(index, v.verdicts[index].Reason)
+	}
+	for _, f := range v.tree.Marked() {
+		if verdict := &v.verdicts[f.Index]; verdict.Status != verify.Absent {
+			verdict.Status, verdict.Reason = verify.Differs, f.Warning
+		}
+	}
 }
 
 // mended takes a way to lift and verify with some functions in plainer form.
@@ -45,17 +63,11 @@ func mended(try func(plain []int) (verified, error)) (verified, error) {
 	helped := slices.DeleteFunc(slices.Clone(differing), func(index int) bool { return second.verdicts[index].Status != verify.Verified })
 	switch len(helped) {
 	case 0:
+		return result, nil
 	case len(differing):
-		result = second
-	default:
-		if result, err = try(helped); err != nil {
-			return result, err
-		}
+		return second, nil
 	}
-	for _, index := range result.differing() {
-		result.tree.Mark(index, result.verdicts[index].Reason)
-	}
-	return result, nil
+	return try(helped)
 }
 
 func (v verified) differing() (functions []int) {
@@ -65,4 +77,12 @@ func (v verified) differing() (functions []int) {
 		}
 	}
 	return functions
+}
+
+// Verdict is the conclusion about a function of the cache. Those of a script are Absent.
+func (p *Program) Verdict(function int) verify.Verdict {
+	if function < 0 || function >= len(p.Verdicts) {
+		return verify.Verdict{Status: verify.Absent, Offset: ast.NoOffset}
+	}
+	return p.Verdicts[function]
 }

@@ -11,7 +11,7 @@ const (
 	Unverified Status = iota
 	// Verified does what its bytecode does, on every path.
 	Verified
-	// Differs has a path on which it does something else.
+	// Differs has a path on which it does something else, or is marked for another reason.
 	Differs
 	// Absent has no code in the tree: it was given up, or nothing creates it.
 	Absent

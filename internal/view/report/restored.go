@@ -12,15 +12,15 @@ import (
 type restoredJSON struct {
 	Tools   []restore.Tool  `json:"tools"`
 	Remains []safetext.JSON `json:"remains"`
-	GivenUp int             `json:"givenUp"`
-	Text    string          `json:"text"`
+	Counts
+	Text string `json:"text"`
 }
 
 // RestoredJSON prints a restored program's text, and what was done to it.
 func RestoredJSON(w io.Writer, restored *program.Program, text []byte) error {
 	row := restoredJSON{
 		Tools: append([]restore.Tool{}, restored.Restored.Tools...), Remains: []safetext.JSON{},
-		GivenUp: len(restored.GivenUp), Text: string(text),
+		Counts: CountsOf(restored), Text: string(text),
 	}
 	for _, remains := range restored.Restored.Remains {
 		row.Remains = append(row.Remains, safetext.JSON(remains))

@@ -19,24 +19,12 @@ type Counts struct {
 }
 
 // CountsOf takes nil for a cache that was not decompiled.
-func CountsOf(js *program.Program) (counts Counts) {
+func CountsOf(js *program.Program) Counts {
 	if js == nil {
-		return counts
+		return Counts{}
 	}
-	counts.GivenUp, counts.Marked = len(js.GivenUp), len(js.Marked)
-	counts.Verified, counts.Unverified = js.Verdicts.Count(verify.Verified), js.Verdicts.Count(verify.Unverified)
-	for _, f := range js.Marked {
-		switch js.Verdicts[f.Index].Status {
-		case verify.Verified:
-			counts.Verified--
-		case verify.Unverified:
-			counts.Unverified--
-		case verify.Absent:
-			counts.Marked--
-		case verify.Differs:
-		}
-	}
-	return counts
+	all := js.Verdicts
+	return Counts{len(js.GivenUp), all.Count(verify.Differs), all.Count(verify.Unverified), all.Count(verify.Verified)}
 }
 
 // Add counts another cache in.
