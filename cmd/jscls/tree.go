@@ -36,19 +36,19 @@ func (flags *referenceFlags) restoring() program.Options {
 
 // treeWriter writes a cache's restored text, and a file for each module if it is a bundle.
 func (flags *restoreFlags) treeWriter(command *cobra.Command) cacheWriter {
-	return func(output *extract.Output, c *load.Cache, found workspace.Found) (int, error) {
+	return func(output *extract.Output, c *load.Cache, found workspace.Found) (report.Counts, error) {
 		s, err := flags.restored(command, c, originOf(found, true))
 		if err != nil {
-			return 0, err
+			return report.Counts{}, err
 		}
-		flaws, parts := flawsIf(s.GivenUp(s.JS.GivenUp)), output.PartsOf(found)
+		flaws, parts := flawsIf(s.Flaws()), output.PartsOf(found)
 		err = s.JS.Split(parts, func(path string, file *ast.Program) error { return parts.Write(path, report.Part(s, file)) })
 		if err == nil {
 			err = output.Write(found, s.JS.Form == ast.Module, report.Part(s, s.JS.Program))
 		}
 		if err != nil {
-			return 0, err
+			return report.Counts{}, err
 		}
-		return len(s.JS.GivenUp), flaws
+		return report.CountsOf(s.JS), flaws
 	}
 }
