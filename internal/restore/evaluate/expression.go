@@ -27,9 +27,7 @@ func (c *compiler) expression(n *ast.Node) expression {
 		elements := c.list(n.Elements())
 		return func(f *frame) value { return c.m.newArray(elements(f)) }
 	case ast.Object:
-		if len(n.Members()) == 0 {
-			return func(*frame) value { return c.m.newObject(object{}) }
-		}
+		return c.object(n.Members())
 	case ast.Member:
 		return c.member(n)
 	case ast.Call, ast.New:
@@ -57,7 +55,7 @@ func (c *compiler) expression(n *ast.Node) expression {
 			return values[len(values)-1]
 		}
 	}
-	return c.unknown("it has a %v", n.Kind)
+	return c.unknown("it has syntax of the kind %v", n.Kind)
 }
 
 func (c *compiler) list(nodes []*ast.Node) func(*frame) []value {
@@ -82,6 +80,24 @@ func (c *compiler) list(nodes []*ast.Node) func(*frame) []value {
 			}
 		}
 		return values
+	}
+}
+
+func (c *compiler) object(members []*ast.Node) expression {
+	keys, values := make([]string, len(members)), make([]expression, len(members))
+	for index, member := range members {
+		key, isKnown := member.KeyName()
+		if !isKnown || member.Op != ast.Init {
+			return c.unknown("it has an object that is not plain")
+		}
+		keys[index], values[index] = key, c.expression(member.Value())
+	}
+	return func(f *frame) value {
+		made := c.m.newObject(object{})
+		for index, key := range keys {
+			c.m.setNamed(made, key, values[index](f))
+		}
+		return made
 	}
 }
 

@@ -76,7 +76,7 @@ func (c *compiler) statement(n *ast.Node) statement {
 			return c.try(n)
 		}
 	}
-	return discard(c.unknown("it has a %v", n.Kind))
+	return discard(c.unknown("it has syntax of the kind %v", n.Kind))
 }
 
 func (c *compiler) optional(n *ast.Node, otherwise value) expression {

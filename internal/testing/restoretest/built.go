@@ -27,6 +27,10 @@ func Through(node *roundtrip.Node, source string) (*Restored, error) {
 	if err != nil {
 		return nil, err
 	}
+	return restoreChecked(js)
+}
+
+func restoreChecked(js *program.Program) (*Restored, error) {
 	var broken error
 	after := func(step transform.Transform, tree *ast.Program) {
 		if broken != nil {
@@ -36,7 +40,7 @@ func Through(node *roundtrip.Node, source string) (*Restored, error) {
 			broken = fmt.Errorf("after %q: %w", step.Name, err)
 		}
 	}
-	err = js.Restore(context.Background(), program.Options{Restore: restore.Options{After: after}})
+	err := js.Restore(context.Background(), program.Options{Restore: restore.Options{After: after}})
 	if err = errors.Join(err, broken); err != nil {
 		return nil, err
 	}
@@ -51,5 +55,9 @@ func programOf(node *roundtrip.Node, source string) (*program.Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	return result.Program, result.GivenUp()
+	// A guard is marked for testing its own text, so marks do not count.
+	if givenUp := result.Program.GivenUp; len(givenUp) > 0 {
+		return nil, fmt.Errorf("%w: %s", roundtrip.ErrDeclared, givenUp[0].Failure)
+	}
+	return result.Program, nil
 }
