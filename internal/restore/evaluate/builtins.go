@@ -35,6 +35,7 @@ var globals = natives(map[string]native{
 	"decodeURIComponent":  decodeURIComponent,
 	"RegExp":              newRegExp,
 	"String.fromCharCode": fromCharCode,
+	"String":              toString,
 	"Boolean":             func(_ *Machine, _ value, args arguments) value { return booleanValue(args.at(0).isTruthy()) },
 	"Math.round":          withoutValue,
 	"Math.random":         withoutValue,
@@ -45,7 +46,7 @@ func withoutValue(*Machine, value, arguments) value { return value{kind: unusabl
 
 // UsesBuiltIn reports whether results depend on a built-in function or method of that name.
 func UsesBuiltIn(name string) bool {
-	return globals[name] != nil || globals["String."+name] != nil || name == "String" ||
+	return globals[name] != nil || globals["String."+name] != nil ||
 		textMethods[name] != nil || arrayMethods[name] != nil
 }
 
@@ -74,6 +75,13 @@ func fromCharCode(m *Machine, _ value, args arguments) value {
 		units[index] = uint16(arg.toInt32())
 	}
 	return unitsValue(units)
+}
+
+func toString(_ *Machine, _ value, args arguments) value {
+	if len(args) == 0 {
+		return textValue("")
+	}
+	return args[0].toText()
 }
 
 func parseInt(m *Machine, _ value, args arguments) value {
@@ -156,6 +164,7 @@ var textMethods = natives(map[string]native{
 		}
 		return numberValue(-1)
 	},
+	"replace": replace,
 	"slice": func(_ *Machine, this value, args arguments) value {
 		length := int(this.number)
 		start, end := fromEitherEnd(args.at(0), length, 0), fromEitherEnd(args.at(1), length, length)

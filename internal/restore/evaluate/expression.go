@@ -28,6 +28,8 @@ func (c *compiler) expression(n *ast.Node) expression {
 		return func(f *frame) value { return c.m.newArray(elements(f)) }
 	case ast.Object:
 		return c.object(n.Members())
+	case ast.RegExp:
+		return c.regExp(n)
 	case ast.Member:
 		return c.member(n)
 	case ast.Call, ast.New:

@@ -22,7 +22,7 @@ type object struct {
 
 	// hidden counts the elements of an `arguments`, which may stand for the parameters.
 	hidden  int
-	pattern *value // of a RegExp
+	pattern *pattern
 	unspelt *ast.Node
 }
 
@@ -62,7 +62,7 @@ func (m *Machine) get(from, key value) value {
 			return from.object.elements[index]
 		case from.kind == text && index < int(from.number):
 			return unitsValue(from.units()[index : index+1])
-		case from.kind == text || from.isArray():
+		case from.kind == text || from.isArray() || from.kind == reference && from.object.pattern != nil:
 			return value{}
 		}
 	}

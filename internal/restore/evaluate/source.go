@@ -54,18 +54,11 @@ var (
 	})
 	patternMethods = natives(map[string]native{
 		"test": func(_ *Machine, this value, args arguments) value {
-			digest := fmt.Sprintf("%x", sha256.Sum256([]byte(this.object.pattern.goString())))
-			if args.at(0).kind != sourceText || digest != oneLinePattern {
+			digest := fmt.Sprintf("%x", sha256.Sum256([]byte(this.object.pattern.source)))
+			if args.at(0).kind != sourceText || digest != oneLinePattern || this.object.pattern.flags != "" {
 				refuse("it uses a regular expression")
 			}
 			return booleanValue(true)
 		},
 	})
 )
-
-func newRegExp(m *Machine, _ value, args arguments) value {
-	if len(args) != 1 {
-		refuse("it uses a regular expression")
-	}
-	return m.newObject(object{pattern: new(args[0].toText())})
-}

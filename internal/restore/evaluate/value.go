@@ -173,6 +173,9 @@ func (v value) toText() value {
 	case number:
 		return textValue(ast.NumberText(v.number))
 	}
+	if v.isArray() && len(v.object.elements) == 0 {
+		return textValue("")
+	}
 	v.mustBeKnown()
 	refuse("it makes a text of an object")
 	return v

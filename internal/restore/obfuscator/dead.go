@@ -12,12 +12,16 @@ import (
 
 // DeadCode drops the branches that a comparison of two strings rules out: `if ("aBcDe" !== "aBcDe")`.
 var DeadCode = step("dead code", func(c *transform.Context) {
-	d := &deadCode{Context: c}
+	d := &deadCode{Context: c, decoys: helpers{}}
 	c.Scopes()
 	c.Main.Walk(d.visit)
+	d.decoys.sweep(c)
 })
 
-type deadCode struct{ *transform.Context }
+type deadCode struct {
+	*transform.Context
+	decoys helpers
+}
 
 // outcome says what a test comes to, if that needs nothing but its own constants.
 func outcome(test *ast.Node) (isTrue, isKnown bool) {
@@ -76,12 +80,17 @@ func (d *deadCode) chooseExpression(n *ast.Node) bool {
 }
 
 func (d *deadCode) statements(done, list []*ast.Node) []*ast.Node {
+	isFirst := true
 	for index, statement := range list {
 		isTrue, isKnown := outcome(statement.Test())
 		if statement.Kind != ast.If || !isKnown {
 			done = append(done, statement)
 			continue
 		}
+		if isFirst {
+			d.noteDecoys(list, index, isTrue)
+		}
+		isFirst = false
 		live, dead := statement.Then(), statement.Else()
 		if !isTrue {
 			live, dead = dead, live

@@ -55,9 +55,18 @@ func eachLast(n *ast.Node, visit func(block *ast.Node)) {
 	}
 }
 
+// needsItsBlock reports whether a declaration would mean something else in the block around its own.
+func needsItsBlock(statement *ast.Node) (needs bool) {
+	if !statement.IsOp(ast.Declare, ast.Let) && !statement.IsOp(ast.Declare, ast.Const) {
+		return scope.IsLexical(statement)
+	}
+	ast.EachTarget(statement.Target(), func(target *ast.Node) { needs = needs || target.Var().Fixed })
+	return needs
+}
+
 func spliceBlocks(c *transform.Context, block *ast.Node) {
 	isBare := func(n *ast.Node) bool {
-		return n.Kind == ast.Block && !slices.ContainsFunc(n.Statements(), scope.IsLexical)
+		return n.Kind == ast.Block && !slices.ContainsFunc(n.Statements(), needsItsBlock)
 	}
 	if !slices.ContainsFunc(block.Statements(), isBare) {
 		return

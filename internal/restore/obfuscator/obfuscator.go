@@ -24,6 +24,8 @@ type Obfuscator struct {
 	failures map[attempt]error
 	// refusals says why each table of the last round was left.
 	refusals []string
+	// hasStorages says that an object of proxies was seen beyond doubt.
+	hasStorages bool
 }
 
 // New returns an Obfuscator for one program.
@@ -34,8 +36,8 @@ func New() *Obfuscator {
 // Transforms are in the order that takes off one layer in one round. They need Context.Obfuscated.
 func (o *Obfuscator) Transforms() []transform.Transform {
 	return []transform.Transform{
-		Constants, step("string tables", o.decodeStrings), Constants, Keys, Objects, Proxies, DeadCode, Flattening,
-		Leftovers, Guards,
+		Constants, step("string tables", o.decodeStrings), UnreadArguments, Constants, Keys, Objects,
+		step("proxy objects", o.inlineProxies), DeadCode, Flattening, Leftovers, Guards,
 	}
 }
 

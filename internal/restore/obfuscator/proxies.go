@@ -2,23 +2,26 @@ package obfuscator
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/jscls/jscls/internal/js/ast"
 	"github.com/jscls/jscls/internal/restore/transform"
 )
 
-// Proxies inlines the objects that hold a function's strings, operators and calls: `o.xYzAb(a, b)`.
-var Proxies = step("proxy objects", func(c *transform.Context) {
+// inlineProxies inlines the objects that hold a function's strings, operators and calls: `o.xYzAb(a, b)`.
+func (o *Obfuscator) inlineProxies(c *transform.Context) {
 	var candidates []*ast.Variable
-	isCertain := false
 	for _, b := range c.Scopes().Bindings {
-		if object := onlyValue(b); isStorage(object) && b.Scope.Function != c.Main {
-			candidates = append(candidates, b.Variable)
-			isCertain = isCertain || slices.ContainsFunc(object.Members(), isUnmistakable)
+		object := onlyValue(b)
+		if !isStorage(object) {
+			continue
+		}
+		if isCertain := slices.ContainsFunc(object.Members(), isUnmistakable); isCertain || b.Scope.Function != c.Main {
+			candidates, o.hasStorages = append(candidates, b.Variable), o.hasStorages || isCertain
 		}
 	}
 	// An author's `{ color: "red" }` looks like a small one, so at least one must be beyond doubt.
-	if !isCertain {
+	if !o.hasStorages {
 		return
 	}
 	objects, storages := newConstantObjects(c), helpers{}
@@ -28,8 +31,11 @@ var Proxies = step("proxy objects", func(c *transform.Context) {
 		}
 	}
 	entryOf := func(member *ast.Node) *ast.Node {
-		if _, isStorage := storages[member.Object().Var()]; !isStorage || !member.Is(ast.Member) {
+		if !member.Is(ast.Member) || objects.written[member] {
 			return nil
+		}
+		if _, isStorage := storages[member.Object().Var()]; !isStorage {
+			return onlyEntry(member)
 		}
 		return objects.of(member.Object().Var())[member.Key().Text()]
 	}
@@ -49,20 +55,31 @@ var Proxies = step("proxy objects", func(c *transform.Context) {
 		return n
 	})
 	storages.sweep(c)
-})
+}
+
+// onlyEntry is for `{ xYzAb: "text" }.xYzAb`, which is left of a storage that was used once.
+func onlyEntry(member *ast.Node) *ast.Node {
+	if members := member.Object().Members(); len(members) == 1 && isStorage(member.Object()) && member.HasKey(members[0].Key().Text()) {
+		return members[0].Value()
+	}
+	return nil
+}
 
 func isStorage(object *ast.Node) bool {
 	if !object.Is(ast.Object) || len(object.Members()) == 0 {
 		return false
 	}
+	isInOneCase := len(object.Members()) > 1
 	for _, member := range object.Members() {
-		value := member.Value()
+		key, value := member.Key().Text(), member.Value()
+		isInOneCase = isInOneCase && (key == strings.ToLower(key) || key == strings.ToUpper(key))
 		isForwarded := value.Is(ast.Member) && value.Object().Is(ast.Identifier) && isRandomKey(value.Key().Text())
-		if !isRandomKey(member.Key().Text()) || !value.Is(ast.String) && !isForwarded && !isOneReturn(value.Func()) {
+		isData := member.Op == ast.Init || member.Op == ast.Method
+		if !isData || !isRandomKey(key) || !value.Is(ast.String) && !isForwarded && !isOneReturn(value.Func()) {
 			return false
 		}
 	}
-	return true
+	return !isInOneCase
 }
 
 func isUnmistakable(member *ast.Node) bool { return isScrambledKey(member.Key().Text()) }
