@@ -18,7 +18,7 @@ type Bundling struct {
 	Minify  bool
 	// CommonJS turns the sources into CommonJS first, so that the bundler does not hoist them.
 	CommonJS bool
-	// Packages is the folder, from testdata, whose node_modules is bundled: "app" or "app/other-releases".
+	// Packages is the folder, from testdata, whose node_modules is bundled, such as "app".
 	Packages string
 }
 
@@ -41,7 +41,8 @@ type Files map[string]string
 func Bundle(files Files, how Bundling) (output Files, err error) {
 	options := Options{"bundler": how.Bundler, "minify": how.Minify, "commonjs": how.CommonJS}
 	if how.Packages != "" {
-		lockfile, err := fs.ReadFile(testdata(), how.Packages+"/package-lock.json")
+		folder, _ := Folder()
+		lockfile, err := os.ReadFile(filepath.Join(folder, "..", how.Packages, "package-lock.json"))
 		if err != nil {
 			return nil, err
 		}
