@@ -9,7 +9,7 @@ FUZZTIME ?= 10m
 NODES ?= 24.12.0
 WINDOWS_TESTS ?= ./cmd/... ./server/... ./internal/workspace/... ./internal/program/notes/... ./internal/cache/container/...
 
-.PHONY: build run test builders lint test-editors test-windows test-arm64 conformance screenshots bench fuzz dist notices clean extension
+.PHONY: build run test builders lint test-editors test-windows test-arm64 conformance conformance-bundles package-table screenshots bench fuzz dist notices clean extension
 
 build: extension
 	go run ./tools/dist vsix
@@ -49,6 +49,9 @@ test-arm64: build
 conformance: builders
 	go run ./tools/conformance -suites "$(SUITES)" -node $(NODES) test262 typescript packages recompile paths caches random
 
+conformance-bundles: builders tools/packages/node_modules/.package-lock.json testdata/app/other-releases/node_modules/.package-lock.json
+	go run ./tools/conformance bundles bundles-other-releases bundles-server bundles-modified bundles-obfuscated
+
 screenshots: build
 	cd $(EXT) && npm run --silent screenshots
 
@@ -81,6 +84,16 @@ extension: $(EXT)/node_modules/.package-lock.json
 
 # The npm tools that tests build JavaScript with.
 builders: testdata/builders/node_modules/.package-lock.json testdata/app/node_modules/.package-lock.json
+
+# The built-in table of packages: docs/bundles.md.
+package-table: tools/packages/node_modules/.package-lock.json
+	go run ./tools/packages
+
+tools/packages/node_modules/.package-lock.json: tools/packages/package-lock.json
+	cd tools/packages && $(NPM_CI)
+
+testdata/app/other-releases/node_modules/.package-lock.json: testdata/app/other-releases/package-lock.json
+	cd testdata/app/other-releases && $(NPM_CI)
 
 testdata/app/node_modules/.package-lock.json: testdata/app/package-lock.json
 	cd testdata/app && $(NPM_CI)

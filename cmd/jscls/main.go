@@ -72,7 +72,7 @@ could be read is still printed); 2 wrong usage, unreadable or not a cache.`
   jscls check app.jsc --runtime /usr/bin/node`
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.AddCommand(
-		decompileCommand(), restoreCommand(), overviewCommand(), traceCommand(), diffCommand(), whereCommand(), stringsCommand(),
+		decompileCommand(), restoreCommand(), overviewCommand(), packagesCommand(), traceCommand(), diffCommand(), whereCommand(), stringsCommand(),
 		lsCommand(), infoCommand(), dumpCommand(), sizesCommand(), checkCommand(), serveCommand(),
 	)
 	return root
