@@ -111,10 +111,13 @@ func (b *builder) isStep(v value) bool {
 }
 
 func (b *builder) makeUpdate(update, step value, args ...value) *ir.Instruction {
-	mode := b.at(step).Mode
+	op, mode := opPostfix, b.at(step).Mode
+	if update == step {
+		op = opPrefix
+	}
 	b.become(step, opHidden)
-	in := b.become(update, opUpdate, args...)
-	in.Mode, in.Not = mode, update != step
+	in := b.become(update, op, args...)
+	in.Mode = mode
 	return in
 }
 

@@ -56,6 +56,7 @@ type attempt struct {
 	slotLocals                    map[*ast.Variable]*local
 	homes                         map[*node][]*heap.Scope
 	sameAs                        map[*ast.Variable]*ast.Variable
+	filled                        map[*node]int // how many parts of a literal are worked out before the next
 	nextPart                      value
 	ownScopes                     map[*heap.Scope]int32 // where their contexts are made
 	created                       map[int]bool

@@ -39,13 +39,13 @@ func (b *builder) dropCompletionValue() {
 		if root := b.root(i); b.isConstant(i, ir.Undefined) || root.Dest == result || b.passesThrough(in.Args[0], result) {
 			in.Dest = ir.NoRegister
 		} else {
-			*in = ir.Instruction{Op: opDiscard, Mode: ir.Again, Args: in.Args, Dest: ir.NoRegister, Target: ir.None, Context: in.Context, Joins: in.Joins}
+			*in = ir.Instruction{Op: opDiscard, Mode: completion, Args: in.Args, Dest: ir.NoRegister, Target: ir.None, Context: in.Context, Joins: in.Joins}
 		}
 	}
 	// V8 may read the register in place of another that has the same value.
 	for i := range b.f.Length {
 		for k, arg := range b.at(i).Args {
-			if b.is(arg, opDiscard, ir.Again) {
+			if b.is(arg, opDiscard, completion) {
 				b.at(i).Args[k] = b.at(arg).Args[0]
 			}
 		}

@@ -35,7 +35,7 @@ var opposites = map[ast.Op]ast.Op{
 
 // condition moves the negations in a test down to its parts.
 func (b *builder) condition(n *node, negate bool) *node {
-	for isOperator(n, ast.Unary, ast.Not) {
+	for n.IsOp(ast.Unary, ast.Not) {
 		n, negate = n.Operand(), !negate
 	}
 	switch {

@@ -132,7 +132,7 @@ func (d *declarer) declareFunctionAt(s *site) {
 	s.container.sharesVariables = true
 	isNested := s.container.parent != nil
 	isSeen := l.home != nil || l.common == s.container || l.keyword == ast.Var
-	if isSeen && (!isNested || d.info.Strict || n.Func().Async || n.Func().Generator || n.Has(explicit)) {
+	if isSeen && (!isNested || d.info.Strict || n.Func().Async || n.Func().Generator || n.Has(copiesToVar)) {
 		l.isDeclared, n.Flags = true, 0
 		return
 	}

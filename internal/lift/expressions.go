@@ -8,13 +8,15 @@ import (
 	"github.com/jscls/jscls/internal/js/ast"
 )
 
-var binaryOperators = [ir.State + 1]ast.Op{
+var binaryOperators = [completion + 1]ast.Op{
 	ir.Plus: ast.Add, ir.Minus: ast.Subtract, ir.Times: ast.Multiply, ir.Divide: ast.Divide, ir.Remainder: ast.Remainder,
 	ir.Power: ast.Power, ir.BitOr: ast.BitOr, ir.BitXor: ast.BitXor, ir.BitAnd: ast.BitAnd, ir.ShiftLeft: ast.ShiftLeft,
 	ir.ShiftRight: ast.ShiftRight, ir.ShiftRightUnsigned: ast.ShiftRightUnsigned, ir.Equal: ast.Equal,
 	ir.StrictEqual: ast.StrictEqual, ir.Same: ast.StrictEqual, ir.Less: ast.Less, ir.Greater: ast.Greater,
 	ir.LessOrEqual: ast.LessOrEqual, ir.GreaterOrEqual: ast.GreaterOrEqual, ir.InstanceOf: ast.InstanceOf, ir.In: ast.In,
 }
+
+var elementFlags = map[ir.Mode]ast.Flags{ir.Hole: isSkipped, ir.Spread: takesRest}
 
 func (b *builder) expression(i value, operands []*node) *node {
 	in, at := b.at(i), b.offset(i)
@@ -43,7 +45,7 @@ func (b *builder) expression(i value, operands []*node) *node {
 		return b.buildBinary(binaryOperators[in.Mode], operands, at)
 	case ir.Unary, ir.Convert, ir.Test:
 		return b.buildUnary(i, operands[0])
-	case opUpdate, opCompound:
+	case opPrefix, opPostfix, opCompound:
 		return b.buildUpdate(i, operands)
 	case opApply, opNew, opSuperCall:
 		return b.buildCall(i, operands)
@@ -85,13 +87,14 @@ func (b *builder) otherExpression(i value, operands []*node) *node {
 	case opEach:
 		return b.make(kindEach, at)
 	case opElement:
-		return b.operator(kindElement, map[ir.Mode]ast.Op{ir.Hole: ast.Void, ir.Spread: ast.Add}[in.Mode], at)
+		return b.make(kindElement, at).With(elementFlags[in.Mode])
 	case opCoercible:
 		return b.make(kindCoercible, at, operands[0])
 	case opObjectRest:
-		n := b.make(kindRest, at, operands[0])
-		n.SetNum(float64(in.A))
-		return n
+		if in.A > 0 {
+			return b.make(kindRest, at, operands[0]).With(leavesOutKeys)
+		}
+		return b.make(kindRest, at, operands[0])
 	case opIterator:
 		if in.A == 0 {
 			return b.make(ast.Call, at, b.member(operands[0], b.builtin(at, "Symbol", "iterator"), at))
@@ -165,7 +168,7 @@ func (b *builder) buildNamedLoad(i value) *node {
 	in := b.at(i)
 	n := b.identifier(b.namedVariable(i, in.Args[0]), b.offset(i))
 	if in.Mode == ir.TypeOf {
-		n.Flags |= explicit
+		n.Flags |= mayBeUndeclared
 	}
 	return n
 }
@@ -188,15 +191,15 @@ func (b *builder) buildGet(i value, operands []*node) *node {
 	key := operands[1]
 	n := b.member(operands[0], operands[1], b.offset(i))
 	// A pattern converts a computed key by itself, and has any other before the object in the source.
-	if object := b.refs[b.facts[i].refs].value; key.Kind == kindKey || isLiteral(key) && object < b.f.Length && !b.isLeaf(object) && b.facts[i].position < b.facts[object].position {
-		n.Flags |= explicit
+	if object := b.refs[b.facts[i].refs].value; key.Kind == kindKey || key.Kind.IsLiteral() && object < b.f.Length && !b.isLeaf(object) && b.facts[i].position < b.facts[object].position {
+		n.Flags |= destructures
 	}
 	return n
 }
 
 func (b *builder) buildChain(i value, end *node) *node {
 	in, holder := b.at(i), &end
-	if isOperator(end, ast.Unary, ast.Delete) {
+	if end.IsOp(ast.Unary, ast.Delete) {
 		holder = end.Ref(ast.OperandPart)
 	}
 	links := int32(0)
@@ -282,7 +285,7 @@ func (b *builder) buildUnary(i value, operand *node) *node {
 func (b *builder) buildTypeOf(i value, operand *node) *node {
 	in, at := b.at(i), b.offset(i)
 	// Only straight after typeof is a name that does not exist no error.
-	if operand.Kind == ast.Identifier && operand.Var().Global && !operand.Has(explicit) {
+	if operand.Kind == ast.Identifier && operand.Var().Global && !operand.Has(mayBeUndeclared) {
 		operand = b.unbound(operand)
 	}
 	n := b.operator(ast.Unary, ast.TypeOf, at, operand)
@@ -318,7 +321,7 @@ func (b *builder) buildUpdate(i value, operands []*node) *node {
 		return b.operator(ast.Assign, ast.Op(in.A), at, operands...)
 	}
 	n := b.operator(ast.Update, stepOperator(in.Mode), at, operands[0])
-	if !in.Not && f.uses > 0 {
+	if in.Op == opPrefix && f.uses > 0 {
 		n.Flags |= ast.Prefix
 	}
 	return n

@@ -159,7 +159,7 @@ func (b *builder) dropAwaitBeforeReturn(i value) {
 	result := b.f.Root(b.at(i).Args[0])
 	if b.at(result).Op == opAwait && b.previous(i) == result {
 		b.forward(result, b.at(result).Args[0])
-		b.at(i).Not = true
+		b.at(i).Mode = awaited
 	}
 }
 

@@ -93,7 +93,7 @@ func (g *grammar) statement(n *node) {
 
 func (g *grammar) breakable(n *node) {
 	inLoop, inBreakable := g.inLoop, g.inBreakable
-	g.inLoop, g.inBreakable = inLoop || isLoop(n), true
+	g.inLoop, g.inBreakable = inLoop || n.Kind.IsLoop(), true
 	g.require(!n.Has(ast.Awaited) || g.mayAwait, "it awaits and is not async")
 	for k, kid := range n.Parts() {
 		switch {

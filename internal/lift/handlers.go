@@ -110,7 +110,9 @@ func (b *builder) findFinally(h ir.Handler, jumpsTo map[value][]value) bool {
 	b.remove(f.dispatch, f.end)
 	for i := f.dispatch; i < f.end; i++ {
 		// No exit passes here any more, so nothing may depend on what is stored here.
-		b.at(i).Not = b.at(i).Op == ir.Move
+		if in := b.at(i); in.Op == ir.Move {
+			in.Mode = bypassed
+		}
 	}
 	body := b.match(f.entry)
 	switch {

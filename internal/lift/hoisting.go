@@ -65,7 +65,7 @@ func isSwitchScope(block *node) bool {
 	before := block.Statements()[:len(block.Statements())-1]
 	return !slices.ContainsFunc(before, func(declaration *node) bool {
 		return !isFunctionDeclaration(declaration) || contains(end.Discriminant(), 64, func(n *node) bool {
-			return isVariable(n, declaration.Var()) || n.Origin.Offset > block.Origin.Offset && (n.Func() != nil || n.Kind == ast.Identifier && n.Var().Name == "eval")
+			return n.IsVariable(declaration.Var()) || n.Origin.Offset > block.Origin.Offset && (n.Func() != nil || n.Kind == ast.Identifier && n.Var().Name == "eval")
 		})
 	})
 }
@@ -136,7 +136,7 @@ func (t *tidier) restoreBlockFunctions(block *node) {
 			declaration := declarations[inner][0]
 			declarations[inner] = declarations[inner][1:]
 			*n, declaration.Kind = *declaration, kindGone
-			if n.Flags |= explicit; isRegister(inner) && !isSwitch {
+			if n.Flags |= copiesToVar; isRegister(inner) && !isSwitch {
 				registers = append(registers, inner)
 			}
 		}

@@ -92,8 +92,8 @@ func (b *builder) buildStatement(i value, operands []*node, start value) bool {
 		}
 		n = b.declareFunction(b.slotVariable(in), operands[0])
 	case ir.Return:
-		if n = b.make(ast.Return, at, operands[0]); in.Not {
-			n.Flags |= explicit
+		if n = b.make(ast.Return, at, operands[0]); in.Mode == awaited {
+			n.Flags |= awaitsValue
 		}
 	case ir.Throw:
 		n = b.make(ast.Throw, at, operands[0])
@@ -103,7 +103,7 @@ func (b *builder) buildStatement(i value, operands []*node, start value) bool {
 		n = b.buildCheck(i, operands[0])
 	case opDiscard:
 		// A store to a variable gives a script's value without being a second statement.
-		if r := b.refs[b.facts[i].refs]; !b.isLeaf(r.value) || in.Mode == ir.Again && r.at != r.value+1 && (!b.holdsVariable(r.value) || r.via != ir.None && b.at(r.via).Op == ir.Move) {
+		if r := b.refs[b.facts[i].refs]; !b.isLeaf(r.value) || in.Mode == completion && r.at != r.value+1 && (!b.holdsVariable(r.value) || r.via != ir.None && b.at(r.via).Op == ir.Move) {
 			n = b.statement(operands[0])
 		}
 	case ir.SetPrototypeProperties:

@@ -41,7 +41,7 @@ func (b *builder) buildCall(i value, operands []*node) *node {
 	case isReference || callee.Kind == ast.Identifier && !isRegister(callee.Var()) && (callee.Var().Name == "eval" && !n.Has(ast.Optional) || b.isLookupInWith(in.Args[0])):
 		n.SetCallee(b.unbound(callee))
 	}
-	if len(n.Parts()) > 1 && n.Args()[0].Kind == ast.Template && n.Args()[0].Has(explicit) {
+	if len(n.Parts()) > 1 && n.Args()[0].Kind == ast.Template && n.Args()[0].Has(awaitsTag) {
 		return b.tagged(n)
 	}
 	return n

@@ -14,6 +14,7 @@ type label struct {
 	ast.Variable
 	target  value
 	jumps   []*node // Break nodes, in order; those that are settled stay until they are passed
+	end     int32   // of the loop or switch that it names, as an offset
 	isNamed bool    // a jump has to name it
 }
 
@@ -23,6 +24,9 @@ func (b *builder) newLabel(target value) *label {
 	b.labels = append(b.labels, l)
 	return l
 }
+
+// labelOf returns the label that a jump, a labelled block, a loop or a switch has.
+func (b *builder) labelOf(n *node) *label { return b.labels[n.Var().Scratch] }
 
 func (l *label) isOpen(jump *node) bool { return jump.Kind == ast.Break && jump.Var() == &l.Variable }
 
@@ -66,7 +70,7 @@ func (b *builder) buildJump(i value) {
 		before--
 	}
 	if before >= 0 && (b.at(before).Op == ir.Branch || b.facts[i].statements > b.facts[before].statements) {
-		jump.Flags |= explicit
+		jump.Flags |= isInSource
 	}
 	b.pushStatement(jump, i)
 }
@@ -228,9 +232,9 @@ func (b *builder) mergeBeforeElse(l *label) {
 	case top == nil || len(l.openFrom(b.offset(b.regionFrom))) < 2:
 		return
 	case top.kind == armItem:
-	case top.kind != statementItem || top.node.Kind != ast.Break || b.hasPositions && top.node.Has(explicit):
+	case top.kind != statementItem || top.node.Kind != ast.Break || b.hasPositions && top.node.Has(isInSource):
 		return
-	case len(b.loops) > 0 && b.labels[top.node.Var().Scratch].target > b.loops[len(b.loops)-1].Tail:
+	case len(b.loops) > 0 && b.labelOf(top.node).target > b.loops[len(b.loops)-1].Tail:
 		return
 	}
 	b.mergeAllTo(l)
@@ -313,10 +317,10 @@ func (b *builder) operation(it *item, right *node) *node {
 		return b.make(ast.Conditional, at, b.condition(it.node, false), it.carried, right)
 	case op == ast.NoOp:
 		return b.make(ast.Default, at, it.node, right)
-	case isOperator(right, ast.Binary, op):
+	case right.IsOp(ast.Binary, op):
 		// V8 has a || b || c as one operator, which JavaScript groups from the left.
 		first := right
-		for depth := 0; isOperator(first.Left(), ast.Binary, op) && depth < maxAbsorbed; depth++ {
+		for depth := 0; first.Left().IsOp(ast.Binary, op) && depth < maxAbsorbed; depth++ {
 			first = first.Left()
 		}
 		first.SetLeft(b.operator(ast.Binary, op, at, it.node, first.Left()))
@@ -338,7 +342,7 @@ func (b *builder) settle(list []*node, l *label, force bool) []*node {
 		}
 		then := n.Then()
 		jump := last(then.Statements())
-		if jump == nil || !l.isOpen(jump) || jump.Has(explicit) && !force {
+		if jump == nil || !l.isOpen(jump) || jump.Has(isInSource) && !force {
 			continue
 		}
 		rest := list[k+1:]
@@ -389,9 +393,9 @@ func (b *builder) settleEnd(list []*node, l *label, force bool) []*node {
 		into(n.Body())
 	case n.Kind == ast.Try:
 		into(n.Catch(), n.Body())
-	case isLoop(n) || n.Kind == ast.Switch:
+	case n.Kind.IsLoop() || n.Kind == ast.Switch:
 		for _, jump := range l.openFrom(n.Origin.Offset) {
-			if jump.Origin.Offset < int32(n.Num()) {
+			if jump.Origin.Offset < b.labelOf(n).end {
 				jump.SetVar(n.Var())
 			}
 		}

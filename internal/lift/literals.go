@@ -58,7 +58,7 @@ func (b *builder) constant(c heap.Value, at int32) *node {
 	switch c.Kind {
 	case heap.Undefined:
 	case heap.Computed:
-		n.Flags |= explicit
+		n.Flags |= isToCome
 	case heap.Null:
 		n.Kind = ast.Null
 	case heap.Bool:
@@ -83,7 +83,7 @@ func (b *builder) constant(c heap.Value, at int32) *node {
 			n.Elements()[k] = b.constant(element, at)
 		}
 		if c.Kind == heap.Template {
-			n.Kind, n.Flags = ast.Template, explicit
+			n.Kind, n.Flags = ast.Template, awaitsTag
 		}
 	case heap.Object:
 		b.objectConstant(n, c)
@@ -197,7 +197,7 @@ func (b *builder) buildLiteral(i value, operands []*node) *node {
 	switch in.Mode {
 	case ir.Spread:
 		n.SetParts([]*node{b.make(ast.Spread, at, operands[0])})
-		n.SetNum(1)
+		b.setFilled(n, 1)
 	case ir.Plain:
 		if c = b.heap.Literal(b.code.Constant(in.A), in.Op == ir.Array); c.Kind != heap.Array && c.Kind != heap.Object {
 			b.giveUpAt(i, "a literal cannot be read")
@@ -226,34 +226,33 @@ func (b *builder) regExpFlags(bits int32) string {
 	return string(flags)
 }
 
-// fillLiteral puts a value into the literal that is being made. An object's Num is the number
-// of properties whose values are worked out before it.
+func (b *builder) setFilled(literal *node, count int) { put(&b.filled, literal, count) }
+
+// fillLiteral puts a value into the literal that is being made.
 func (b *builder) fillLiteral(i value, operands []*node) *node {
 	in, at, literal := b.at(i), b.offset(i), operands[0]
 	isOpen := literal.Kind == ast.Array || literal.Kind == ast.Object
 	switch {
 	case in.Op == ir.Define && literal.Kind == ast.This && (b.info.Form == heap.MemberInitializer || b.info.Form == heap.StaticInitializer):
-		n := b.make(kindField, at, operands[1], operands[2])
-		n.SetNum(float64(b.facts[i].position))
-		return n
+		return b.make(kindField, at, operands[1], operands[2])
 	case !isOpen:
 		return b.fillTemporary(i, operands)
 	case in.Op == ir.DefineElement:
-		if index := operands[1]; index.Kind != ast.Number || int(index.Num()) >= len(literal.Elements()) || index.Num() < literal.Num() {
+		if index := operands[1]; index.Kind != ast.Number || int(index.Num()) >= len(literal.Elements()) || int(index.Num()) < b.filled[literal] {
 			b.giveUpAt(i, "an element does not fit its array literal")
 		}
 		literal.Elements()[int(operands[1].Num())] = operands[2]
-		literal.SetNum(operands[1].Num())
+		b.setFilled(literal, int(operands[1].Num()))
 	case in.Op == opAppend && in.Mode == ir.Hole:
 		literal.Append(b.make(ast.Hole, at))
 	case in.Op == opAppend && in.Mode == ir.Plain:
 		literal.Append(operands[1])
 	case in.Op == opAppend || in.Op == opSpreadInto:
 		literal.Append(b.make(ast.Spread, at, operands[1]))
-		literal.SetNum(float64(len(literal.Parts())))
+		b.setFilled(literal, len(literal.Parts()))
 	case in.Op == opPrototype:
-		literal.SetMembers(slices.Insert(literal.Members(), int(literal.Num()), b.prototypeProperty(operands[1])))
-		literal.SetNum(literal.Num() + 1)
+		literal.SetMembers(slices.Insert(literal.Members(), b.filled[literal], b.prototypeProperty(operands[1])))
+		b.setFilled(literal, b.filled[literal]+1)
 	default:
 		replaced := b.takeReplacedValue(i, operands)
 		properties := append(replaced, b.propertiesOf(i, operands)...)
@@ -276,7 +275,7 @@ func (b *builder) takeReplacedValue(i value, operands []*node) []*node {
 	switch key := operands[1]; {
 	case before == nil:
 		return nil
-	case b.at(i).Mode == ir.Late || !isLiteral(key):
+	case b.at(i).Mode == ir.Late || !key.Kind.IsLiteral():
 		operands[1] = b.make(ast.Sequence, key.Origin.Offset, append(before, key)...)
 		return nil
 	default:
@@ -327,8 +326,8 @@ func (b *builder) buildReplacedMethod(i value) bool {
 				break
 			}
 			literal.SetMembers(slices.Insert(literal.Members(), place, method))
-			if place < int(literal.Num()) {
-				literal.SetNum(literal.Num() + 1)
+			if place < b.filled[literal] {
+				b.setFilled(literal, b.filled[literal]+1)
 			}
 			return true
 		}
@@ -343,21 +342,21 @@ func isAnonymous(n *node) bool {
 
 // addProperties fills the place that the template keeps for a key, if that keeps the order of effects.
 func (b *builder) addProperties(literal *node, properties []*node, isLate, isPure bool) {
-	from := int(literal.Num())
+	from := b.filled[literal]
 	if isPure {
 		from = 0
 	}
 	if key := properties[0].Key(); !isLate && (key.Kind == ast.String || key.Kind == ast.Number) {
 		for k := from; k < len(literal.Members()); k++ {
-			if p := literal.Members()[k]; p.Kind == ast.Property && p.Value().Kind == ast.Undefined && p.Value().Has(explicit) && keyOf(p.Key()) == keyOf(key) {
+			if p := literal.Members()[k]; p.Kind == ast.Property && p.Value().Has(isToCome) && keyOf(p.Key()) == keyOf(key) {
 				literal.SetMembers(slices.Replace(literal.Members(), k, k+1, properties...))
-				literal.SetNum(max(literal.Num()+float64(len(properties)-1), float64(k+len(properties))))
+				b.setFilled(literal, max(b.filled[literal]+len(properties)-1, k+len(properties)))
 				return
 			}
 		}
 	}
 	literal.Append(properties...)
-	literal.SetNum(float64(len(literal.Members())))
+	b.setFilled(literal, len(literal.Members()))
 }
 
 // fillTemporary adds to a literal that had to be kept in a variable before it was whole.

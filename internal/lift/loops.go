@@ -85,7 +85,7 @@ func (b *builder) continued(loop *node, list []*node) ([]*node, int, bool) {
 		return list, 0, false
 	}
 	inner := list[k].Body().Statements()
-	continueAll(b.labels[list[k].Var().Scratch].openFrom(0), loop)
+	continueAll(b.labelOf(list[k]).openFrom(0), loop)
 	return slices.Concat(list[:k], inner, list[k+1:]), k + len(inner), true
 }
 
@@ -154,7 +154,7 @@ func (b *builder) takeInit(loop *node, start *value) {
 
 func (b *builder) isLoopVariable(loop, a *node, later []*node) bool {
 	v := a.Target().Var()
-	if slices.ContainsFunc(later, func(n *node) bool { return isVariable(assignment(n).Target(), v) }) {
+	if slices.ContainsFunc(later, func(n *node) bool { return assignment(n).Target().IsVariable(v) }) {
 		return false
 	}
 	if uses(loop.Step(), v) && (len(later) == 0 || isRegister(v)) {

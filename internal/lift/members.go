@@ -155,10 +155,10 @@ func (b *builder) splitFields() {
 		}
 		own = firstFeeding(pending, own, initial)
 		b.addStaticBlocks(pending[:own])
-		m := member{function: -1, position: int32(field.Num())}
+		m := member{function: -1, position: b.facts[b.f.At(field.Origin.Offset)].position}
 		if key.Kind == ast.Identifier && !isRegister(key.Var()) {
 			m.key, key = key.Var(), nil
-		} else if !isLiteral(key) && key.Kind != ast.PrivateName {
+		} else if !key.Kind.IsLiteral() && key.Kind != ast.PrivateName {
 			b.giveUp("a field's key is worked out for each instance")
 		}
 		if initial = b.selfContained(pending[own:], initial); initial.Kind == ast.Undefined {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/jscls/jscls/internal/js/ast"
+	"github.com/jscls/jscls/internal/js/effect"
 )
 
 // arena hands out nodes from chunks, since a large program has millions.
@@ -117,20 +118,6 @@ func assignment(statement *node) *node {
 	return nil
 }
 
-func isVariable(n *node, v *ast.Variable) bool { return n.Is(ast.Identifier) && n.Var() == v }
-
-func isNumber(n *node, number float64) bool { return n.Is(ast.Number) && n.Num() == number }
-
-func isOperator(n *node, kind ast.Kind, op ast.Op) bool { return n.Is(kind) && n.Op == op }
-
-func isPattern(n *node) bool { return n.Is(ast.ArrayPattern) || n.Is(ast.ObjectPattern) }
-
-func isLoop(n *node) bool {
-	return n.Kind == ast.For || n.Kind == ast.DoWhile || n.Kind == ast.ForIn || n.Kind == ast.ForOf
-}
-
-func isLiteral(n *node) bool { return n.Kind >= ast.Undefined && n.Kind <= ast.String }
-
 // sameLeaf reports whether two nodes are the same variable, or both `this`.
 func sameLeaf(x, y *node) bool {
 	return x.Kind == y.Kind && (x.Kind == ast.This || x.Kind == ast.Identifier && x.Var() == y.Var())
@@ -159,24 +146,10 @@ func contains(n *node, limit int, test func(*node) bool) bool {
 
 func uses(n *node, v *ast.Variable) bool {
 	const enough = 256
-	return contains(n, enough, func(n *node) bool { return isVariable(n, v) })
+	return contains(n, enough, func(n *node) bool { return n.IsVariable(v) })
 }
 
+func isPattern(n *node) bool { return n != nil && n.Kind.IsPattern() }
+
 // completes reports whether the statement after a list can follow it. It errs towards yes.
-func completes(list []*node) bool {
-	end := last(list)
-	switch {
-	case end == nil:
-		return true
-	case end.Kind == ast.Block:
-		return completes(end.Statements())
-	case end.Kind == ast.If:
-		return completes(end.Then().Statements()) || end.Else() == nil || completes([]*node{end.Else()})
-	case end.Kind == ast.With:
-		return completes(end.Body().Statements())
-	case end.Kind == ast.Try:
-		gets := completes(end.Body().Statements()) || end.Catch() != nil && completes(end.Catch().Statements())
-		return gets && completes(end.Finally().Statements())
-	}
-	return end.Kind != ast.Return && end.Kind != ast.Throw && end.Kind != ast.Break && end.Kind != ast.Continue
-}
+func completes(list []*node) bool { return len(list) == 0 || effect.Completes(last(list)) }

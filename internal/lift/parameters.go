@@ -73,7 +73,7 @@ func (b *builder) dropFirstYield(list []*node) []*node {
 	}
 	for _, statement := range list[:k] {
 		a := assignment(statement)
-		if !isFunctionDeclaration(statement) && (a == nil || a.Target().Kind != ast.Identifier || a.Value().Kind != ast.Identifier && !isLiteral(a.Value())) {
+		if !isFunctionDeclaration(statement) && (a == nil || a.Target().Kind != ast.Identifier || a.Value().Kind != ast.Identifier && !a.Value().Kind.IsLiteral()) {
 			b.giveUp("what it does before it is first suspended does not fit its parameters")
 		}
 	}

@@ -32,9 +32,9 @@ func (b *builder) buildArrayPattern(i value, source *node, start value) value {
 		case !ok || reached != end || last(pattern.Elements()).Is(ast.Spread):
 			b.retryPlain(i)
 			return end
-		case element.Op == ast.Void:
+		case element.Has(isSkipped):
 			target = b.make(ast.Hole, element.Origin.Offset)
-		case element.Op == ast.Add:
+		case element.Has(takesRest):
 			target = b.make(ast.Spread, element.Origin.Offset, target)
 		}
 		pattern.Append(target)
@@ -63,7 +63,7 @@ func (b *builder) targetOf(statement *node, isSource func(*node) bool) (target *
 			target, from = b.make(ast.Default, from.Origin.Offset, b.orUnused(target, from), from.Value()), test
 		case from.Kind == ast.Conditional && !target.Is(ast.Default) && isDefaultTest(test, from.Else()):
 			target, from = b.make(ast.Default, from.Origin.Offset, b.orUnused(target, from), from.Then()), from.Else()
-		case from.Kind == kindRest && from.Num() == 0 && !isPattern(target):
+		case from.Kind == kindRest && !from.Has(leavesOutKeys) && !isPattern(target):
 			target, from = b.make(ast.ObjectPattern, from.Origin.Offset, b.make(ast.Spread, from.Origin.Offset, b.orUnused(target, from))), test
 		case from.Kind == ast.Member && isPatternKey(from, target):
 			property := b.property(ast.Init, from.Key(), b.orUnused(target, from), from.Origin.Offset)
@@ -72,14 +72,14 @@ func (b *builder) targetOf(statement *node, isSource func(*node) bool) (target *
 			return nil, false
 		}
 	}
-	if from.Kind == kindElement && from.Op == ast.Void {
+	if from.Has(isSkipped) {
 		return nil, true
 	}
 	return b.orUnused(target, from), true
 }
 
 func isDefaultTest(test, otherwise *node) bool {
-	return isOperator(test, ast.Binary, ast.StrictEqual) && test.Right().Kind == ast.Undefined &&
+	return test.IsOp(ast.Binary, ast.StrictEqual) && test.Right().Kind == ast.Undefined &&
 		otherwise.Kind == ast.Identifier && isRegister(otherwise.Var()) && sameLeaf(test.Left(), otherwise)
 }
 
@@ -89,7 +89,7 @@ func isPatternKey(load, target *node) bool {
 		target = target.Target()
 	}
 	return load.Object().Kind != ast.Super && load.Key().Kind != ast.PrivateName && !load.Has(ast.Optional) &&
-		(!target.Is(ast.Member) || (isLiteral(load.Key()) || isOwnLeaf(load.Key())) && (isOwnLeaf(load.Object()) || isOwnLeaf(target.Object()) && isLiteral(target.Key())))
+		(!target.Is(ast.Member) || (load.Key().Kind.IsLiteral() || isOwnLeaf(load.Key())) && (isOwnLeaf(load.Object()) || isOwnLeaf(target.Object()) && target.Key().Kind.IsLiteral()))
 }
 
 // isOwnLeaf reports whether reading a node has no effect, and nothing but this function can change it.
@@ -109,7 +109,7 @@ func (b *builder) orUnused(target, from *node) *node {
 func (b *builder) bindingOf(v *ast.Variable, list []*node) (target *node, length int) {
 	left := b.local(v).uses
 	for ; left > 0 && length < len(list); length++ {
-		part, ok := b.targetOf(list[length], func(n *node) bool { return isVariable(n, v) })
+		part, ok := b.targetOf(list[length], func(n *node) bool { return n.IsVariable(v) })
 		if !ok {
 			return nil, 0
 		}
@@ -137,7 +137,7 @@ func (b *builder) readsTwice(statement *node, v *ast.Variable) bool {
 	if from.Kind == ast.Assign {
 		from = from.Value()
 	}
-	for ; !isVariable(from, v); from = from.First() {
+	for ; !from.IsVariable(v); from = from.First() {
 		if from.Kind == ast.Conditional {
 			return true
 		}
@@ -240,7 +240,7 @@ func (b *builder) foldRest(rest value) {
 	a := assignment(statement)
 	source, pattern := a.Value().Operand(), b.make(ast.ObjectPattern, a.Origin.Offset)
 	for _, load := range loads {
-		part, ok := b.targetOf(load, func(n *node) bool { return sameLeaf(n, source) || isLiteral(source) && n.Kind == source.Kind })
+		part, ok := b.targetOf(load, func(n *node) bool { return sameLeaf(n, source) || source.Kind.IsLiteral() && n.Kind == source.Kind })
 		if ok && part.Kind == ast.ObjectPattern {
 			if pattern.Append(part.Members()...); source.Kind == ast.Identifier {
 				b.local(source.Var()).uses--

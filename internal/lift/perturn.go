@@ -94,7 +94,7 @@ func copiesBack(inner *node, copies []*node) bool {
 		ending = append(ending, update)
 	}
 	return len(ending) >= len(copies) && slices.EqualFunc(ending[len(ending)-len(copies):], copies, func(back, a *node) bool {
-		return isOperator(back, ast.Assign, ast.NoOp) && sameLeaf(back.Target(), a.Value()) && sameLeaf(back.Value(), a.Target())
+		return back.IsOp(ast.Assign, ast.NoOp) && sameLeaf(back.Target(), a.Value()) && sameLeaf(back.Value(), a.Target())
 	})
 }
 
@@ -111,13 +111,13 @@ func (b *builder) withoutLabels(list []*node) (plain []*node) {
 }
 
 func (b *builder) settleLabelled(n *node) bool {
-	l, inner := b.labels[n.Var().Scratch], n.Body()
+	l, inner := b.labelOf(n), n.Body()
 	inner.SetStatements(b.settle(inner.Statements(), l, true))
 	return !l.hasOpenFrom(0)
 }
 
 func flagIn(test *node) *ast.Variable {
-	if isOperator(test, ast.Binary, ast.Equal) && test.Left().Kind == ast.Identifier && isRegister(test.Left().Var()) && isNumber(test.Right(), 1) {
+	if test.IsOp(ast.Binary, ast.Equal) && test.Left().Kind == ast.Identifier && isRegister(test.Left().Var()) && test.Right().IsNumber(1) {
 		return test.Left().Var()
 	}
 	return nil
@@ -132,7 +132,7 @@ func flagOf(statement *node) *ast.Variable {
 
 func sets(statement *node, v *ast.Variable, number float64) bool {
 	a := assignment(statement)
-	return a != nil && isVariable(a.Target(), v) && isNumber(a.Value(), number)
+	return a != nil && a.Target().IsVariable(v) && a.Value().IsNumber(number)
 }
 
 func isExit(block *node) bool {
@@ -173,7 +173,7 @@ func withoutCopiesBack(inner *node, flag *ast.Variable, copies int) ([]*node, bo
 	end := len(list) - (copies + 1 - moved)
 	switch {
 	case moved == copies+1:
-		return list, update.Kind == ast.Assign && isVariable(update.Target(), flag)
+		return list, update.Kind == ast.Assign && update.Target().IsVariable(flag)
 	case end < 0 || moved > copies:
 		return nil, false
 	}

@@ -215,7 +215,7 @@ func (b *builder) demandInputs(phi value) {
 		b.worklist = append(b.worklist, input, phi)
 		switch op := b.at(input).Op; {
 		case in.Dest == b.f.Accumulator() || op == ir.Phi || op == ir.Entry:
-		case op == ir.Move && input < b.f.Length && !b.at(input).Not:
+		case op == ir.Move && input < b.f.Length && b.at(input).Mode != bypassed:
 			b.facts[input].stored = true
 		case op != opNewTarget:
 			b.giveUpAt(input, "a value of V8's own is used as a variable's")

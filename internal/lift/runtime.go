@@ -4,6 +4,7 @@ import (
 	"github.com/jscls/jscls/internal/bytecode/ir"
 	"github.com/jscls/jscls/internal/cache/heap"
 	"github.com/jscls/jscls/internal/js/ast"
+	"github.com/jscls/jscls/internal/js/effect"
 )
 
 // throwers are the functions of V8's runtime that only throw: the error's type and message.
@@ -78,7 +79,7 @@ func (b *builder) buildRuntimeCall(i value, operands []*node) *node {
 	in, at := b.at(i), b.offset(i)
 	if thrown, ok := throwers[in.Name]; ok {
 		call := b.make(ast.Call, at, b.arrow([]*node{b.failure(thrown[0], thrown[1], at)}, at))
-		call.Flags |= checks
+		call.Flags |= onlyThrows
 		return b.joinExpressions(effects(operands), call)
 	}
 	if kind, ok := errorMakers[in.Name]; ok {
@@ -121,7 +122,7 @@ func (b *builder) importPhase(i value) ast.Op {
 // effects returns the operands that have to be worked out even if their values are not needed.
 func effects(operands []*node) (list []*node) {
 	for _, n := range operands {
-		if !isLiteral(n) && !isOwnLeaf(n) {
+		if !effect.IsPure(n) {
 			list = append(list, n)
 		}
 	}

@@ -71,7 +71,7 @@ func firstEvaluated(e **node) **node {
 		switch n := *e; {
 		case n.Kind == ast.Assign && n.Op == ast.NoOp && n.Target().Kind != ast.Member:
 			e = n.Ref(ast.ValuePart)
-		case n.Kind == ast.Assign || n.Kind == ast.Update || isOperator(n, ast.Unary, ast.Delete):
+		case n.Kind == ast.Assign || n.Kind == ast.Update || n.IsOp(ast.Unary, ast.Delete):
 			if n.First().Kind != ast.Member {
 				return e
 			}
@@ -115,7 +115,7 @@ func (b *builder) appendExpressions(list []*node, statement *node) []*node {
 		return append(list, b.make(ast.Conditional, at, test, whole(then), whole(otherwise)))
 	case test.Kind == kindNullish:
 		return append(list, b.operator(ast.Binary, ast.Coalesce, at, test.Operand(), whole(then)))
-	case isOperator(test, ast.Unary, ast.Not):
+	case test.IsOp(ast.Unary, ast.Not):
 		return append(list, b.operator(ast.Binary, ast.Or, at, test.Operand(), whole(then)))
 	}
 	return append(list, b.operator(ast.Binary, ast.And, at, test, whole(then)))

@@ -46,7 +46,7 @@ func (b *builder) push(it item) {
 
 func (b *builder) pushStatement(n *node, start value) {
 	b.push(item{node: n, start: start})
-	if rest := assignment(n).Value(); rest.Is(kindRest) && rest.Num() > 0 {
+	if rest := assignment(n).Value(); rest.Has(leavesOutKeys) {
 		b.foldRest(b.f.At(rest.Origin.Offset))
 	}
 }
@@ -117,8 +117,7 @@ func isExpressionLike(n *node) bool {
 	for n.Kind == ast.Default || n.Kind == ast.Member || n.Kind == kindCoercible || n.Kind == kindRest {
 		n = n.First()
 	}
-	isThrow := n.Kind == ast.Call && n.Has(checks)
-	return !isThrow && n.Kind != kindElement && n.Kind != kindEach && n.Kind != kindField && n.Kind != kindUsing && n.Kind != kindFirstYield
+	return !n.Has(onlyThrows) && n.Kind != kindElement && n.Kind != kindEach && n.Kind != kindField && n.Kind != kindUsing && n.Kind != kindFirstYield
 }
 
 // take returns the expressions for some operands, and the first instruction in them.
@@ -223,7 +222,7 @@ func (b *builder) mayAbsorb(v value, from, to int) bool {
 			return false
 		}
 		// Without positions, a variable that is read once looks just like a temporary.
-		isStep := it.kind == valueItem || it.node.Kind == ast.Expression && (it.node.Value().Kind == ast.Assign || it.node.Value().Kind == ast.Update || it.node.Value().Has(checks))
+		isStep := it.kind == valueItem || it.node.Kind == ast.Expression && (it.node.Value().Kind == ast.Assign || it.node.Value().Kind == ast.Update || it.node.Value().Has(checks|onlyThrows))
 		if !isStep && !b.hasPositions && b.mayBeVariable(v) {
 			return false
 		}
@@ -303,7 +302,7 @@ func (b *builder) gives(it *item, r ref) bool {
 	} else if !e.Has(checks) {
 		return false
 	}
-	return e.Kind == ast.This && b.at(r.value).Op == opThis || b.holdsVariable(r.value) && b.at(r.value).Dest != b.f.Receiver() && isVariable(e, b.registerVariable(r.value))
+	return e.Kind == ast.This && b.at(r.value).Op == opThis || b.holdsVariable(r.value) && b.at(r.value).Dest != b.f.Receiver() && e.IsVariable(b.registerVariable(r.value))
 }
 
 // holds reports whether a leaf, read just before an instruction, gives the operand's value.

@@ -104,7 +104,7 @@ func (b *builder) close(first int) []*node {
 	b.orderDeclarations(b.stack[first:], first == b.base)
 	list := b.statementsOf(b.stack[first:])
 	b.stack = b.stack[:first]
-	if end := last(list); first == b.base && end.Is(ast.Block) && end.Has(explicit) {
+	if end := last(list); first == b.base && end.Is(ast.Block) && end.Has(disposes) {
 		list = append(list[:len(list)-1], end.Statements()...)
 	}
 	return list
@@ -171,7 +171,7 @@ func (b *builder) buildRegion(r region, limit value) value {
 		return r.end
 	case usingRegion:
 		n = b.block(b.buildBlock(r.start, r.middle, true).Statements())
-		n.Origin.Offset, n.Flags = at, explicit
+		n.Origin.Offset, n.Flags = at, disposes
 	case catchRegion:
 		n, end = b.buildCatch(r, limit)
 	default:
@@ -207,7 +207,7 @@ func (b *builder) buildLeavingFinally(try *node, r region) (end value) {
 	if end < b.f.Length && completes(list) {
 		b.now = end - 1
 		_, exit := b.jumpTo(end)
-		list = append(list, exit.With(explicit))
+		list = append(list, exit.With(isInSource))
 	}
 	try.SetFinally(b.bodyOf(list))
 	return end
@@ -323,12 +323,11 @@ func (b *builder) isDeclarationScope(n *node) bool {
 
 // breakable gives a loop or switch the label that its jumps name until they are seen not to need it.
 func (b *builder) breakable(n *node, end value) *node {
-	n.SetVar(&b.newLabel(b.f.At(n.Origin.Offset)).Variable)
-	n.SetNum(float64(len(b.code.Bytes)))
-	if end < b.f.Length {
-		n.SetNum(float64(b.offset(end)))
+	l := b.newLabel(b.f.At(n.Origin.Offset))
+	if l.end = int32(len(b.code.Bytes)); end < b.f.Length {
+		l.end = b.offset(end)
 	}
-	return n
+	return n.Named(&l.Variable)
 }
 
 func (b *builder) buildSwitch(i, limit value, operands []*node, start value) value {

@@ -13,7 +13,7 @@ func (b *builder) noteStrictness(i value) {
 		if f := b.closureOf(i); f >= 0 && b.infos[f].Strict && !b.infos[f].SimpleParameters && b.infos[f].Scope != nil {
 			b.looseStrict = i
 		}
-	case in.Op == opUpdate && in.B > 0, in.Op == opCompound:
+	case (in.Op == opPrefix || in.Op == opPostfix) && in.B > 0, in.Op == opCompound:
 		if b.f.IsStrict(value(in.B)) {
 			b.looseStrict = i
 		}

@@ -29,7 +29,7 @@ func (b *builder) dropLastReturn(block *node) {
 	switch {
 	case end.Is(ast.Return) && (end.Value() == nil || b.info.Derived && end.Value().Kind == ast.This):
 		block.SetStatements(block.Statements()[:len(block.Statements())-1])
-		if end = last(block.Statements()); end.Is(ast.Block) && end.Has(explicit) {
+		if end = last(block.Statements()); end.Has(disposes) {
 			block.SetStatements(append(block.Statements()[:len(block.Statements())-1], end.Statements()...))
 		}
 		b.dropLastReturn(block)
@@ -81,7 +81,7 @@ func beginsWith(statement, leaf *node) bool {
 		if first.Kind == ast.Update || first.Kind == ast.Assign {
 			first = first.Target()
 		}
-		return leaf.Kind != ast.Call && (sameLeaf(leaf, first) || leaf.Kind == ast.This && first.Kind == ast.Super)
+		return sameLeaf(leaf, first) || leaf.Kind == ast.This && first.Kind == ast.Super
 	}
 	return false
 }
@@ -119,7 +119,7 @@ func (t *tidier) inlineDiscriminant(n, next *node) bool {
 	if v := a.Target().Var(); t.local(v).uses == 0 && v.Key.Kind == ast.Register && isOwnLeaf(a.Value()) && sameLeaf(a.Value(), next.Discriminant()) {
 		return true
 	}
-	if v := a.Target().Var(); !isVariable(next.Discriminant(), v) || t.local(v).uses != 1 || v.Key.Kind == ast.Parameter {
+	if v := a.Target().Var(); !next.Discriminant().IsVariable(v) || t.local(v).uses != 1 || v.Key.Kind == ast.Parameter {
 		return false
 	}
 	next.SetDiscriminant(a.Value())
@@ -156,7 +156,7 @@ func (t *tidier) statement(n *node) *node {
 		if n.Kind == ast.Break && t.breakable != nil && t.breakable.Var() == n.Var() || n.Kind == ast.Continue && t.loop.Var() == n.Var() {
 			n.SetVar(nil)
 		} else {
-			t.labels[n.Var().Scratch].isNamed = true
+			t.labelOf(n).isNamed = true
 		}
 	case ast.For, ast.DoWhile, ast.ForIn, ast.ForOf, ast.Switch:
 		return t.breakableStatement(n)
@@ -167,11 +167,11 @@ func (t *tidier) statement(n *node) *node {
 func (t *tidier) returned(n *node) *node {
 	result := n.Value()
 	// Older versions spell out that a derived constructor returns `this` for undefined.
-	if t.info.Derived && result.Kind == ast.Conditional && result.Then().Kind == ast.This && isOperator(result.Test(), ast.Binary, ast.StrictEqual) &&
+	if t.info.Derived && result.Kind == ast.Conditional && result.Then().Kind == ast.This && result.Test().IsOp(ast.Binary, ast.StrictEqual) &&
 		result.Test().Right().Kind == ast.Undefined && sameLeaf(result.Test().Left(), result.Else()) {
 		result = result.Else()
 	}
-	if result.Kind == ast.Undefined && !n.Has(explicit) {
+	if result.Kind == ast.Undefined && !n.Has(awaitsValue) {
 		return nil
 	}
 	n.Flags = 0
@@ -181,7 +181,7 @@ func (t *tidier) returned(n *node) *node {
 func (t *tidier) expressionStatement(n *node) *node {
 	e := n.Value()
 	switch {
-	case e.Kind == ast.Call && e.Has(checks):
+	case e.Has(onlyThrows):
 		return e.Callee().Func().Body.Statements()[0]
 	case e.Kind == kindField && t.depth == 1:
 		return t.field(n)
@@ -207,7 +207,7 @@ func (t *tidier) field(statement *node) *node {
 	field := statement.Value()
 	field.SetKey(t.expression(field.Key()))
 	if field.Value().Kind == ast.Class {
-		field.Value().Flags |= explicit
+		field.Value().Flags |= isNamedByPlace
 	}
 	field.SetValue(t.expression(field.Value()))
 	return statement
@@ -223,9 +223,9 @@ func (t *tidier) asPattern(statement *node) *node {
 	for needsObject := false; ; from = from.First() {
 		if from.Kind == ast.Default {
 			needsObject = true
-		} else if from.Kind == kindRest || from.Kind == kindCoercible || from.Kind == ast.Member && (needsObject || from.Has(explicit)) {
+		} else if from.Kind == kindRest || from.Kind == kindCoercible || from.Kind == ast.Member && (needsObject || from.Has(destructures)) {
 			source, needsObject = from.First(), false
-		} else if from.Kind != ast.Member || source != nil && !from.Has(explicit) {
+		} else if from.Kind != ast.Member || source != nil && !from.Has(destructures) {
 			break
 		}
 	}
@@ -277,7 +277,7 @@ func (t *tidier) ifStatement(n *node) *node {
 
 func (t *tidier) breakableStatement(n *node) *node {
 	breakable, loop := t.breakable, t.loop
-	if t.breakable = n; isLoop(n) {
+	if t.breakable = n; n.Kind.IsLoop() {
 		t.loop = n
 	}
 	for k, kid := range n.Parts() {
@@ -303,7 +303,6 @@ func (t *tidier) breakableStatement(n *node) *node {
 	t.breakable, t.loop = breakable, loop
 	name := n.Var()
 	n.SetVar(nil)
-	n.SetNum(0)
 	if !t.labels[name.Scratch].isNamed {
 		return n
 	}

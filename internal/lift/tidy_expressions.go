@@ -33,7 +33,7 @@ func (t *tidier) named(target, value *node) *node {
 			t.name(target.Var(), name)
 		}
 		if value.Kind == ast.Class && (target.Var().Name == value.Func().Name || target.Var().Name == "" && (isRegister(target.Var()) || value.Func().Name == "default")) {
-			value.Flags |= explicit
+			value.Flags |= isNamedByPlace
 		}
 	}
 	return t.expression(value)
@@ -42,7 +42,7 @@ func (t *tidier) named(target, value *node) *node {
 func (t *tidier) expression(n *node) *node {
 	switch n.Kind {
 	case ast.Identifier, ast.This:
-		n.Flags &^= checks | explicit
+		n.Flags &^= checks | mayBeUndeclared
 		return n
 	case ast.Assign:
 		t.noteTextUse(n)
@@ -54,16 +54,17 @@ func (t *tidier) expression(n *node) *node {
 		return n
 	case ast.Property:
 		if n.Key() != nil && n.Value().Is(ast.Class) && (n.Has(ast.Computed) || n.Key().Text() == n.Value().Func().Name) {
-			n.Value().Flags |= explicit
+			n.Value().Flags |= isNamedByPlace
 		}
-	case ast.Array, ast.Object:
-		n.SetNum(0)
 	case ast.Template:
-		if n.Has(explicit) {
+		if n.Has(awaitsTag) {
 			t.giveUp("a template's strings are used without its tag")
 		}
 	case ast.Binary:
 		t.regroup(n)
+	}
+	if n.Has(leavesOutKeys) {
+		t.giveUpAt(t.f.At(n.Origin.Offset), "a rest element is apart from its pattern")
 	}
 	n.Flags &^= privateFlags
 	for k, kid := range n.Parts() {
@@ -83,7 +84,7 @@ func (t *tidier) factorNot(n *node) *node {
 		return n
 	}
 	left, right := n.Left(), n.Right()
-	if !isOperator(left, ast.Unary, ast.Not) || !isOperator(right, ast.Unary, ast.Not) || left.Operand().Kind != ast.Binary && right.Operand().Kind != ast.Binary {
+	if !left.IsOp(ast.Unary, ast.Not) || !right.IsOp(ast.Unary, ast.Not) || left.Operand().Kind != ast.Binary && right.Operand().Kind != ast.Binary {
 		return n
 	}
 	n.Op = opposites[n.Op]
@@ -95,7 +96,7 @@ func (t *tidier) factorNot(n *node) *node {
 
 // regroup makes `a && b && c` of `a && (b && c)`, which jumps do not tell apart.
 func (t *tidier) regroup(n *node) {
-	for n.Op.IsLogical() && isOperator(n.Right(), ast.Binary, n.Op) {
+	for n.Op.IsLogical() && n.Right().IsOp(ast.Binary, n.Op) {
 		inner := n.Right()
 		first, second, third := n.Left(), inner.Left(), inner.Right()
 		inner.SetLeft(first)
@@ -119,7 +120,7 @@ func (t *tidier) assignment(n *node) *node {
 
 // tidyClass gives a class its name, unless it gets that from where it stands.
 func (t *tidier) tidyClass(n *node) {
-	if name := t.infos[n.Func().Index].Name; n.Var() == nil && !n.Has(explicit) && name.Kind == heap.String && ast.IsIdentifier(name.Text) && !ast.IsReserved(name.Text) {
+	if name := t.infos[n.Func().Index].Name; n.Var() == nil && !n.Has(isNamedByPlace) && name.Kind == heap.String && ast.IsIdentifier(name.Text) && !ast.IsReserved(name.Text) {
 		n.SetVar(&ast.Variable{Key: ast.Key{Kind: ast.OwnName, Function: int32(n.Func().Index), Offset: ast.NoOffset}})
 		t.name(n.Var(), name)
 	}
@@ -145,15 +146,13 @@ func (t *tidier) spellOut(n *node) *node {
 	case kindCoercible:
 		return t.assign(t.make(ast.ObjectPattern, at), operand, at)
 	case kindKey:
-		if isLiteral(operand) {
+		if operand.Kind.IsLiteral() {
 			return operand
 		}
 		object := t.make(ast.Object, at, t.property(ast.Init, n, t.number(0, at), at))
 		return t.member(t.make(ast.Call, at, t.builtin(at, "Reflect", "ownKeys"), object), t.number(0, at), at)
 	case kindRest:
-		if n.Num() == 0 {
-			return t.make(ast.Object, at, t.make(ast.Spread, at, t.assign(t.make(ast.ObjectPattern, at), operand, at)))
-		}
+		return t.make(ast.Object, at, t.make(ast.Spread, at, t.assign(t.make(ast.ObjectPattern, at), operand, at)))
 	}
 	t.giveUp("«%s» at offset %d stands outside the idioms that are known", n.Text(), at)
 	return nil

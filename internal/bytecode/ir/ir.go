@@ -25,16 +25,16 @@ type Function struct {
 	Loops              []Loop    // by head, and then outermost first
 	Contexts           []Context
 
-	args       []Value
-	phiInputs  []phiInput
-	writes     []Value        // the instructions that write each register, in order
-	writesFrom []int32        // by register, and then the end
-	indexAt    []Value        // by bytecode offset
-	statements map[int32]bool // by bytecode offset; nil until they are needed
-	slotKinds heap.SlotKinds
+	args         []Value
+	phiInputs    []phiInput
+	writes       []Value        // the instructions that write each register, in order
+	writesFrom   []int32        // by register, and then the end
+	indexAt      []Value        // by bytecode offset
+	statements   map[int32]bool // by bytecode offset; nil until they are needed
+	slotKinds    heap.SlotKinds
 	hasSlotKinds bool
-	lowerings  lowerings
-	flow       flow
+	lowerings    lowerings
+	flow         flow
 }
 
 // Value indexes Function.Values: an instruction, and also what it makes.

@@ -158,6 +158,9 @@ const (
 	Method
 	Registers
 	State
+
+	// FirstPrivateMode and those after it are for passes.
+	FirstPrivateMode
 )
 
 var modeNames = [...]string{
@@ -167,4 +170,9 @@ var modeNames = [...]string{
 	"spread", "forward", "empty", "again", "enumerate", "prepare", "continue", "next", "step", "method", "registers", "state",
 }
 
-func (m Mode) String() string { return modeNames[m] }
+func (m Mode) String() string {
+	if m >= FirstPrivateMode {
+		return "private"
+	}
+	return modeNames[m]
+}

@@ -2,7 +2,6 @@ package lift
 
 import (
 	"github.com/jscls/jscls/internal/bytecode/ir"
-	"github.com/jscls/jscls/internal/js/ast"
 )
 
 // The operations that idioms become.
@@ -37,7 +36,8 @@ const (
 	opCoalesceTest                             // value; if it is not nullish, goes to Target if true and else to A
 	opCase                                     // the value that a case is compared with, after the table A or None
 	opSwitch                                   // discriminant, cases; A as above
-	opUpdate                                   // the load that is written back; Not for postfix
+	opPrefix                                   // the load that is written back by the store B; Mode is the step
+	opPostfix                                  // likewise
 	opCompound                                 // likewise, and the right side; A is the operator
 	opStoreConstant                            // value
 	opDiscard                                  // value
@@ -50,11 +50,16 @@ var privateOpNames = [...]string{
 	"hidden", "this", "new.target", "private_name", "await", "yield", "first_yield", "iterator", "for_of", "for_in",
 	"each", "pattern", "element", "coercible", "object_rest", "append", "prototype", "accessors", "spread_into",
 	"apply", "new", "super_call", "super_member", "set_super", "class", "optional", "chain", "coalesce_test", "case",
-	"switch_cases", "update", "compound", "store_constant", "discard", "namespace", "reread", "scope",
+	"switch_cases", "prefix", "postfix", "compound", "store_constant", "discard", "namespace", "reread", "scope",
 }
 
-// The ways, besides ir.Plain and ir.Spread, in which a call gets its arguments.
-const listed = ir.Enumerate // in one array
+// The modes that idioms give.
+const (
+	listed     = ir.FirstPrivateMode + iota // a call gets its arguments in one array
+	awaited                                 // a Return of an async generator, which awaits its value
+	bypassed                                // a Move that no exit from a finally block passes any more
+	completion                              // an opDiscard of what would be a script's value
+)
 
 // What an opApply has for `this`.
 const (
@@ -62,33 +67,4 @@ const (
 	methodReceiver
 	givenReceiver // as the argument after the callee
 	directEval
-)
-
-// The nodes that passes leave for later ones.
-const (
-	kindGone      = ast.FirstPrivateKind + iota // a jump that the structure now stands for
-	kindEach                                    // see opEach
-	kindElement                                 // see opElement; Op is Void for a hole and Add for the rest
-	kindRest                                    // see opObjectRest, whose A is Num
-	kindCoercible                               // Operand
-	kindOptional                                // Operand
-	kindNullish                                 // Operand: the value that is tested
-	kindKey                                     // Operand: a value that is made a property key
-	kindUsing                                   // Op is Using or AwaitUsing; Operand
-	kindFirstYield
-	kindField // in an initializer; Key, Value
-)
-
-var privateKindNames = [...]string{"gone", "each", "element", "rest", "coercible", "optional", "nullish", "key", "using", "firstYield", "field"}
-
-// The flags of nodes that passes leave for later ones.
-const (
-	initializes = ast.FirstPrivateFlag << iota // an Identifier whose declaration this is
-	// checks marks a variable or `this` that is read only to see that it has a value.
-	checks
-	// explicit marks a jump that the source spelt out, a Block that disposes of `using`
-	// variables, a literal's value that is still to come, and a load that destructures.
-	explicit
-
-	privateFlags = initializes | checks | explicit
 )
