@@ -27,6 +27,3 @@ func (p *Program) Marked() (marked []*ast.Function) {
 	}
 	return marked
 }
-
-// warn marks the function that is being lifted.
-func (b *builder) warn(reason string) { b.result.warning = reason }

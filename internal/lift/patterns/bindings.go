@@ -1,0 +1,156 @@
+// Package patterns reads the loads and tests that V8 makes of a pattern as that pattern again, where it
+// takes the place of a variable: a parameter, a loop's or a catch clause's variable, or a temporary.
+package patterns
+
+import (
+	"slices"
+
+	"github.com/jscls/jscls/internal/bytecode/ir"
+	"github.com/jscls/jscls/internal/js/ast"
+	"github.com/jscls/jscls/internal/lift/draft"
+	"github.com/jscls/jscls/internal/lift/unit"
+	"github.com/jscls/jscls/internal/lift/values"
+)
+
+type (
+	node  = ast.Node
+	value = ir.Value
+)
+
+// Folder works on the statements of one function.
+type Folder struct {
+	*unit.Function
+	values *values.Analysis
+	tree   *draft.Tree
+}
+
+// NewFolder returns one for a function whose values are known.
+func NewFolder(known *values.Analysis, tree *draft.Tree) Folder {
+	return Folder{known.Function, known, tree}
+}
+
+// bindingOf reads the first statements as a pattern or a target that takes the place of a variable.
+// That works if they hold all of its uses.
+func (fo *Folder) bindingOf(v *ast.Variable, list []*node) (target *node, length int) {
+	left := fo.Local(v).Uses
+	for ; left > 0 && length < len(list); length++ {
+		part, ok := fo.TargetOf(list[length], func(n *node) bool { return n.IsVariable(v) })
+		if !ok {
+			return nil, 0
+		}
+		if left--; part.Kind == ast.Default && list[length].Value().Kind != ast.Default && fo.readsTwice(list[length], v) {
+			left--
+		}
+		switch {
+		case target == nil:
+			target = part
+		case target.Kind != ast.ObjectPattern || part.Kind != ast.ObjectPattern || draft.Last(target.Members()).Is(ast.Spread) || len(target.Members()) > 0 && draft.Last(part.Members()).Is(ast.Spread):
+			return nil, 0
+		default:
+			target = fo.Make(ast.ObjectPattern, target.Origin.Offset, slices.Concat(target.Members(), part.Members())...)
+		}
+	}
+	if left != 0 {
+		return nil, 0
+	}
+	return target, length
+}
+
+// readsTwice tells `v === undefined ? d : v` from a default that reads v once.
+func (fo *Folder) readsTwice(statement *node, v *ast.Variable) bool {
+	from := statement.Value()
+	if from.Kind == ast.Assign {
+		from = from.Value()
+	}
+	for ; !from.IsVariable(v); from = from.First() {
+		if from.Kind == ast.Conditional {
+			return true
+		}
+	}
+	return false
+}
+
+// AbsorbBinding lets the statements at the start of a body take the place of its variable.
+func (fo *Folder) AbsorbBinding(variable, body *node, isHidden bool) *node {
+	if !isHidden || variable.Kind != ast.Identifier || variable.Var().Key.Kind == ast.Register && len(fo.IR.Writes(ir.Register(variable.Var().Key.Index))) > 1 {
+		return variable
+	}
+	holder := body
+	if len(body.Statements()) == 1 && body.Statements()[0].Kind == ast.Block {
+		holder = body.Statements()[0]
+	}
+	target, length := fo.bindingOf(variable.Var(), holder.Statements())
+	if length == 0 || target.Kind == ast.Default || variable.Var().Key.Kind == ast.Slot && !fo.declaresParameters(target) {
+		return variable
+	}
+	holder.SetStatements(holder.Statements()[length:])
+	fo.Local(variable.Var()).IsGone = true
+	return target
+}
+
+// declaresOnly reports whether all that a pattern assigns to can be declared by it.
+func (fo *Folder) declaresOnly(pattern *node) (all bool) {
+	all = true
+	ast.EachTarget(pattern, func(target *node) {
+		all = all && target.Kind == ast.Identifier && (target.Has(draft.Initializes) || draft.IsRegister(target.Var()) && target.Var().Key.Kind != ast.Parameter && fo.isFirstStore(target))
+	})
+	return all
+}
+
+// isFirstStore reports whether nothing has written a register before.
+func (fo *Folder) isFirstStore(target *node) bool {
+	if target.Var().Key.Kind != ast.Register {
+		return true
+	}
+	for _, write := range fo.IR.Writes(ir.Register(target.Var().Key.Index)) {
+		if !fo.IsConstant(write, ir.Hole) {
+			return fo.Offset(write) >= target.Origin.Offset
+		}
+	}
+	return true
+}
+
+// FoldObjectPatterns gathers the loads that V8 makes of an object pattern.
+func (fo *Folder) FoldObjectPatterns(list []*node) []*node {
+	end := len(list)
+	for k := len(list) - 1; k >= 0; k-- {
+		statement := list[k]
+		if end < len(list) && fo.foldKey(statement, list[end]) {
+			continue
+		}
+		if a := draft.Assignment(statement); a != nil && a.Target().Kind == ast.Identifier && a.Target().Var().Key.Kind == ast.Temporary && fo.Local(a.Target().Var()).IsSingle {
+			if target, length := fo.bindingOf(a.Target().Var(), list[end:]); length > 0 && target.Kind == ast.ObjectPattern {
+				a.SetTarget(target)
+				end = end + length
+			}
+		}
+		end--
+		list[end] = statement
+	}
+	return list[end:]
+}
+
+// foldKey makes `{[k]: o.a} = source` of a key that had to be kept while its target was worked out.
+func (fo *Folder) foldKey(kept, load *node) bool {
+	a := draft.Assignment(kept)
+	if !a.Value().Is(draft.Key) || a.Target().Kind != ast.Identifier || a.Target().Var().Key.Kind != ast.Temporary {
+		return false
+	}
+	key := a.Target().Var()
+	var source *node
+	target, ok := fo.TargetOf(load, func(n *node) bool {
+		source = n.Object()
+		return n.Kind == ast.Member && n.Key().IsVariable(key)
+	})
+	if !ok || fo.Local(key).Uses != 1 || !draft.IsOwnLeaf(source) {
+		return false
+	}
+	at := a.Origin.Offset
+	load.SetValue(fo.Assign(fo.Make(ast.ObjectPattern, at, fo.Property(ast.Init, a.Value(), target, at)), source, at))
+	return true
+}
+
+func (fo *Folder) loadsFrom(statement, source *node) bool {
+	_, ok := fo.TargetOf(statement, func(n *node) bool { return draft.SameLeaf(n, source) })
+	return ok
+}
