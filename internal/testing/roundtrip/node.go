@@ -47,6 +47,8 @@ type Request struct {
 	Imports map[string]string `json:"imports"`
 	// Exercise asks for each function that is printed or exported to be called in many ways.
 	Exercise bool `json:"exercise"`
+	// Timeout is how many milliseconds a program that may never end gets; 0 for one that does.
+	Timeout int `json:"timeout"`
 
 	// For test262.
 	Harness  string   `json:"harness"`
@@ -133,7 +135,9 @@ func (w *worker) ask(action string, request Request) (r reply, err error) {
 		}
 	}
 	process := w.process.Process
-	watchdog := time.AfterFunc(2*time.Minute, func() { _ = process.Kill() })
+	// The runner cannot stop a loop that goes through promises.
+	patience := cmp.Or(10*time.Duration(request.Timeout)*time.Millisecond, 2*time.Minute)
+	watchdog := time.AfterFunc(patience, func() { _ = process.Kill() })
 	defer watchdog.Stop()
 	request.Action, request.File = action, cmp.Or(request.File, "/program.js")
 	if err = json.NewEncoder(w.input).Encode(request); err == nil {

@@ -24,7 +24,7 @@ function firstLine(error) {
 }
 
 // Evaluates a program as if it were the file at `file`, whose neighbours it may import.
-async function evaluate({ source, form, file, imports }, context, commonJS) {
+async function evaluate({ source, form, file, imports, timeout }, context, commonJS) {
   const modules = new Map();
   const synthetic = (values) =>
     new vm.SyntheticModule(Object.keys(values), function () {
@@ -46,12 +46,12 @@ async function evaluate({ source, form, file, imports }, context, commonJS) {
     const module = load(specifier, referrer, { attributes });
     linking = linking.catch(() => {}).then(() => module.status === 'unlinked' && module.link(load));
     await linking;
-    if (module.status !== 'evaluating') await module.evaluate({ timeout: TIMEOUT });
+    if (module.status !== 'evaluating') await module.evaluate({ timeout: timeout || TIMEOUT });
     return module;
   }
   if (form === 'module') return (await importModuleDynamically(file)).namespace;
   const script = new vm.Script(form === 'script' ? source : Module.wrap(source), { filename: file, importModuleDynamically });
-  const value = script.runInContext(context, { timeout: TIMEOUT });
+  const value = script.runInContext(context, { timeout: timeout || TIMEOUT });
   if (form === 'script') return undefined;
   value.call(commonJS.exports, commonJS.exports, require, commonJS, file, path.dirname(file));
   return commonJS.exports;
