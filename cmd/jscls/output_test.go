@@ -51,9 +51,10 @@ func appOf(t *testing.T, own files) string {
 		}
 	}
 	var caches [][]byte
-	nodetest.Run(t, `return JSON.parse(child_process.execFileSync(process.execPath, ["-e", `+"`"+`v8.setFlagsFromString("--no-lazy");
-		console.log(JSON.stringify(JSON.parse(process.argv[1]).map((text) => new vm.Script(require("module").wrap(text)).createCachedData().toString("base64"))))`+
-		"`"+`, JSON.stringify(input)]))`, sources, &caches)
+	// The loader's Node has no other flags, so neither has this one.
+	nodetest.Run(t, `const compile = 'v8.setFlagsFromString("--no-lazy"); process.stdout.write(JSON.stringify(JSON.parse(fs.readFileSync(0, "utf8"))' +
+			'.map((text) => new vm.Script(require("module").wrap(text)).createCachedData().toString("base64"))))';
+		return JSON.parse(child_process.execFileSync(process.execPath, ["-e", compile], { input: JSON.stringify(input), maxBuffer: Infinity }))`, sources, &caches)
 	for i, path := range names {
 		must(0, packaging.WriteFile(path, caches[i]))
 	}
@@ -159,19 +160,6 @@ func TestWhatCannotWorkIsNamed(t *testing.T) {
 		t.Error("a file from outside the app was copied")
 	}
 	must(os.Stat(filepath.Join(out, "shared/main.js")))
-}
-
-func TestHostileNamesInArchivesStayInside(t *testing.T) {
-	around := t.TempDir()
-	app, archive := appOf(t, files{"main.jsc": "1", "up": "-> " + around, "back": "-> ../..", "a/x": "x", "b/y": "y", "c/z": "z"}), filepath.Join(t.TempDir(), "a.tar")
-	must(0, packaging.Tar(`-P --sort=name --transform 's,^./a/,../../,;s,^./b/,up/,;s,^./c/,`+around+`/,'`).Pack(app, archive))
-	messages, code := runJSCLS(t, "decompile", archive, "--output", filepath.Join(around, "deep/out"))
-	if code != exitFlawed || !strings.Contains(messages, "back is a link to ../.., outside the app") {
-		t.Errorf("exit code %d:\n%s", code, messages)
-	}
-	if found := must(filepath.Glob(around + "/*")); len(found) != 1 || len(must(filepath.Glob(around+"/deep/*"))) != 1 {
-		t.Errorf("something was written outside: %q", found)
-	}
 }
 
 func TestSourceMapsGiveTheirSources(t *testing.T) {

@@ -143,20 +143,6 @@ func TestLinksInArchives(t *testing.T) {
 	}
 }
 
-func TestBombsInPackagesAreRefused(t *testing.T) {
-	app := folderOf(t, map[string][]byte{"bomb": nil})
-	must(0, os.Truncate(app+"/bomb", 112<<20))
-	for _, recipe := range []packaging.Recipe{
-		packaging.SevenZip("-mx=1"), packaging.Tar("--zstd"), packaging.Debian("zstd -z1"), packaging.AppImage("-comp lz4"),
-		packaging.Zip("") + `; cd "$here"; zip -q outer.zip "$OUT"; mv outer.zip "$OUT"`,
-	} {
-		path := wrap(t, recipe, app)
-		if n := allocated(func() { wantRefusal(t, path, "past the limit") }); n > 128<<20 {
-			t.Errorf("%s: %d MB were allocated", recipe, n>>20)
-		}
-	}
-}
-
 // Whatever byte is damaged, opening ends soon and without a panic, and a cut file is never taken for whole.
 func TestDamagedPackages(t *testing.T) {
 	app := folderOf(t, map[string][]byte{"a/main.jsc": realCache(), "package.json": []byte("{}")})

@@ -25,6 +25,10 @@ func (b *budget) newSpool() *spool {
 func (s *spool) Write(p []byte) (n int, err error) {
 	if s.file == nil {
 		if s.budget.held.Add(int64(len(p))) <= maxHeld {
+			if needed := len(s.memory) + len(p); needed > cap(s.memory) {
+				// append would grow by a quarter, and leave five times the size as garbage.
+				s.memory = append(make([]byte, 0, min(2*needed, maxHeld)), s.memory...)
+			}
 			s.memory, s.size = append(s.memory, p...), s.size+int64(len(p))
 			return len(p), nil
 		}

@@ -16,7 +16,8 @@ import (
 // A Recipe is a shell script that packs the folder $APP into the file $OUT. It runs in an empty folder.
 type Recipe string
 
-func nsis(settings, files string) Recipe {
+// NSISScript makes an installer of one section, with those instructions.
+func NSISScript(settings, files string) Recipe {
 	return Recipe(fmt.Sprintf(`cat > setup.nsi <<END
 %s
 OutFile "$OUT"
@@ -30,12 +31,12 @@ LC_ALL=C.UTF-8 makensis -V1 -NOCD setup.nsi`, settings, files))
 // NSISAround7z is laid out as electron-builder's installers are.
 func NSISAround7z(settings, options string) Recipe {
 	return Recipe(`(here=$PWD; cd "$APP" && 7z a -bso0 `+options+` "$here/app-64.7z" .)`+"\n") +
-		nsis("Unicode true\n"+settings, `InitPluginsDir`+"\n"+`File /oname=\$PLUGINSDIR\\app-64.7z app-64.7z`)
+		NSISScript("Unicode true\n"+settings, `InitPluginsDir`+"\n"+`File /oname=\$PLUGINSDIR\\app-64.7z app-64.7z`)
 }
 
 // NSIS installs the files one by one.
 func NSIS(settings string) Recipe {
-	return nsis(settings, `SetOutPath \$INSTDIR`+"\n"+`File /r "$APP/*"`)
+	return NSISScript(settings, `SetOutPath \$INSTDIR`+"\n"+`File /r "$APP/*"`)
 }
 
 // SevenZip makes a 7z archive.
