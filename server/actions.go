@@ -18,14 +18,21 @@ func (s *server) actions(ctx context.Context, params *protocol.CodeActionParams)
 	}
 	return s.ask(ctx, u, func(l *linker) (any, error) {
 		var actions []object
-		for _, other := range []struct {
-			view  listing.View
-			title string
-		}{{listing.JavaScriptView, "Go to JavaScript"}, {listing.CodeView, "Go to bytecode"}, {listing.StreamView, "Go to stream"}} {
-			if other.view != l.ref.View {
-				actions = append(actions, object{"title": other.title, "command": "jscls.show", "arguments": []any{u, params.Range.Start, other.view.String()}})
+		add := func(title, view string) {
+			if view != l.ref.View.String() {
+				actions = append(actions, object{"title": title, "command": "jscls.show", "arguments": []any{u, params.Range.Start, view}})
 			}
 		}
+		switch {
+		case !l.ref.View.IsJavaScript():
+			add("Go to JavaScript", "javascript")
+		case l.ref.View == listing.RestoredView:
+			add("Show as compiled", "js")
+		case l.bestView(ctx) == listing.RestoredView:
+			add("Show as restored", "restored")
+		}
+		add("Go to bytecode", "code")
+		add("Go to stream", "stream")
 		return actions, nil
 	})
 }

@@ -102,7 +102,7 @@ func (s *server) searchAll(ctx context.Context, found []workspace.Found, rest ar
 			return nil, nil
 		}
 		// A cache that cannot be decompiled is still searched.
-		searched := view.View
+		searched := view.in(ctx, l)
 		if l.Doc.Ready(ctx, searched) != nil {
 			searched = listing.CodeView
 		}
@@ -167,7 +167,7 @@ func (p placeFinder) open(ctx context.Context, at modules.Place) *linker {
 func (p placeFinder) locate(ctx context.Context, at modules.Place) *protocol.Location {
 	switch l := p.open(ctx, at); {
 	case l != nil:
-		return l.codeLocation(ctx, at.Function, int(at.Offset), listing.JavaScriptView)
+		return l.javaScriptLocation(ctx, at.Function, int(at.Offset))
 	case at.File == nil:
 		return nil
 	case at.File.IsScript && at.File.Entry == "":

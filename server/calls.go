@@ -76,7 +76,7 @@ func (s *server) callsOf(ctx context.Context, item protocol.CallHierarchyItem,
 		return nil, nil, err
 	}
 	calls := convert(own, func(call explore.Call) workspace.Call { return workspace.Call{Snapshot: l.Snapshot, Call: call} })
-	if l.ref.View != listing.JavaScriptView {
+	if !l.ref.View.IsJavaScript() {
 		return l, calls, nil
 	}
 	busyWith(ctx, "Finding calls in the app's V8 code caches")

@@ -74,6 +74,9 @@ func (s *server) moved(ctx context.Context, u uri.URI, rest arguments) (any, err
 	if err != nil {
 		return nil, err
 	}
+	if ref.module.id != "" {
+		return protocol.Location{URI: l.ref.virtualURI()}, nil
+	}
 	return l.location(explore.Location{Page: ref.Page}), nil
 }
 

@@ -24,6 +24,7 @@ var commands = map[string]command{
 
 	"jscls.info":       onPage((*linker).info),
 	"jscls.functions":  onView((*linker).functions),
+	"jscls.modules":    onCache((*linker).modules),
 	"jscls.strings":    onCache((*linker).strings),
 	"jscls.sizes":      onCache((*linker).sizes),
 	"jscls.search":     onView((*linker).search),
@@ -89,11 +90,23 @@ func (a arguments) parse(required int, targets ...any) error {
 type viewArgument struct {
 	listing.View
 	isGiven bool
+	// isBest is set for "javascript", which is the restored view for a built cache, and else the decompiled one.
+	isBest bool
+}
+
+// in returns the view that is meant for a cache.
+func (v viewArgument) in(ctx context.Context, l *linker) listing.View {
+	if v.isBest {
+		return l.bestView(ctx)
+	}
+	return v.View
 }
 
 func (v *viewArgument) UnmarshalText(name []byte) error {
-	if v.View, v.isGiven = listing.ParseView(string(name)); !v.isGiven {
-		return errors.New("the views are stream, code, js and plain")
+	if string(name) == "javascript" {
+		*v = viewArgument{listing.JavaScriptView, true, true}
+	} else if v.View, v.isGiven = listing.ParseView(string(name)); !v.isGiven {
+		return errors.New("the views are stream, code, js, restored, javascript and plain")
 	}
 	return nil
 }
@@ -148,12 +161,12 @@ func (l *linker) locate(_ context.Context, rest arguments) (any, error) {
 	return l.location(l.Doc.Locate(offset)), nil
 }
 
-func (l *linker) view(_ context.Context, rest arguments) (any, error) {
+func (l *linker) view(ctx context.Context, rest arguments) (any, error) {
 	var view viewArgument
 	if err := rest.parse(1, &view); err != nil {
 		return nil, err
 	}
-	return l.location(explore.Location{Page: explore.Page{View: view.View}}), nil
+	return l.location(explore.Location{Page: explore.Page{View: view.in(ctx, l)}}), nil
 }
 
 func (l *linker) switchView(ctx context.Context, rest arguments) (any, error) {
@@ -173,6 +186,7 @@ func (l *linker) counterpart(ctx context.Context, rest arguments) (explore.Locat
 	if !view.isGiven {
 		return l.Doc.Counterpart(l.ref.Page, fromPosition(position)), nil
 	}
+	view.View = view.in(ctx, l)
 	found, err := l.across(ctx, position, view.View)
 	// With nothing that corresponds, the view's top will do.
 	return append(found, explore.Location{Page: explore.Page{View: view.View}})[0], err
@@ -184,7 +198,7 @@ func (l *linker) counterparts(ctx context.Context, rest arguments) (any, error) 
 	if err := rest.parse(2, &position, &view); err != nil {
 		return nil, err
 	}
-	found, err := l.across(ctx, position, view.View)
+	found, err := l.across(ctx, position, view.in(ctx, l))
 	return convert(found, l.location), err
 }
 

@@ -56,7 +56,7 @@ func (l *linker) diagnostics(u uri.URI) map[uri.URI][]protocol.Diagnostic {
 		add(u, top, true, l.missingMessage())
 	case l.Doc != nil:
 		l.uris[l.ref.Page] = u
-		for _, found := range l.Doc.Diagnostics() {
+		for _, found := range l.Doc.Diagnostics(l.ref.View) {
 			add(l.pageURI(found.Page), found.Range, found.IsError, found.Message)
 		}
 	case l.Index != nil:

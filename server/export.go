@@ -17,8 +17,11 @@ import (
 
 // exportName is not app.js, which beside app.jsc would be its source or its loader.
 func (l *linker) exportName() string {
-	if l.ref.View == listing.JavaScriptView {
+	switch l.ref.View {
+	case listing.JavaScriptView:
 		return l.ref.title() + ".decompiled.js"
+	case listing.RestoredView:
+		return l.ref.title() + ".restored.js"
 	}
 	return l.ref.title() + "." + l.ref.View.String() + ".txt"
 }

@@ -40,6 +40,7 @@ func (l *linker) info(ctx context.Context, _ arguments) (any, error) {
 		counts := l.Doc.ReadOnly
 		counts.Source = safetext.Line(counts.Source)
 		info["view"], info["pages"] = l.ref.View.String(), l.Doc.PageCount(l.ref.View)
+		info["isBundle"] = l.Doc.SectionOf(explore.Page{View: listing.RestoredView}).Module != nil
 		info["v8"], info["readOnly"], info["summary"] = l.Doc.V8(), counts, summary
 	}
 	return info, nil

@@ -9,7 +9,6 @@ import (
 
 	"github.com/jscls/jscls/internal/view/explore"
 	"github.com/jscls/jscls/internal/view/graph"
-	"github.com/jscls/jscls/internal/view/listing"
 	"github.com/jscls/jscls/internal/workspace"
 )
 
@@ -83,7 +82,7 @@ func (l *linker) callGraph(ctx context.Context, rest arguments) (any, error) {
 func (l *linker) calleesOf(ctx context.Context, caller workspace.Call) ([]workspace.Call, error) {
 	own, err := caller.Doc.Outgoing(ctx, l.ref.View, caller.Function)
 	calls := convert(own, func(call explore.Call) workspace.Call { return workspace.Call{Snapshot: caller.Snapshot, Call: call} })
-	if err != nil || l.ref.View != listing.JavaScriptView {
+	if err != nil || !l.ref.View.IsJavaScript() {
 		return calls, err
 	}
 	others, err := l.caches.Outgoing(ctx, caller.Snapshot, caller.Function)

@@ -17,7 +17,7 @@ type drawing struct {
 
 func (s *session) draw(command string, at object) (d drawing) {
 	s.t.Helper()
-	s.run(&d, command, at["textDocument"].(object)["uri"], at["position"])
+	s.run(&d, command, uriOf(at), at["position"])
 	return d
 }
 

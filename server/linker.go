@@ -63,14 +63,67 @@ func (s *server) openReady(ctx context.Context, u uri.URI) (*linker, error) {
 	return l.readyOrFailed(ctx)
 }
 
-// ready prepares a view, which for JavaScript takes time.
+func (l *linker) busyDecompiling(ctx context.Context) {
+	busyWith(ctx, "Decompiling "+safetext.Line(path.Base(cmp.Or(l.ref.Entry, l.ref.file.Path()))))
+}
+
+// ready prepares a view, which for JavaScript takes time. Only then is it known which page a module has.
 func (l *linker) ready(ctx context.Context, view listing.View) error {
-	if l.Doc == nil || l.Doc.IsReady(view) {
+	if l.Doc == nil {
 		return nil
 	}
-	busyWith(ctx, "Decompiling "+safetext.Line(path.Base(cmp.Or(l.ref.Entry, l.ref.file.Path()))))
+	if !l.Doc.IsReady(view) {
+		l.busyDecompiling(ctx)
+		defer l.caches.Trim()
+		if err := l.Doc.Ready(ctx, view); err != nil {
+			return err
+		}
+	}
+	if wanted := l.ref.module; wanted.id != "" && view == l.ref.View {
+		page, ok := l.Doc.PageOfSection(func(s listing.Section) bool { return s.Part == wanted.part && idOf(s.Module.Path) == wanted.id })
+		if l.ref.Number = page.Number; !ok {
+			l.ref.Number = -1
+		}
+	}
+	return nil
+}
+
+// bestView is the view of the JavaScript to lead to: the restored one if the code was built.
+func (l *linker) bestView(ctx context.Context) listing.View {
+	if l.Doc == nil {
+		return listing.JavaScriptView
+	}
+	l.busyDecompiling(ctx)
 	defer l.caches.Trim()
-	return l.Doc.Ready(ctx, view)
+	return l.Doc.BestView(ctx)
+}
+
+// viewShowing is bestView, unless restoring has removed an instruction's code.
+func (l *linker) viewShowing(ctx context.Context, function, offset int) listing.View {
+	view := l.bestView(ctx)
+	if l.codeLocation(ctx, function, offset, view) == nil {
+		return listing.JavaScriptView
+	}
+	return view
+}
+
+// javaScriptLocation returns where the JavaScript has an instruction or, for offset -1, a function; nil if nowhere.
+func (l *linker) javaScriptLocation(ctx context.Context, function, offset int) *protocol.Location {
+	if l == nil {
+		return nil
+	}
+	return l.codeLocation(ctx, function, offset, l.viewShowing(ctx, function, offset))
+}
+
+// refAt names another page of the same cache.
+func (l *linker) refAt(page explore.Page) pageRef {
+	ref := l.ref
+	ref.Page, ref.comparing, ref.module = page, comparing{}, moduleRef{}
+	// The first page, which is the entry's, is named before anything is restored.
+	if l.Doc != nil && page.Number > 0 {
+		ref.module = moduleRefOf(l.Doc.SectionOf(page))
+	}
+	return ref
 }
 
 // readyOrFailed makes a view that cannot be prepared a page that says why.
@@ -143,7 +196,7 @@ func (l *linker) pageURI(page explore.Page) uri.URI {
 		if l.settings.Load().ListingFiles {
 			l.uris[page] = l.listingFile(page)
 		} else {
-			l.uris[page] = l.uriOf(l.ref.at(page))
+			l.uris[page] = l.uriOf(l.refAt(page))
 		}
 	}
 	return l.uris[page]

@@ -102,7 +102,7 @@ func (f *listingFiles) removeAll() {
 // listingFile makes sure that a page is on disk, and returns its URI. It falls back
 // on the page's virtual URI if the file cannot be written, or the request has ended.
 func (l *linker) listingFile(page explore.Page) uri.URI {
-	file := listingFile{l.ref.at(page), l.Edition()}
+	file := listingFile{l.refAt(page), l.Edition()}
 	u, isWritten, err := l.listings.place(file)
 	if err = cmp.Or(err, l.request.Err()); err == nil && !isWritten {
 		var text []byte
@@ -159,7 +159,7 @@ func (s *server) showListing(ref pageRef, focus bool) {
 	if err != nil {
 		return
 	}
-	if shown := l.pageURI(ref.Page); focus {
+	if shown := l.pageURI(l.ref.Page); focus {
 		s.showDocument(shown, explore.Range{})
 	}
 	l.afterReading(u)

@@ -30,7 +30,7 @@ func (s *server) content(ctx context.Context, params *protocol.TextDocumentConte
 		return object{"text": strings.ToValidUTF8(text, "\uFFFD")}, err
 	}
 	return s.heavily(ctx, func() (any, error) {
-		text, err := l.pageText(ctx, ref.Page, `{"text":"`, appendAsJSON)
+		text, err := l.pageText(ctx, l.ref.Page, `{"text":"`, appendAsJSON)
 		if err != nil {
 			return nil, err
 		}

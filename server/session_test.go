@@ -170,3 +170,5 @@ func withRequest(t *testing.T, method string, run handler) {
 	requests[method] = run
 	t.Cleanup(func() { delete(requests, method) })
 }
+
+func uriOf(at object) any { return at["textDocument"].(object)["uri"] }

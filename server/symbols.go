@@ -69,9 +69,11 @@ func (s *server) workspaceSymbols(ctx context.Context, params *symbolParams) (an
 	if err != nil {
 		return nil, err
 	}
+	last := s.tabs.last()
 	if !params.View.isGiven {
-		params.View.View = s.tabs.lastView()
+		params.View.View = last.View
 	}
+	isCurrent := func(f workspace.Found) bool { return f.Ref == last.Ref }
 	var best []symbolMatch
 	keepBest := func() {
 		slices.SortStableFunc(best, func(a, b symbolMatch) int { return a.Score - b.Score })
@@ -82,8 +84,11 @@ func (s *server) workspaceSymbols(ctx context.Context, params *symbolParams) (an
 			return nil, nil
 		}
 		l := s.link(ctx, firstPageOf(f.Ref), snapshot)
-		matches, err := l.Doc.FindSymbols(asking, params.Query, params.View.View)
+		matches, err := l.Doc.FindSymbols(asking, params.Query, l.Doc.SymbolView(asking, params.View.View, isCurrent(f)))
 		if !s.settings.Load().ListingFiles {
+			for _, match := range matches {
+				l.pageURI(match.Page) // a module's page cannot be named without its cache
+			}
 			l.Snapshot = snapshot.Failed(errors.New("the cache was let go"))
 		}
 		return convert(matches, func(match explore.Match) symbolMatch { return symbolMatch{match, l} }), err

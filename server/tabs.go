@@ -13,6 +13,7 @@ import (
 	"go.lsp.dev/uri"
 	"go.uber.org/zap"
 
+	"github.com/jscls/jscls/internal/view/explore"
 	"github.com/jscls/jscls/internal/view/listing"
 	"github.com/jscls/jscls/internal/workspace"
 )
@@ -93,17 +94,17 @@ func (t *tabs) of(ref workspace.Ref) map[uri.URI]pageRef {
 	return pages
 }
 
-// lastView is that of the page that was read last; the JavaScript if there is none.
-func (t *tabs) lastView() listing.View {
+// last is the page that was read last. If there is none, it has only a view: the JavaScript.
+func (t *tabs) last() pageRef {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	view, readAt := listing.JavaScriptView, 0
+	ref, readAt := pageRef{Page: explore.Page{View: listing.JavaScriptView}}, 0
 	for _, tab := range t.byURI {
 		if tab.readAt > readAt && tab.part == "" {
-			view, readAt = tab.View, tab.readAt
+			ref, readAt = tab.pageRef, tab.readAt
 		}
 	}
-	return view
+	return ref
 }
 
 func (t *tabs) showsFile(path string) bool {

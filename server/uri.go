@@ -32,16 +32,37 @@ type pageRef struct {
 	explore.Page
 	file uri.URI
 	// lost is the part of a URI's name that stands for an entry which cannot be found now.
-	lost string
+	lost   string
+	module moduleRef
 	comparing
+}
+
+// moduleRef names a page of a bundle by its module, since a rebuild gives it another number.
+type moduleRef struct {
+	id, title string // "" for any other page
+	part      int
+}
+
+func moduleRefOf(section listing.Section) moduleRef {
+	if section.Module == nil {
+		return moduleRef{}
+	}
+	// An index is better known by its folder.
+	name := section.Module.Path
+	if base := path.Base(name); strings.HasPrefix(base, "index.") && base != name {
+		name = path.Dir(name)
+	}
+	name = path.Base(name)
+	return moduleRef{idOf(section.Module.Path), harmless(strings.TrimSuffix(name, path.Ext(name)), "-"), section.Part}
 }
 
 func firstPageOf(ref workspace.Ref) pageRef { return pageRef{Ref: ref, file: uri.File(ref.Path)} }
 
 // pageName matches the last segment of a page's URI, which holds all its state, since clients re-encode queries.
-// Its parts are the title, the entry, how many segments before it only spell the entry's name, the view and the number.
+// Its parts are the title, the entry, how many segments before it only spell the entry's name, the module, the view
+// and the number.
 var pageName = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^([^.]*)(?:\.(id-[0-9a-f]{12})(?:-([12]))?)?\.([a-z]+)(?:-([1-9]\d{0,8}))?\.jscls$`)
+	return regexp.MustCompile(`^([^.]*)(?:\.(id-[0-9a-f]{12})(?:-([12]))?)?(?:\.module-([0-9a-f]{12}))?\.([a-z]+)(?:-([1-9]\d{0,8}))?\.jscls$`)
 })
 
 func (s *server) parsePage(u uri.URI) (pageRef, error) {
@@ -60,7 +81,7 @@ func (s *server) parsePage(u uri.URI) (pageRef, error) {
 	if u.Scheme() != pageScheme || match == nil {
 		return pageRef{}, invalidParams("%q is neither a file nor a page of a cache", u)
 	}
-	title, id, viewName := match[1], match[2], match[4]
+	title, id, viewName := match[1], match[2], match[5]
 	spelt, _ := strconv.Atoi(match[3])
 	segments := strings.Split(strings.TrimSuffix(filePath, "/"), "/")
 	segments, shownName := segments[:max(len(segments)-spelt, 0)], segments[max(len(segments)-spelt, 0):]
@@ -69,8 +90,11 @@ func (s *server) parsePage(u uri.URI) (pageRef, error) {
 		return pageRef{}, invalidParams("%v", err)
 	}
 	view, isView := listing.ParseView(viewName)
-	number, _ := strconv.Atoi(cmp.Or(match[5], "1"))
+	number, _ := strconv.Atoi(cmp.Or(match[6], "1"))
 	ref := pageRef{Ref: workspace.Ref{Path: file.FsPath()}, Page: explore.Page{View: view, Number: number - 1}, file: file}
+	if match[4] != "" && view == listing.RestoredView {
+		ref.module = moduleRef{match[4], title, number - 1}
+	}
 	if comparisonPages[viewName] != nil {
 		if ref.comparing, err = s.parseComparing(viewName, u.Query()); err != nil {
 			return pageRef{}, err
@@ -91,11 +115,13 @@ func (s *server) parsePage(u uri.URI) (pageRef, error) {
 	return ref, nil
 }
 
-// entryID stands for an entry's name, which may be too long or too odd for a URI or a file.
-func entryID(name string) string {
+// idOf stands for a name, which may be too long or too odd for a URI or a file.
+func idOf(name string) string {
 	digest := sha256.Sum256([]byte(name))
-	return "id-" + hex.EncodeToString(digest[:6])
+	return hex.EncodeToString(digest[:6])
 }
+
+func entryID(name string) string { return "id-" + idOf(name) }
 
 // harmless keeps only letters, digits and some marks, since a name may come from a container.
 func harmless(name, marks string) string {
@@ -118,7 +144,7 @@ func (ref pageRef) title() string {
 // it begins with the last two parts of its name, of which editors can make a tab's label.
 func (ref pageRef) stem() string {
 	if ref.Entry == "" {
-		return cmp.Or(ref.lost, ref.title())
+		return cmp.Or(ref.lost, ref.module.title, ref.title())
 	}
 	var shownName []string
 	for part := range strings.FieldsFuncSeq(ref.Entry, func(char rune) bool { return char == '/' || char == '\\' }) {
@@ -126,7 +152,7 @@ func (ref pageRef) stem() string {
 			shownName = append(shownName, harmless(part, "-.@"))
 		}
 	}
-	return stemOf(shownName[max(len(shownName)-2, 0):], ref.title(), entryID(ref.Entry))
+	return stemOf(shownName[max(len(shownName)-2, 0):], cmp.Or(ref.module.title, ref.title()), entryID(ref.Entry))
 }
 
 func stemOf(shownName []string, title, id string) string {
@@ -138,9 +164,12 @@ func stemOf(shownName []string, title, id string) string {
 
 // pathInFile is what follows the file's path in a page's URI.
 func (ref pageRef) pathInFile() string {
-	name := ref.stem() + "." + cmp.Or(ref.part, ref.View.String())
-	if ref.Number > 0 {
-		name += fmt.Sprintf("-%d", ref.Number+1)
+	name, number := ref.stem(), ref.Number
+	if ref.module.id != "" {
+		name, number = name+".module-"+ref.module.id, ref.module.part
+	}
+	if name += "." + cmp.Or(ref.part, ref.View.String()); number > 0 {
+		name += fmt.Sprintf("-%d", number+1)
 	}
 	return name + pageExtension
 }
@@ -151,11 +180,6 @@ func (ref pageRef) virtualURI() uri.URI {
 		Scheme: pageScheme, Authority: ref.file.Authority(), Path: ref.file.Path() + "/" + ref.pathInFile(), Query: ref.query(),
 	})
 	return u
-}
-
-func (ref pageRef) at(page explore.Page) pageRef {
-	ref.Page, ref.comparing = page, comparing{}
-	return ref
 }
 
 func (ref pageRef) inside(entry string) pageRef {

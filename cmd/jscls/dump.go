@@ -42,7 +42,9 @@ func dumpCommand() *cobra.Command {
 				return errors.New("--dot draws the bytecode of the function that --function names, and has no JSON form")
 			}
 			var ok bool
-			if flags.view, ok = listing.ParseView(flags.viewName); !ok {
+			if flags.view, ok = listing.ParseView(flags.viewName); flags.view == listing.RestoredView {
+				return errors.New("`jscls restore` prints the restored view")
+			} else if !ok {
 				return fmt.Errorf("--view is js, stream, code or plain, not %q", flags.viewName)
 			}
 			if flags.json && flags.view == listing.JavaScriptView {

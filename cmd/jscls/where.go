@@ -99,11 +99,14 @@ func readQueries(command *cobra.Command, args []string, isTrace bool) (queries [
 		if err != nil {
 			return nil, err
 		}
-		args = slices.Collect(strings.Lines(string(text)))
+		for _, line := range where.ReadLog(string(text)) {
+			queries = append(queries, &query{line: line.Text, frame: line.Frame, isFrame: line.IsFrame})
+		}
+		return queries, nil
 	}
 	for _, line := range args {
-		q := &query{line: strings.TrimRight(line, "\r\n")}
-		if q.frame, q.isFrame = where.ParseFrame(line); !q.isFrame && !isTrace {
+		q := &query{line: line}
+		if q.frame, q.isFrame = where.ParseFrame(line); !q.isFrame {
 			return nil, fmt.Errorf("%q is no position; write it as LINE:COLUMN, such as 1:152", line)
 		}
 		queries = append(queries, q)
@@ -127,6 +130,7 @@ func (flags *whereFlags) answer(a *app, c *load.Cache, found workspace.Found, qu
 		}
 	}
 	s := flags.subject(a.command, c, originOf(found, !a.isLone()))
+	decompiled := sync.OnceValues(func() (*report.Subject, error) { return flags.decompiled(a.command, c, s.Origin) })
 	for _, q := range queries {
 		if !q.isFrame || flags.likeness(q.frame, found) < q.likeness || strings.HasPrefix(q.frame.File, "node:") {
 			continue
@@ -141,13 +145,20 @@ func (flags *whereFlags) answer(a *app, c *load.Cache, found workspace.Found, qu
 			continue
 		}
 		if s.JS == nil {
-			if err := addJavaScript(a.command, s, program.Options{}); err != nil {
+			if err := addRestored(a.command, s, program.Options{}); err != nil {
 				return err
 			}
 		}
 		fits := q.frame.FitsName(s.OwnName(hit.Function))
 		if isCertain || q.frame.NamesNoFile() && (fits || a.isLone() || q.frame.Function == "") || fits && q.frame.Function != "" {
-			q.add(&candidate{s.Answer(q.frame.Position, hit), fits}, nil)
+			in := s
+			// Restoring removes the helpers of build tools, in which an error may be thrown all the same.
+			if !s.Shows(hit) {
+				if in, err = decompiled(); err != nil {
+					return err
+				}
+			}
+			q.add(&candidate{in.Answer(q.frame.Position, hit), fits}, nil)
 		}
 	}
 	return nil

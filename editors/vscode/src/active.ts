@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { type Info, isDecoded } from './protocol';
+import { type Info, isDecoded, isJavaScript, type WantedView } from './protocol';
 import type { Server } from './server';
 import { openPages } from './tabs';
 import { cacheOf, isPage } from './uris';
@@ -9,9 +9,9 @@ export interface Shown {
   info: Info;
 }
 
-/** The JavaScript view has places of its own for the functions. */
+/** Each form of the JavaScript has places of its own for the functions. */
 function contentKey(shown: Shown | undefined): string {
-  return shown ? `${cacheOf(shown.page)} ${shown.info.view === 'js'}` : '';
+  return shown ? `${cacheOf(shown.page)} ${isJavaScript(shown.info.view) && shown.info.view}` : '';
 }
 
 /** Follows the page that the user looked at last. It stays while they read a source file beside it. */
@@ -19,6 +19,7 @@ export class ActivePage implements vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<{ newContent: boolean }>();
   private readonly listeners: vscode.Disposable[];
   private page: vscode.Uri | undefined;
+  private readonly forms = new Map<string, WantedView>();
   private stale = false;
   private updates = 0;
 
@@ -50,6 +51,11 @@ export class ActivePage implements vscode.Disposable {
     return this.page;
   }
 
+  /** The form in which the user last read this cache's JavaScript, or else the one that reads best. */
+  get form(): WantedView {
+    return (this.page && this.forms.get(cacheOf(this.page))) ?? 'javascript';
+  }
+
   dispose(): void {
     vscode.Disposable.from(...this.listeners).dispose();
   }
@@ -66,9 +72,10 @@ export class ActivePage implements vscode.Disposable {
 
     const before = contentKey(this.shown);
     this.shown = page && info && { page, info };
+    if (page && isJavaScript(info?.view)) this.forms.set(cacheOf(page), info.view);
     const newContent = this.stale || contentKey(this.shown) !== before;
     this.stale = false;
-    const keys = { anyOpen: page !== undefined, decoded: isDecoded(info), paged: (info?.pages ?? 0) > 1 };
+    const keys = { anyOpen: page !== undefined, decoded: isDecoded(info), paged: (info?.pages ?? 0) > 1, isBundle: info?.isBundle === true };
     for (const [key, value] of Object.entries(keys)) void vscode.commands.executeCommand('setContext', `jscls.${key}`, value);
     this.changed.fire({ newContent });
   }

@@ -1,5 +1,5 @@
 // What the side view says of a whole app.
-import type { CacheEntry, Fact } from './protocol';
+import type { CacheEntry, Fact, ModuleEntry } from './protocol';
 import type { Row } from './rows';
 import { counted, grouped } from './text';
 
@@ -11,31 +11,71 @@ function compact(row: Row): Row {
   return children ? { ...row, children } : row;
 }
 
-/** The caches in their folders. One whose V8 is not that of most is marked, since its runtime will reject it. */
-export function cacheRows(caches: CacheEntry[]): Row[] {
-  if (caches.length === 0) return [{ label: 'No code cache is in here.' }];
-  const counts = new Map<string, number>();
-  for (const { v8 } of caches) if (v8) counts.set(v8, (counts.get(v8) ?? 0) + 1);
-  const [usual] = [...counts].find(([, count]) => count > caches.length / 2) ?? [];
-
+/** Puts rows into the folders that their paths name, in the order in which they come. */
+function inTheirFolders(files: [path: string, row: Omit<Row, 'label'>][]): Row[] {
   const roots: Row[] = [];
   const folders = new Map<string, Row[]>([['', roots]]);
   const folderAt = (parts: string[]): Row[] => {
     let children = folders.get(parts.join('/'));
     if (!children) {
       folders.set(parts.join('/'), (children = []));
-      folderAt(parts.slice(0, -1)).push({ label: parts.at(-1) ?? '', icon: 'folder', children, expanded: caches.length <= 50 });
+      folderAt(parts.slice(0, -1)).push({ label: parts.at(-1) ?? '', icon: 'folder', children, expanded: files.length <= 50 });
     }
     return children;
   };
-  for (const { path, v8, bytes, problem, location } of caches) {
+  for (const [path, row] of files) {
     const parts = path.split('/').filter(Boolean);
-    const odd = usual !== undefined && v8 !== usual;
-    const description = problem || `V8 ${v8}${odd ? ', unlike most' : ''}, ${counted(bytes, 'byte')}`;
-    const icon = problem ? 'error' : odd ? 'warning' : 'file-binary';
-    folderAt(parts.slice(0, -1)).push({ label: parts.at(-1) ?? path, description, icon, location, kind: 'cache' });
+    folderAt(parts.slice(0, -1)).push({ label: parts.at(-1) ?? path, ...row });
   }
   return roots.map(compact);
+}
+
+/** The caches in their folders. One whose V8 is not that of most is marked, since its runtime will reject it. */
+export function cacheRows(caches: CacheEntry[]): Row[] {
+  if (caches.length === 0) return [{ label: 'No code cache is in here.' }];
+  const counts = new Map<string, number>();
+  for (const { v8 } of caches) if (v8) counts.set(v8, (counts.get(v8) ?? 0) + 1);
+  const [usual] = [...counts].find(([, count]) => count > caches.length / 2) ?? [];
+  return inTheirFolders(
+    caches.map(({ path, v8, bytes, problem, location }) => {
+      const odd = usual !== undefined && v8 !== usual;
+      const description = problem || `V8 ${v8}${odd ? ', unlike most' : ''}, ${counted(bytes, 'byte')}`;
+      return [path, { description, icon: problem ? 'error' : odd ? 'warning' : 'file-binary', location, kind: 'cache' }];
+    }),
+  );
+}
+
+function moduleTree(modules: ModuleEntry[], pathOf: (module: ModuleEntry) => string): Row[] {
+  return inTheirFolders(
+    modules.map((module) => {
+      const description = [counted(module.bytes, 'byte'), module.remark].filter(Boolean).join(', ');
+      return [pathOf(module), { description, icon: module.modified.length > 0 ? 'warning' : 'file-code', location: module.location }];
+    }),
+  );
+}
+
+function packageRow(name: string, modules: ModuleEntry[]): Row {
+  const bytes = modules.reduce((sum, module) => sum + module.bytes, 0);
+  const versions = [...new Set(modules.flatMap((module) => module.versions))].join(' or ');
+  const children = moduleTree(modules, ({ path }) => path.split(`node_modules/${name}/`).at(-1) ?? path);
+  return { label: name, description: [versions, counted(bytes, 'byte')].filter(Boolean).join(', '), icon: 'package', children };
+}
+
+/** The app's own modules, then what differs in its packages, and then those. */
+export function moduleRows(modules: ModuleEntry[]): Row[] {
+  const byPackage = new Map<string, ModuleEntry[]>();
+  for (const module of modules) byPackage.set(module.package, [...(byPackage.get(module.package) ?? []), module]);
+  const own = moduleTree(byPackage.get('') ?? [], ({ path }) => path);
+  byPackage.delete('');
+  const modified = modules.flatMap(({ package: name, modified: functions }) =>
+    functions.map(({ function: label, added, exact, location }) => {
+      const description = `${name}${exact ? '' : ', against another release'}: adds ${added.join(', ')}`;
+      return { label, description, icon: 'warning', location: location ?? undefined };
+    }),
+  );
+  const packages = [...byPackage].sort(([a], [b]) => a.localeCompare(b)).map(([name, inside]) => packageRow(name, inside));
+  const heading = (label: string, children: Row[]) => (children.length > 0 ? [{ label, description: grouped(children.length), children, expanded: true }] : []);
+  return [...own, ...heading('Modified in packages', modified), ...heading('Packages', packages)];
 }
 
 const headings: Record<string, string> = {

@@ -9,7 +9,7 @@ import { fileCommands } from './files';
 import { graphCommands, GraphPanel } from './graph';
 import { navigationCommands } from './navigation';
 import { noteCommands } from './notes';
-import { Opener, viewType } from './opener';
+import { Opener, viewTypes } from './opener';
 import { Pages } from './pages';
 import { Places } from './places';
 import { searchCommands } from './search';
@@ -55,7 +55,7 @@ export function activate(context: vscode.ExtensionContext): void {
     active,
     app,
     vscode.workspace.registerFileSystemProvider(scheme, new Pages(server, choices), { isReadonly: true, isCaseSensitive: true }),
-    vscode.window.registerCustomEditorProvider(viewType, opener),
+    ...viewTypes.map((viewType) => vscode.window.registerCustomEditorProvider(viewType, opener)),
     vscode.workspace.onDidRenameFiles(({ files }) => followRenamings(server, choices, files).catch(report)),
     copies,
     places,

@@ -2,7 +2,7 @@
 import * as vscode from 'vscode';
 import type { Location, Position, Range } from 'vscode-languageclient';
 import type { ActivePage } from './active';
-import type { View } from './protocol';
+import { isJavaScript, type WantedView } from './protocol';
 import type { Row } from './rows';
 import type { Server } from './server';
 import { editorsOf } from './tabs';
@@ -38,14 +38,15 @@ export function navigationCommands(server: Server, active: ActivePage) {
   };
 
   /** The thing at the cursor in another view, or else that view's beginning. */
-  const placeIn = (view: View) => (active.focused ? server.call('switchView', ...cursor(), view) : server.call('view', active.require(), view));
+  const placeIn = (view: WantedView) => (active.focused ? server.call('switchView', ...cursor(), view) : server.call('view', active.require(), view));
 
   return {
     reveal: (location: Location) => reveal(location),
     nextPage: turn('next'),
     previousPage: turn('previous'),
     goToBytes: async () => reveal(await placeIn('stream')),
-    goToJavaScript: async () => reveal(await placeIn('js')),
+    goToJavaScript: async () => reveal(await placeIn(active.form)),
+    toggleForm: async () => reveal(await placeIn(viewOf(active.require()) === 'restored' ? 'js' : 'restored')),
 
     async toggleView() {
       await reveal(await (active.focused ? server.call('switchView', ...cursor()) : placeIn('code')));
@@ -54,11 +55,11 @@ export function navigationCommands(server: Server, active: ActivePage) {
     async functionAsJavaScript({ location }: Row) {
       if (!location) return;
       const page = vscode.Uri.parse(location.uri);
-      await reveal(viewOf(page) === 'js' ? location : await server.call('switchView', page, location.range.start, 'js'));
+      await reveal(isJavaScript(viewOf(page)) ? location : await server.call('switchView', page, location.range.start, active.form));
     },
 
     async sideBySide() {
-      await reveal(await placeIn(viewOf(active.require()) === 'js' ? 'code' : 'js'), vscode.ViewColumn.Beside);
+      await reveal(await placeIn(isJavaScript(viewOf(active.require())) ? 'code' : active.form), vscode.ViewColumn.Beside);
     },
 
     async goToBytecode() {

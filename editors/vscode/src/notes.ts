@@ -8,24 +8,44 @@ import type { Row } from './rows';
 import type { Server } from './server';
 import { inert, messageOf } from './text';
 
-/** Asks for a text and saves it. The box stays open with the reason for as long as saving fails, so nothing typed is lost. */
-function askAndSave(prompt: string, value: string, save: (text: string) => Promise<unknown>): Promise<void> {
-  const box = Object.assign(vscode.window.createInputBox(), { prompt: inert(prompt), value });
-  box.onDidChangeValue(() => (box.validationMessage = undefined));
+type Save = (text: string) => Promise<unknown>;
+
+/** Keeps a box open until its text is saved, and shows the reason for as long as that fails, so nothing typed is lost. */
+function saveFrom(box: vscode.InputBox | vscode.QuickPick<vscode.QuickPickItem>, save: () => Promise<unknown>, complain: (reason?: string) => void): Promise<void> {
+  box.onDidChangeValue(() => complain());
   box.onDidAccept(async () => {
     if (box.busy) return;
     box.busy = true;
     try {
-      await save(box.value.trim());
+      await save();
       box.hide();
     } catch (error) {
-      box.validationMessage = messageOf(error);
+      complain(messageOf(error));
     } finally {
       box.busy = false;
     }
   });
   box.show();
   return new Promise((resolve) => box.onDidHide(() => resolve(void box.dispose())));
+}
+
+function askAndSave(prompt: string, value: string, save: Save): Promise<void> {
+  const box = Object.assign(vscode.window.createInputBox(), { prompt: inert(prompt), value });
+  return saveFrom(box, () => save(box.value), (reason) => (box.validationMessage = reason));
+}
+
+/** What is typed is the first row, so Enter takes that unless the user goes down to another. */
+function offerAndSave(prompt: string, value: string, suggestions: string[], save: Save): Promise<void> {
+  const box = Object.assign(vscode.window.createQuickPick<vscode.QuickPickItem & { name: string }>(), { title: inert(prompt), value });
+  const offer = () => {
+    const others = suggestions.filter((name) => name !== box.value).map((name) => ({ label: name, name, description: 'made up', alwaysShow: true }));
+    box.items = [{ label: inert(box.value) || 'Remove your name', name: box.value, alwaysShow: true }, ...others];
+  };
+  offer();
+  box.onDidChangeValue(offer);
+  // The rows follow the typing a moment later.
+  const chosen = () => (box.selectedItems[0]?.description ? box.selectedItems[0].name : box.value);
+  return saveFrom(box, () => save(chosen()), (reason) => (box.title = reason ?? inert(prompt)));
 }
 
 /** Resolves when a page has a new text, or after a while, since a note may change nothing on it. */
@@ -53,17 +73,24 @@ export function noteCommands(server: Server, active: ActivePage, places: Places)
   return {
     async rename() {
       const [page, position] = await steadyCursor();
-      const name = await server.nameAt(page, position);
-      const save = (text: string) => shown(page, server.call('rename', page, position, text));
-      await askAndSave(`Your name for ${name || 'this'}, or nothing to remove yours`, name, save);
+      const { text: name, thing, suggestions } = await server.call('prepareName', page, position);
+      const prompt = `Your name for ${name || 'this'}, or nothing to remove yours`;
+      // A built-in may be a single space.
+      const save = (text: string) => shown(page, server.call('rename', page, position, text.trim() || text, thing));
+      await (suggestions.length > 0 ? offerAndSave(prompt, name, suggestions, save) : askAndSave(prompt, name, save));
     },
 
     async comment() {
       const [page, position] = await steadyCursor();
+      const { text: comment, thing } = await server.call('prepareComment', page, position);
       // The box holds one line, and a comment from the notes file may have several.
-      const comment = (await server.call('commentAt', page, position)).replaceAll('\n', ' ⏎ ');
-      const save = (text: string) => shown(page, server.call('comment', page, position, text.replace(/ ?⏎ ?/g, '\n')));
-      await askAndSave('Your comment on this statement or function, or nothing to remove it', comment, save);
+      const save = (text: string) => shown(page, server.call('comment', page, position, text.replace(/ ?⏎ ?/g, '\n'), thing));
+      await askAndSave('Your comment on this statement or function, or nothing to remove it', comment.replaceAll('\n', ' ⏎ '), save);
+    },
+
+    async reattachNote({ note }: Row) {
+      if (!active.focused) throw new Error('Put the cursor on what the note belongs to first.');
+      if (note !== undefined) await server.call('reattachNote', ...(await steadyCursor()), note);
     },
 
     async removeNote({ note, label, description }: Row) {

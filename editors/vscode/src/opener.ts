@@ -8,11 +8,12 @@ import { allTabs, pagesIn } from './tabs';
 import { messageOf } from './text';
 import { isCacheFile, isPage } from './uris';
 
-export const viewType = 'jscls.cache';
+/** The first opens caches at a double click, and the second is offered for installers and archives. */
+export const viewTypes = ['jscls.cache', 'jscls.container'];
 
 /** The file that a tab shows as bytes: in our stand-in editor, or behind the binary-file warning. */
 function rawFileOf({ input }: vscode.Tab): vscode.Uri | undefined {
-  const standIn = input instanceof vscode.TabInputCustom && input.viewType === viewType;
+  const standIn = input instanceof vscode.TabInputCustom && viewTypes.includes(input.viewType);
   return standIn || input instanceof vscode.TabInputText ? input.uri : undefined;
 }
 

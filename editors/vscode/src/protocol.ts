@@ -2,7 +2,14 @@
 import type { Location, Position } from 'vscode-languageclient';
 import type { Picture } from './picture';
 
-export type View = 'stream' | 'code' | 'js' | 'plain';
+export type View = 'stream' | 'code' | 'js' | 'restored' | 'plain';
+
+/** `javascript` is the restored view for a built cache, and else the decompiled one. */
+export type WantedView = View | 'javascript';
+
+export function isJavaScript(view: string | undefined): view is 'js' | 'restored' {
+  return view === 'js' || view === 'restored';
+}
 
 export interface Info {
   entry?: string;
@@ -17,6 +24,7 @@ export interface Info {
   exportName?: string;
   missing?: boolean;
   empty?: boolean;
+  isBundle?: boolean;
   build: string;
   edition: string;
 }
@@ -57,7 +65,26 @@ export interface Note {
   kind: 'name' | 'comment' | 'builtin';
   text: string;
   target: string;
+  code: string;
   location: Location | null;
+}
+
+/** What a name or comment at a position would be on. */
+export interface Question {
+  text: string;
+  /** Stands for it in the command that saves the note, wherever the text has moved by then. */
+  thing: unknown;
+  suggestions: string[];
+}
+
+export interface ModuleEntry {
+  path: string;
+  remark: string;
+  bytes: number;
+  package: string;
+  versions: string[];
+  modified: { function: string; added: string[]; exact: boolean; location: Location | null }[];
+  location: Location;
 }
 
 export interface Notes {
@@ -90,6 +117,10 @@ export interface Fact {
 
 export interface Frame {
   position: string;
+  /** 0 for the frame that threw. */
+  depth: number;
+  /** The cache's place in the app, unless it is the one that was asked about. */
+  path: string;
   /** False if V8 cannot have printed this position for this cache. */
   exact: boolean;
   function: string;
@@ -108,8 +139,8 @@ export interface Diff {
 /** Each command takes a document's URI, then these arguments. */
 export interface Commands {
   locate(offset: number): Location;
-  view(view: View): Location;
-  switchView(position: Position, ...view: View[]): Location;
+  view(view: WantedView): Location;
+  switchView(position: Position, ...view: WantedView[]): Location;
   counterparts(position: Position, view: View): Location[];
   page(page: 'next' | 'previous'): Location | null;
   where(trace: string): Frame[];
@@ -118,6 +149,7 @@ export interface Commands {
   info(): Info;
   functions(): FunctionEntry[];
   strings(part: { start: number; count: number }): Strings;
+  modules(): ModuleEntry[];
   sizes(): Sizes;
   search(text: string): Hit[];
   references(position: Position): Hit[];
@@ -127,14 +159,16 @@ export interface Commands {
   fromSource(position: Position, ...unsavedText: string[]): Location;
   moved(file: string): Location;
   close(): null;
-  rename(position: Position, name: string): null;
-  comment(position: Position, text: string): null;
-  commentAt(position: Position): string;
+  prepareName(position: Position): Question;
+  prepareComment(position: Position): Question;
+  rename(position: Position, name: string, thing: unknown): null;
+  comment(position: Position, text: string, thing: unknown): null;
+  reattachNote(position: Position, id: string): null;
   notes(): Notes;
   removeNote(id: string): null;
   tree(): CacheEntry[];
   overview(): Fact[];
-  searchAll(text: string, view: View): Hit[];
+  searchAll(text: string, view: WantedView): Hit[];
   diff(newer: string): Diff;
 }
 

@@ -13,7 +13,7 @@ export interface Row {
   load?: () => Promise<Row[]>;
   expanded?: boolean;
   /** Picks the row's buttons, and what a click does. */
-  kind?: 'function' | 'note' | 'cache' | 'fact';
+  kind?: 'function' | 'note' | 'unplaced' | 'cache' | 'fact';
   /** The id of the note that the row shows. */
   note?: string;
   /** The state of the cache that the location holds for, if the list does not follow that cache. */
@@ -91,9 +91,10 @@ export async function stringRows(fetch: (start: number, count: number) => Promis
 const noteIcons = { name: 'tag', comment: 'comment', builtin: 'symbol-constant' };
 
 export function noteRows({ problem, notes }: Notes): Row[] {
-  const rows = notes.map(({ id, kind, text, target, location }): Row => {
-    const row = { label: text.replaceAll('\n', ' '), kind: 'note', note: id } as const;
-    return location ? { ...row, description: target, icon: noteIcons[kind], location } : { ...row, description: `unplaced: ${target}`, icon: 'warning' };
+  const rows = notes.map(({ id, kind, text, target, code, location }): Row => {
+    const row = { label: text.replaceAll('\n', ' '), note: id, description: target };
+    if (location) return { ...row, kind: 'note', icon: noteIcons[kind], location };
+    return { ...row, kind: 'unplaced', description: `unplaced: ${target}`, icon: 'warning', ...(code && { children: [{ label: code, description: 'was here', icon: 'code' }], expanded: true }) };
   });
   return problem ? [{ label: problem, icon: 'error' }, ...rows] : rows;
 }

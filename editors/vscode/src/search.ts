@@ -45,8 +45,10 @@ export function searchCommands(server: Server, active: ActivePage, app: ActiveAp
 
     async searchApp() {
       const root = app.require();
-      const view = active.shown?.info.view === 'js' ? 'js' : 'code';
-      const scope = `the ${view === 'js' ? 'JavaScript' : 'code'} of all caches in ${app.name}`;
+      // The bytecode of an obfuscated cache has its strings encoded, so only who reads bytecode searches that.
+      const current = active.shown?.info.view;
+      const view = current === 'code' || current === 'plain' ? 'code' : 'javascript';
+      const scope = `the ${view === 'code' ? 'code' : 'JavaScript'} of all caches in ${app.name}`;
       const text = await vscode.window.showInputBox({ prompt: inert(`Text to find in ${scope}`), value: selectedWords() });
       if (!text) return;
       const hits = await server.withProgress('Searching', (call) => call('searchAll', root, text, view));
@@ -65,14 +67,16 @@ export function searchCommands(server: Server, active: ActivePage, app: ActiveAp
       const prompt = 'A line and column from a stack trace, or the whole trace';
       const trace = await vscode.window.showInputBox({ prompt, placeHolder: 'evalmachine.<anonymous>:1:152', value });
       if (!trace) return;
-      const frames = await server.call('where', page, trace.replace(/\s+at /g, '\n    at '));
+      const frames = await server.call('where', page, trace);
       const [first] = frames;
-      if (!first) throw new Error('No position in that text is in this cache.');
+      if (!first) throw new Error('No position in that text is in this app.');
       // Selected, since `a.b` and `a.b.c` begin at the same place.
-      if (frames.length === 1 && first.exact) return select(first.location);
-      const choices = frames.map(({ text, function: owner, position, exact, location }) => ({
+      if (frames.length === 1 && first.exact && first.depth === 0) return select(first.location);
+      const choices = frames.map(({ text, function: owner, position, depth, path, exact, location }) => ({
         label: text,
-        description: `${owner} · ${exact ? position : `only the nearest to ${position}, which may be from another build`}`,
+        description: [depth === 0 ? 'top frame' : `caller ${depth}`, owner, path, exact ? position : `only the nearest to ${position}, which may be from another build`]
+          .filter(Boolean)
+          .join(' · '),
         location,
       }));
       await pickPlace(counted(frames.length, 'frame'), choices, select);

@@ -4,8 +4,6 @@ import {
   DocumentLinkRequest,
   ExecuteCommandRequest,
   type LanguageClient,
-  type Position,
-  PrepareRenameRequest,
   State,
   type SymbolInformation,
   TextDocumentContentRefreshRequest,
@@ -68,14 +66,6 @@ export class Server {
         throw token.isCancellationRequested ? new vscode.CancellationError() : error;
       }),
     );
-  }
-
-  /** The name that a rename at this position would replace. It fails with the reason if there is none. */
-  async nameAt(page: vscode.Uri, position: Position): Promise<string> {
-    const client = await this.connect();
-    const result = await client.sendRequest(PrepareRenameRequest.type, { textDocument: { uri: page.toString() }, position });
-    if (!result || !('placeholder' in result)) throw new Error('There is nothing to rename here.');
-    return result.placeholder;
   }
 
   async symbols(query: string, view: View | undefined, token: vscode.CancellationToken): Promise<SymbolInformation[]> {

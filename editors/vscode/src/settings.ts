@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import * as vscode from 'vscode';
-import type { View } from './protocol';
+import type { View, WantedView } from './protocol';
 
 /** In Restricted Mode VS Code leaves a workspace's values out of the settings that package.json restricts. */
 function setting<T>(name: string, otherwise: T): T {
@@ -17,8 +17,9 @@ function pathSetting(name: string): string {
   return path && resolve(vscode.workspace.workspaceFolders?.[0]?.uri.fsPath ?? '', path);
 }
 
-export function defaultView(): View {
-  return setting<View>('defaultView', 'stream');
+export function defaultView(): WantedView {
+  const view = setting<View>('defaultView', 'stream');
+  return view === 'js' ? 'javascript' : view;
 }
 
 export function isTracing(): boolean {

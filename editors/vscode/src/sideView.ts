@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { ActivePage } from './active';
 import type { ActiveApp } from './app';
-import { cacheRows, overviewRows } from './appRows';
+import { cacheRows, moduleRows, overviewRows } from './appRows';
 import { reveal } from './navigation';
 import type { Opener } from './opener';
 import { isDecoded } from './protocol';
@@ -81,6 +81,7 @@ export function createSideView(server: Server, active: ActivePage, app: ActiveAp
     ofApp('app', async (call, root) => cacheRows(await call('tree', root))),
     ofApp('overview', async (call, root) => overviewRows(await call('overview', root))),
     createList('summary', () => Promise.resolve(active.shown ? summaryRows(active.shown.info) : []), onNewContent),
+    ofCache('modules', async (page) => moduleRows(await server.call('modules', page))),
     ofCache('functions', async (page) => functionRows(await server.call('functions', page))),
     ofCache('notes', async (page) => noteRows(await server.call('notes', page))),
     ofCache('strings', (page) => stringRows((start, count) => server.call('strings', page, { start, count }))),

@@ -1,11 +1,11 @@
 // Keeps views of one cache that stand side by side in step.
 import * as vscode from 'vscode';
 import { cursor, rangeOf } from './navigation';
-import type { View } from './protocol';
+import { isJavaScript, type View } from './protocol';
 import type { Call, Server } from './server';
 import { cacheOf, isPage, viewOf } from './uris';
 
-const views: (string | undefined)[] = ['stream', 'code', 'js'] satisfies View[];
+const views: (string | undefined)[] = ['stream', 'code', 'js', 'restored'] satisfies View[];
 
 /** The view that an editor shows. A side of the diff editor has no column. */
 function viewIn({ document: { uri }, viewColumn }: vscode.TextEditor): View | undefined {
@@ -22,7 +22,7 @@ export function syncViews(server: Server): vscode.Disposable {
   let pending = new vscode.CancellationTokenSource();
 
   function highlight(editor: vscode.TextEditor, ranges: vscode.Range[]): void {
-    editor.setDecorations(viewIn(editor) === 'js' ? expression : lines, ranges);
+    editor.setDecorations(isJavaScript(viewIn(editor)) ? expression : lines, ranges);
   }
 
   async function follow(leader: vscode.TextEditor, follower: vscode.TextEditor, view: View, call: Call, token: vscode.CancellationToken) {
@@ -37,7 +37,7 @@ export function syncViews(server: Server): vscode.Disposable {
     highlight(editor, places.filter(({ uri }) => uri === best.uri).map(({ range }) => rangeOf(range)));
     const { start } = rangeOf(best.range);
     // Revealing the end of an instruction's line would scroll its beginning away.
-    const target = view === 'js' ? start : start.with({ character: 0 });
+    const target = isJavaScript(view) ? start : start.with({ character: 0 });
     editor.revealRange(new vscode.Range(target, target), vscode.TextEditorRevealType.InCenterIfOutsideViewport);
   }
 

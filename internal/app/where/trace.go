@@ -43,8 +43,10 @@ func ParseFrame(line string) (Frame, bool) {
 	return frame, frame.Line > 0 && frame.Column > 0
 }
 
+const anonymousScript = "evalmachine.<anonymous>"
+
 // NamesNoFile reports whether the frame could be of any cache, as those of bytenode's loader often are.
-func (f Frame) NamesNoFile() bool { return f.File == "" || f.File == "evalmachine.<anonymous>" }
+func (f Frame) NamesNoFile() bool { return f.File == "" || f.File == anonymousScript }
 
 // FitsName reports whether V8 could have written the frame for a function of that name. It puts
 // the receiver's type before the name, and makes up a name for some anonymous functions.

@@ -1,6 +1,10 @@
 package where
 
-import "testing"
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
 
 func TestParseFrame(t *testing.T) {
 	for line, want := range map[string]Frame{
@@ -15,6 +19,31 @@ func TestParseFrame(t *testing.T) {
 	} {
 		if got, ok := ParseFrame(line); ok != (want != Frame{}) || ok && got != want {
 			t.Errorf("%q gives %+v, %v", line, got, ok)
+		}
+	}
+}
+
+func TestFramesOfALog(t *testing.T) {
+	const both = `save C:\app\store.jsc 1:20| /app/main.jsc 1:90`
+	for log, want := range map[string]string{
+		"Error: x\n    at save (C:\\app\\store.jsc:1:20)\n    at /app/main.jsc:1:90 {\n  code: 1\n}":                      both,
+		`{"level":50,"err":{"stack":"Error: x\n    at save (C:\\app\\store.jsc:1:20)\n    at /app/main.jsc:1:90"}}`:       both,
+		`12:00 error {"stack":"Error: x\n    at save (C:\\app\\store.jsc:1:20)\n    at /app/main.jsc:1:90"} and the rest`: both,
+		`Error: x at save (C:\app\store.jsc:1:20) at /app/main.jsc:1:90 at Array.map (<anonymous>)`:                       both,
+		`{"stacktrace": {"frames": [
+			{"filename": "/app/main.jsc", "function": "?", "lineno": 1, "colno": 90, "vars": {"a": "{"}},
+			{"abs_path": "C:\\app\\store.jsc", "filename": "store.jsc", "function": "save",
+			 "lineno": 1, "colno": 20}]}}`: both,
+		strings.Repeat("{\"a\":\n", 20_000): "",
+	} {
+		var frames []string
+		for _, line := range ReadLog(log) {
+			if line.IsFrame {
+				frames = append(frames, fmt.Sprint(line.Function, " ", line.File, " ", line.Position))
+			}
+		}
+		if got := strings.Join(frames, "|"); got != want {
+			t.Errorf("%.200s gives %s", log, got)
 		}
 	}
 }

@@ -3,6 +3,7 @@ package where
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"unicode/utf8"
@@ -74,10 +75,7 @@ type Code struct {
 // CodeAt gives the statement at a place, or the function's heading if it has no offset.
 func CodeAt(program *ast.Program, p *printer.Printer, at place.Place) Code {
 	f := program.Functions[at.Function]
-	if f == nil {
-		return Code{}
-	}
-	target, statement := nodeAt(f, p.Holder(f), at.Offset)
+	target, statement := nodeAt(program, p, at)
 	if target == nil {
 		if holder := p.Holder(f); holder != nil {
 			return Code{Text: place.Elided(p, holder, f.Parent)}
@@ -85,7 +83,7 @@ func CodeAt(program *ast.Program, p *printer.Printer, at place.Place) Code {
 		return Code{}
 	}
 	const wide = 1 << 20
-	out := p.Node(statement, f, printer.Options{Tokens: true, Width: wide, Elide: func(*ast.Function) bool { return true }})
+	out := p.Node(statement, cmp.Or(f, program.Main), printer.Options{Tokens: true, Width: wide, Elide: func(*ast.Function) bool { return true }})
 	start, end := markOf(out.Tokens, target)
 	var code Code
 	lineStart := 0
@@ -153,47 +151,56 @@ func markOf(tokens []printer.Token, n *ast.Node) (start, end int) {
 }
 
 // nodeAt finds the node of an instruction, or else of the next that has one, or else of the last.
-func nodeAt(f *ast.Function, holder *ast.Node, offset int32) (target, statement *ast.Node) {
-	if offset == ast.NoOffset {
+func nodeAt(program *ast.Program, p *printer.Printer, at place.Place) (target, statement *ast.Node) {
+	if at.Offset == ast.NoOffset {
 		return nil, nil
 	}
-	isBetter := func(at int32) bool {
-		switch {
+	isBetter := func(n *ast.Node) bool {
+		switch offset := n.Origin.Offset; {
+		case !n.Origin.IsKnown() || int(n.Origin.Function) != at.Function || n.Kind == ast.Block:
+			return false
 		case target == nil:
 			return true
-		case target.Origin.Offset < offset:
-			return at >= target.Origin.Offset
+		case offset == target.Origin.Offset:
+			// The registers that a call or an operator reads have its offset too.
+			return target.Kind.IsStatement() || len(n.Parts()) > 0
+		case target.Origin.Offset < at.Offset:
+			return offset > target.Origin.Offset
+		default:
+			return at.Offset <= offset && offset < target.Origin.Offset
 		}
-		return offset <= at && at <= target.Origin.Offset
 	}
+	// Restoring merges some functions into others, and then all is looked through.
+	f := program.Functions[at.Function]
 	var visit func(n, around *ast.Node)
+	visitFunction := func(f *ast.Function) {
+		for _, parameter := range f.Params {
+			visit(parameter, nil)
+		}
+		visit(f.Body, nil)
+	}
 	visit = func(n, around *ast.Node) {
 		if n == nil {
 			return
 		}
 		isLoopHeading := around != nil && around.Kind != ast.Block && n.Kind == ast.Declare
-		if around == nil || n.Kind.IsStatement() && !isLoopHeading || n.Kind == ast.Property && n.Func() == f {
+		if around == nil || n.Kind.IsStatement() && !isLoopHeading || n.IsOp(ast.Property, ast.Field) {
 			around = n
 		}
-		if n.Origin.Offset != ast.NoOffset && n.Kind != ast.Block && isBetter(n.Origin.Offset) {
+		if isBetter(n) {
 			target, statement = n, around
 		}
-		for i, kid := range n.Parts() {
-			if n.Kind != ast.Property || n.Func() == nil || (n.Func() == f) == (i == 1) {
-				visit(kid, around)
-			}
+		for _, part := range n.Parts() {
+			visit(part, around)
+		}
+		if f == nil && n.SpellsFunction() {
+			visitFunction(n.Func())
 		}
 	}
-	for _, parameter := range f.Params {
-		visit(parameter, nil)
-	}
-	visit(f.Body, nil)
-	if f.Body == nil && holder != nil {
-		for _, member := range holder.Parts() {
-			if member.Is(ast.Property) && member.Func() == f {
-				visit(member, nil)
-			}
-		}
+	if f != nil && f.Body == nil {
+		visit(p.Holder(f), nil) // the class that has an initializer's fields
+	} else {
+		visitFunction(cmp.Or(f, program.Main))
 	}
 	return target, statement
 }

@@ -21,6 +21,7 @@ var cases = []struct{ source, function, before, mark string }{
 	{`exports.total = function check(order) { console.x = 1; throw new RangeError("empty"); }`, "check", "throw ", "new"},
 	{`exports.total = function find() { return 1 + missing; }`, "find", "1 + ", "missing"},
 	{`exports.total = function store(order) { order.price.net = 1; }`, "store", ".price.", "net"},
+	{`exports.total = function find(order) { const a = 1, b = order.b; return order.findUser(a, b); }`, "find", ".", "findUser"},
 	{`class Cart { a = 1; b = this.c.d; } exports.total = () => new Cart()`, "", "b = this.c.", "d"},
 	{`exports.total = function fill(order, n = order.price.net) { return n; }`, "fill", ".price.", "net"},
 }

@@ -193,9 +193,11 @@ func (q *query) name(function int) string {
 	return q.label(function)
 }
 
+func (q *query) isRestored() bool { return q.decompiled != nil && q.decompiled.made.Restored != nil }
+
 // ownName is the cache's name for a function or, in restored code, the one that it is written under.
 func (q *query) ownName(function int) string {
-	if q.decompiled != nil && q.decompiled.made.Restored != nil {
+	if q.isRestored() {
 		if v := q.decompiled.tree.Variable(notes.FunctionTarget(function)); v != nil {
 			return safetext.Line(v.Name)
 		}

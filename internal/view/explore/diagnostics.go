@@ -25,10 +25,10 @@ type finding struct {
 }
 
 // Diagnostics returns what is wrong with the cache, its source and its notes and, if a runtime is
-// configured or was found, what V8's checks would make of it there. Once the JavaScript view is
-// ready, it also has the functions that could not be decompiled.
-func (d *Document) Diagnostics() (found []Diagnostic) {
-	q := d.begin()
+// configured or was found, what V8's checks would make of it there. Once the JavaScript is
+// ready, it also has the functions that could not be decompiled or may be wrong, in the form that a view has.
+func (d *Document) Diagnostics(view listing.View) (found []Diagnostic) {
+	q := d.beginIn(view)
 	defer q.end()
 	add := func(view listing.View, line int, isError bool, message string) {
 		location := q.lineStart(view, line)
@@ -45,13 +45,16 @@ func (d *Document) Diagnostics() (found []Diagnostic) {
 	for _, problem := range q.notes.Problems {
 		add(listing.StreamView, 0, true, "your notes are not shown: "+problem.Error())
 		if q.js != nil {
-			add(listing.JavaScriptView, 0, true, "your notes are not shown: "+problem.Error())
+			add(q.js.View(), 0, true, "your notes are not shown: "+problem.Error())
 		}
 	}
-	for i := 0; q.js != nil && i < len(q.js.Program.Functions) && len(found) < mostHighlights; i++ {
-		if f := q.js.Program.Functions[i]; f != nil && f.Failure != "" {
-			t, _ := javaScriptView{q}.functionName(i)
-			add(listing.JavaScriptView, t.line, false, q.label(i)+" was not decompiled: "+f.Failure)
+	for i := 0; q.js != nil && i < len(q.Functions) && len(found) < mostHighlights; i++ {
+		if reason, offset := q.doubt(i); reason != "" {
+			line := 0
+			if shown := q.view(q.js.View()).show(anchor{i, []int32{offset}}); len(shown) > 0 {
+				line = q.pages(q.js.View()).LineAt(shown[0].Number, shown[0].Row)
+			}
+			add(q.js.View(), line, false, q.label(i)+" "+reason)
 		}
 	}
 	return found

@@ -122,7 +122,7 @@ func (q *query) explainFunction(function int) string {
 		fmt.Fprintf(&b, "Bytes of bytecode: %d. Instructions: %d. Registers: %d. Constants: %d. The cache does not keep the names of parameters and registers.",
 			len(code.Bytes), len(code.Instructions), code.Registers, len(code.Constants))
 	}
-	return b.String() + q.functionSource(function)
+	return paragraphs(b.String(), q.explainVerdict(function)) + q.functionSource(function)
 }
 
 func (q *query) explainInstruction(s listing.Subject) string {

@@ -33,15 +33,15 @@ func (q javaScriptView) explainToken(i int32) string {
 	if f := q.functionWritten(i); f != nil {
 		return paragraphs(q.leafOrigin(token.Node), q.explainFunction(f.Index))
 	}
-	return paragraphs(q.explainProperty(i), q.leafOrigin(token.Node), q.instructionOf(token))
+	return paragraphs(q.explainProperty(i), q.leafOrigin(token.Node), q.explainDecoded(token.Node), q.instructionOf(token))
 }
 
 func (q javaScriptView) explainVariable(v *ast.Variable) string {
 	b, held := q.js.Bindings[v], q.decompiled.tree.Holds(v)
-	name, comment := q.nameOf(v), ""
+	name, comment, verdict := q.nameOf(v), "", ""
 	heading := q.sortOf(v, b) + " " + name
 	if held >= 0 {
-		if comment = q.usersComment(held); b.Style == listing.FunctionName {
+		if comment, verdict = q.usersComment(held), q.explainVerdict(held); b.Style == listing.FunctionName {
 			heading = "function " + name + "(" + q.parameters(q.js.Program.Functions[held]) + ")"
 		}
 	}
@@ -49,7 +49,8 @@ func (q javaScriptView) explainVariable(v *ast.Variable) string {
 	if b.Declaration >= 0 {
 		uses--
 	}
-	return paragraphs(safetext.Block("js", []string{heading}), comment, q.variableOrigin(v), fmt.Sprintf("%s Uses: %d.", q.home(v.Key), uses))
+	return paragraphs(safetext.Block("js", []string{heading}), comment, q.explainLoader(v), q.variableOrigin(v),
+		fmt.Sprintf("%s Uses: %d.", q.home(v), uses), verdict)
 }
 
 func (q javaScriptView) nameOf(v *ast.Variable) string {
@@ -123,6 +124,8 @@ func (q javaScriptView) variableOrigin(v *ast.Variable) string {
 		return usersBuiltIn
 	case v.Source == ast.Placeholder:
 		return unknownBuiltIn
+	case v.Source == ast.InferredName && v.ReadOnly == 0 && reason != "":
+		return "**Inferred name.** The cache does not keep the real one." + reason
 	case v.Source == ast.InferredName:
 		return inferredBuiltIn
 	case isRenamed || v.Source == ast.MadeUp:
@@ -136,7 +139,11 @@ func (q javaScriptView) leafOrigin(n *ast.Node) string {
 }
 
 // home says where V8 keeps a variable.
-func (q *query) home(key ast.Key) string {
+func (q *query) home(v *ast.Variable) string {
+	key := v.Key
+	if key.Kind == ast.NoKey && !v.Global && q.isRestored() {
+		return "Restoring has made it, and the bytecode has no such variable."
+	}
 	if key.Function < 0 || int(key.Function) >= len(q.Functions) {
 		return "It is looked up by name."
 	}
@@ -162,7 +169,7 @@ func (q javaScriptView) explainProperty(i int32) string {
 		return ""
 	}
 	text := safetext.Block("js", []string{"(property) " + string(q.js.TextOf(i))})
-	if q.js.OriginOfLeaf(token.Node) == listing.Own {
+	if q.js.OriginOfLeaf(token.Node) == listing.Own && !token.Node.Has(ast.Decoded) {
 		text += "\n\n**The cache's own name.**"
 	}
 	return text

@@ -139,8 +139,8 @@ func TestNamesFromOutsideCannotBreakTheProgram(t *testing.T) {
 	}
 	must(0, os.WriteFile(d.NotesPaths()[0], []byte("{"), 0o600))
 	d.ReloadNotes()
-	if !slices.ContainsFunc(d.Diagnostics(), func(found Diagnostic) bool { return found.View == js && strings.Contains(found.Message, "damaged") }) {
-		t.Errorf("the diagnostics are %v", d.Diagnostics())
+	if !slices.ContainsFunc(d.Diagnostics(js), func(found Diagnostic) bool { return found.View == js && strings.Contains(found.Message, "damaged") }) {
+		t.Errorf("the diagnostics are %v", d.Diagnostics(js))
 	}
 }
 

@@ -55,7 +55,7 @@ func exercise(t testing.TB, data []byte, stride int) (*Document, int) {
 			d.Outline(page)
 		}
 	}
-	d.Diagnostics()
+	d.Diagnostics(js)
 	must(d.FindSymbols(t.Context(), "a", js))
 	_, _, _ = d.Strings(t.Context(), "", 0, math.MaxInt)
 	_, _, _ = d.Sizes(t.Context())

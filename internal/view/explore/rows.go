@@ -39,6 +39,9 @@ func (d *Document) FunctionRowsIn(ctx context.Context, view listing.View) ([]Row
 			return nil, ctx.Err()
 		}
 		rows[i] = Row{Name: q.name(i), Detail: q.functionDetail(i), Parent: int(q.Functions[i].Parent), Location: q.functionStart(view, i)}
+		if q.isRestored() && q.js.Program.Functions[i] == nil {
+			rows[i].Detail += ", only as compiled"
+		}
 	}
 	return rows, nil
 }

@@ -36,6 +36,9 @@ func (q *query) sheet(page Page) Sheet {
 	pages := q.pages(page.View)
 	if !pages.Has(page.Number) {
 		defer q.end()
+		if page.Number < 0 {
+			return MessageSheet("the bundle no longer has this module")
+		}
 		return MessageSheet(fmt.Sprintf("the %v view now ends at page %d", page.View, pages.Count()))
 	}
 	row := func(n int) *listing.Line { return q.row(page, n) }

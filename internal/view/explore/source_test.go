@@ -134,8 +134,8 @@ func TestSourceOfTheSameLengthWithAnotherString(t *testing.T) {
 	for _, from := range []string{"'3 EUR'", "unit: 'EUR'", "EUR$/"} {
 		d := withSource(t, "node-24.12.0/sample", strings.Replace(text, from, strings.Replace(from, "EUR", "USD", 1), 1))
 		isWarning := func(found Diagnostic) bool { return !found.IsError && strings.Contains(found.Message, "EUR") }
-		if file, _ := d.Source(); file == nil || !slices.ContainsFunc(d.Diagnostics(), isWarning) {
-			t.Errorf("with another %s, the source is %v and the diagnostics are %v", from, file != nil, d.Diagnostics())
+		if file, _ := d.Source(); file == nil || !slices.ContainsFunc(d.Diagnostics(js), isWarning) {
+			t.Errorf("with another %s, the source is %v and the diagnostics are %v", from, file != nil, d.Diagnostics(js))
 		}
 	}
 }

@@ -123,8 +123,20 @@ func unquoted(query string) (text string, wasQuoted bool) {
 
 type candidate struct {
 	score      int
-	index      int // of a function or a string
+	index      int // of a function, a string or, in restored code, a token
 	isFunction bool
+}
+
+// SymbolView returns the view to find symbols in for a user who is in a view of this cache, or of another.
+// The JavaScript of another is the one that reads best, if that is quickly made.
+func (d *Document) SymbolView(ctx context.Context, view listing.View, isOfThis bool) listing.View {
+	switch {
+	case !view.IsJavaScript() || isOfThis && d.IsReady(view):
+		return view
+	case len(d.Data) <= quicklyDecompiled || d.IsReady(listing.RestoredView):
+		return d.BestView(ctx)
+	}
+	return listing.JavaScriptView
 }
 
 // FindSymbols finds the functions and strings that hold the query, or its letters in order, the best first.
@@ -145,23 +157,41 @@ func (d *Document) FindSymbols(ctx context.Context, query string, view listing.V
 		if q.decompiled != nil {
 			score = min(score, fit(strings.ToLower(q.decompiled.labels[i]), asTyped))
 		}
+		if q.isRestored() {
+			if score = min(score, fit(strings.ToLower(q.ownName(i)), asTyped)); q.js.Program.Functions[i] == nil {
+				continue
+			}
+		}
 		if score < fitsNot {
 			found = append(found, candidate{score, i, true})
 		}
 	}
-	for i := 0; i < len(names.strings) && !isCancelled(ctx, i); i++ {
-		score := fit(names.lowerStrings.at(i), lower)
+	addString := func(index int, lowered string) {
+		score := fit(lowered, lower)
 		if wasQuoted {
-			score = min(score, fit(names.lowerStrings.at(i), asTyped))
+			score = min(score, fit(lowered, asTyped))
 		}
 		if score < fitsNot {
-			found = append(found, candidate{score, i, false})
+			found = append(found, candidate{score, index, false})
+		}
+	}
+	if q.isRestored() {
+		// The cache's own strings may be encoded, so the text's are taken.
+		for text, tokens := range q.decompiled.calls.byText {
+			addString(int(tokens[0]), strings.ToLower(text))
+		}
+	} else {
+		for i := 0; i < len(names.strings) && !isCancelled(ctx, i); i++ {
+			addString(i, names.lowerStrings.at(i))
 		}
 	}
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-	slices.SortStableFunc(found, func(a, b candidate) int { return a.score - b.score })
+	isString := map[bool]int{false: 1}
+	slices.SortFunc(found, func(a, b candidate) int {
+		return cmp.Or(a.score-b.score, isString[a.isFunction]-isString[b.isFunction], a.index-b.index)
+	})
 	matches := make([]Match, min(len(found), MostMatches))
 	for i := range matches {
 		matches[i] = q.symbolMatch(names, found[i], text)
@@ -173,6 +203,9 @@ func (d *Document) FindSymbols(ctx context.Context, query string, view listing.V
 
 func (q *query) symbolLocation(names *nameIndex, c candidate, view listing.View) Location {
 	at := anchor{function: c.index}
+	if !c.isFunction && q.isRestored() {
+		return q.locate(javaScriptView{q}.tokenTarget(int32(c.index)))
+	}
 	if !c.isFunction {
 		found := names.strings[c.index]
 		sites := q.index.Instructions(found.Value)
@@ -197,6 +230,10 @@ func (q *query) symbolMatch(names *nameIndex, c candidate, query string) (m Matc
 		if parent := q.Functions[c.index].Parent; parent >= 0 {
 			m.Function = q.label(int(parent))
 		}
+	} else if q.isRestored() {
+		token := q.js.TextOf(int32(c.index))
+		start, end, _ := findersOf(query).in(token)
+		m.Text = around(token, start, end).Excerpt
 	} else {
 		found := names.strings[c.index]
 		m = Match{Text: q.r.Literal(found.Value)}

@@ -24,6 +24,11 @@ type Answer struct {
 	code    where.Code
 }
 
+// Shows reports whether the subject's JavaScript has any code for a hit.
+func (s *Subject) Shows(hit where.Hit) bool {
+	return s.JS.Functions[hit.Function] != nil || where.CodeAt(s.JS.Program, s.Printer(), hit.Place).Text != ""
+}
+
 // Answer describes a hit. The subject must have its JavaScript.
 func (s *Subject) Answer(position where.Position, hit where.Hit) Answer {
 	code := where.CodeAt(s.JS.Program, s.Printer(), hit.Place)

@@ -73,10 +73,10 @@ local function hit_text(hit)
   return joined(hit.excerpt, hit['function'], hit.path)
 end
 
----@param note { text: string, target: string, location: lsp.Location? }
+---@param note { text: string, target: string, code: string, location: lsp.Location? }
 ---@return string
 local function note_text(note)
-  return joined((note.text:gsub('\n', ' ')), note.target, type(note.location) ~= 'table' and '(unplaced)')
+  return joined((note.text:gsub('\n', ' ')), note.target, type(note.location) ~= 'table' and '(unplaced) ' .. note.code)
 end
 
 ---@return table[]
@@ -122,7 +122,7 @@ end
 --- JavaScript and bytecode are each other's other view.
 ---@return string
 local function other_view()
-  return page.view_of(0) == 'js' and 'code' or 'js'
+  return page.is_javascript(0) and 'code' or 'javascript'
 end
 
 ---@param action function
@@ -136,15 +136,17 @@ end
 --- Saves a name or a comment at the cursor, and asks for it if none was given.
 ---@param kind 'rename'|'comment'
 ---@param text string
----@param present fun(position: lsp.Position): string
-local function annotate(kind, text, present)
+local function annotate(kind, text)
   local uri, position = vim.uri_from_bufnr(0), cursor()
   if text ~= '' then
     return server.call_on(uri, kind, position, text)
   end
-  vim.ui.input({ prompt = ('Your %s (none removes it): '):format(kind == 'rename' and 'name' or kind), default = present(position) }, function(answer)
+  local question = server.call(kind == 'rename' and 'prepareName' or 'prepareComment', position)
+  local others = #question.suggestions > 0 and '; or ' .. table.concat(question.suggestions, ', ') or ''
+  local prompt = ('Your %s (none removes it%s): '):format(kind == 'rename' and 'name' or kind, others)
+  vim.ui.input({ prompt = prompt, default = question.text }, function(answer)
     if answer then
-      reporting(server.call_on, uri, kind, position, answer)
+      reporting(server.call_on, uri, kind, position, answer, question.thing)
     end
   end)
 end
@@ -158,6 +160,14 @@ local commands = {
   end,
   js = function()
     go_to(other_view())
+  end,
+  form = function()
+    go_to(page.view_of(0) == 'restored' and 'js' or 'restored')
+  end,
+  modules = function()
+    list('Modules', server.call('modules'), function(module)
+      return joined(module.path, module.bytes .. ' bytes', module.remark, table.concat(module.versions, ' or '), #module.modified > 0 and 'MODIFIED')
+    end)
   end,
   bytes = function()
     go_to('stream')
@@ -191,21 +201,28 @@ local commands = {
   end,
   where = function(trace)
     local frames = server.call('where', trace == '' and vim.fn.getreg('"') or trace) or {}
-    if #frames == 1 and frames[1].exact then
+    if #frames == 1 and frames[1].exact and frames[1].depth == 0 then
       return jump(frames[1].location)
     end
     list('Stack trace', frames, function(frame)
-      return joined(frame.position, not frame.exact and '(only the nearest)', frame['function'], frame.text)
+      return joined(frame.depth == 0 and 'top frame' or 'caller ' .. frame.depth, frame.path, frame.position, not frame.exact and '(only the nearest)', frame['function'], frame.text)
     end)
   end,
   rename = function(name)
-    annotate('rename', name, function(position)
-      return server.request('textDocument/prepareRename', { textDocument = { uri = vim.uri_from_bufnr(0) }, position = position }).placeholder
-    end)
+    annotate('rename', name)
   end,
   comment = function(text)
-    annotate('comment', text, function(position)
-      return server.call('commentAt', position)
+    annotate('comment', text)
+  end,
+  reattach = function()
+    local uri, position = vim.uri_from_bufnr(0), cursor()
+    local unplaced = vim.tbl_filter(function(note)
+      return type(note.location) ~= 'table'
+    end, notes())
+    vim.ui.select(unplaced, { prompt = 'Put which note here?', format_item = note_text }, function(note)
+      if note then
+        reporting(server.call_on, uri, 'reattachNote', position, note.id)
+      end
     end)
   end,
   notes = function()
@@ -233,7 +250,7 @@ local commands = {
     end)
   end,
   grep = function(text)
-    list('Search: ' .. text, server.call_on(app(''), 'searchAll', text, page.view_of(0) == 'js' and 'js' or 'code'), hit_text)
+    list('Search: ' .. text, server.call_on(app(''), 'searchAll', text, page.view_of(0) == 'code' and 'code' or 'javascript'), hit_text)
   end,
   diff = function(newer)
     jump({ uri = server.call('diff', vim.uri_from_fname(required(newer))).page })

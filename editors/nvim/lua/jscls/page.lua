@@ -13,22 +13,16 @@ end
 function M.fill(buf)
   local ok, result = pcall(server.request, 'workspace/textDocumentContent', { uri = vim.uri_from_bufnr(buf) })
   local text = ok and result.text or 'jscls: ' .. result
-  local places = {}
-  for _, win in ipairs(vim.fn.win_findbuf(buf)) do
-    places[win] = vim.api.nvim_win_call(win, vim.fn.winsaveview)
-  end
+  local lines = vim.split((text:gsub('\n$', '')), '\n', { plain = true })
+  local return_to_places = require('jscls.places').hold(buf)
   vim.bo[buf].modifiable = true
   -- Without :lockmarks the new lines would push aside the quickfix entries that point into this page.
-  vim.b[buf].jscls_lines = vim.split((text:gsub('\n$', '')), '\n', { plain = true })
+  vim.b[buf].jscls_lines = lines
   vim.cmd(("lockmarks call nvim_buf_set_lines(%d, 0, -1, v:false, getbufvar(%d, 'jscls_lines'))"):format(buf, buf))
   vim.b[buf].jscls_lines = nil
   vim.bo[buf].modifiable = false
   vim.bo[buf].modified = false
-  for win, place in pairs(places) do
-    vim.api.nvim_win_call(win, function()
-      vim.fn.winrestview(place)
-    end)
-  end
+  return_to_places(lines)
   return ok
 end
 
@@ -46,16 +40,22 @@ local function protect(buf)
   vim.api.nvim_create_autocmd(writes, { group = 'jscls', buffer = buf, callback = M.refuse_write })
 end
 
-local keys = { ['<CR>'] = 'follow', ['g<Tab>'] = 'switch', gJ = 'js', gC = 'comment', [']p'] = 'next', ['[p'] = 'previous' }
+local keys = { ['<CR>'] = 'follow', ['g<Tab>'] = 'switch', gJ = 'js', gR = 'form', gC = 'comment', [']p'] = 'next', ['[p'] = 'previous' }
 
 --- The server colours only the names of these views.
-local syntaxes = { js = 'javascript', before = 'javascript', after = 'javascript', diff = 'diff' }
+local syntaxes = { js = 'javascript', restored = 'javascript', before = 'javascript', after = 'javascript', diff = 'diff' }
 
 --- The last word of a page's name. A cache's own buffer is its stream.
 ---@param buf integer
 ---@return string
 function M.view_of(buf)
   return vim.api.nvim_buf_get_name(buf):match('^jscls:[^?]*%.(%l+)%-?%d*%.jscls') or 'stream'
+end
+
+---@param buf integer
+---@return boolean
+function M.is_javascript(buf)
+  return M.view_of(buf) == 'js' or M.view_of(buf) == 'restored'
 end
 
 local function define_highlights()
@@ -74,7 +74,7 @@ local function show_preferred_view(buf)
   local view = (vim.g.jscls or {}).view or 'stream'
   -- A jump to a line of the stream has moved the cursor by now.
   if view ~= 'stream' and vim.api.nvim_get_current_buf() == buf and vim.fn.line('.') == 1 and (server.call('info').v8 or '') ~= '' then
-    vim.lsp.util.show_document(server.call('view', view), 'utf-16', { focus = true })
+    vim.lsp.util.show_document(server.call('view', view == 'js' and 'javascript' or view), 'utf-16', { focus = true })
   end
 end
 

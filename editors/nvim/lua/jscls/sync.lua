@@ -5,7 +5,7 @@ local server = require('jscls.server')
 local M = {}
 
 local namespace = vim.api.nvim_create_namespace('jscls.counterparts')
-local views = { stream = true, code = true, js = true }
+local views = { stream = true, code = true, js = true, restored = true }
 local moves = 0
 
 --- A key that all pages of one cache share.
@@ -28,7 +28,7 @@ local function show(win, places)
     local line = vim.api.nvim_buf_get_lines(buf, position.line, position.line + 1, false)[1] or ''
     return { position.line, vim.str_byteindex(line, 'utf-16', position.character, false) }
   end
-  local is_js = page.view_of(buf) == 'js'
+  local is_js = page.is_javascript(buf)
   for _, place in ipairs(places) do
     if place.uri == places[1].uri then
       local from, to = byte_at(place.range.start), byte_at(place.range['end'])

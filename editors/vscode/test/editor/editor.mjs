@@ -51,6 +51,7 @@ export class Editor {
   inlayHints = async () => (await this.group.locator('.view-lines span[class*="dyn-rule"]').allTextContents()).join('');
   hoverText = () => this.textOf('.monaco-hover:visible');
   notifications = async () => (await this.page.locator('.notification-list-item-message').allTextContents()).join('\n');
+  question = () => this.textOf('.quick-input-widget:visible :is(.quick-input-message, .quick-input-title)');
   pickList = () => this.textOf('.quick-input-widget:visible .monaco-list-row');
 
   /** The lines on screen in the active editor, which are not in order in the DOM, and the cursor's among them. */
@@ -106,7 +107,7 @@ export class Editor {
   command = (title) => this.run(`V8 Code Cache: ${title}`);
 
   async answer(prompt, text) {
-    await until(() => this.textOf('.quick-input-widget:visible .quick-input-message'), prompt);
+    await until(this.question, prompt);
     await this.input.fill(text);
     await this.keys.press('Enter');
   }
@@ -245,8 +246,9 @@ export class Editor {
   /** Gives the whole side view to the named lists, since only rows on screen exist. */
   async showLists(...titles) {
     await this.showSide('V8 Code Cache');
-    for (const title of ['App', 'Overview', 'Summary', 'Functions', 'Notes', 'Strings', 'Bytes']) {
+    for (const title of ['App', 'Overview', 'Modules', 'Summary', 'Functions', 'Notes', 'Strings', 'Bytes']) {
       const header = this.pane(title).locator('.pane-header');
+      if (title === 'Modules' && !titles.includes(title) && !(await header.isVisible())) continue;
       const wanted = String(titles.includes(title));
       if ((await header.getAttribute('aria-expanded')) !== wanted) await header.click();
       await until(() => header.getAttribute('aria-expanded'), new RegExp(wanted));

@@ -46,7 +46,7 @@ test('follow a call, list callers, rename, comment, reload, and go to the byteco
   await editor.group.locator('.tab.active').click();
   await findAmount(editor);
   await rename(editor, 'class');
-  await until(() => editor.textOf('.quick-input-message'), /reserved|keyword|identifier/);
+  await until(editor.question, /reserved|keyword|identifier/);
   await editor.answer(/./, 'netPrice');
   await until(editor.text, /function tax\(netPrice\)/);
   await until(editor.line, /return netPrice \* 1\.19/);

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { cacheRows, overviewRows } from '../../src/appRows';
+import { cacheRows, moduleRows, overviewRows } from '../../src/appRows';
 import { functionRows, inFolders, noteRows, sameRowIn, sizeRows, statusOf, stringRows } from '../../src/rows';
 
 const outline = (rows) => rows.map((row) => (row.children ? { [row.label]: outline(row.children) } : row.label));
@@ -89,4 +89,10 @@ test('a row is found again in a new list, and never taken for its twin', () => {
   const [old, fresh] = [list('open', 'save', 'twin'), list('added', 'open', 'save', 'twin', 'twin')];
   assert.equal(sameRowIn(fresh, old, old[0].children[1].children[0]), fresh[0].children[2].children[0]);
   assert.equal(sameRowIn(fresh, old, old[0].children[2]), undefined);
+});
+
+test("a bundle lists the app's own modules, then what is modified in packages, then those", () => {
+  const module = (path, name = '', modified = []) => ({ path, package: name, bytes: 10, versions: ['1.0.0'], modified });
+  const rows = moduleRows([module('main.js'), module('node_modules/ws/lib/a.js', 'ws', [{ function: 'send', added: ['fetch'] }]), module('src/store.js'), module('node_modules/ms/index.js', 'ms')]);
+  assert.deepEqual(outline(rows), ['main.js', { src: ['store.js'] }, { 'Modified in packages': ['send'] }, { Packages: [{ ms: ['index.js'] }, { ws: [{ lib: ['a.js'] }] }] }]);
 });

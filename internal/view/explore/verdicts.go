@@ -1,0 +1,66 @@
+package explore
+
+import (
+	"strings"
+
+	"github.com/jscls/jscls/internal/base/safetext"
+	"github.com/jscls/jscls/internal/js/ast"
+	"github.com/jscls/jscls/internal/verify"
+	"github.com/jscls/jscls/internal/view/listing"
+)
+
+// doubt says why a function's JavaScript is missing or may be wrong, and at which instruction; "" if it is neither.
+func (q *query) doubt(function int) (reason string, offset int32) {
+	made := q.forms[listing.JavaScriptView].decompiled.made
+	f, verdict := made.Functions[function], verify.Verdict{}
+	if function < len(made.Verdicts) {
+		verdict = made.Verdicts[function]
+	}
+	switch {
+	case f != nil && f.Failure != "":
+		return "was not decompiled: " + f.Failure, ast.NoOffset
+	case verdict.Status == verify.Differs:
+		return "differs from its bytecode: " + verdict.Reason, verdict.Offset
+	case f != nil && f.Warning != "":
+		return "may be wrong: " + f.Warning, ast.NoOffset
+	}
+	return "", ast.NoOffset
+}
+
+// explainVerdict says how far a function's JavaScript can be trusted; "" until there is any.
+func (q *query) explainVerdict(function int) string {
+	if q.decompiled == nil {
+		return ""
+	}
+	if reason, _ := q.doubt(function); reason != "" {
+		return "**Warning.** Its JavaScript " + safetext.Code(reason) + "."
+	}
+	verdicts := q.decompiled.made.Verdicts
+	switch {
+	case function >= len(verdicts) || verdicts[function].Status == verify.Absent:
+		return ""
+	case verdicts[function].Status != verify.Verified:
+		return "**Not verified** against its bytecode: " + safetext.Code(verdicts[function].Reason) + "."
+	case q.isRestored():
+		return "**Verified** against its bytecode as it was decompiled. Restoring comes after that."
+	}
+	return "**Verified:** its JavaScript does what its bytecode does."
+}
+
+// explainDecoded shows the code that computes a string which restoring has put in its place.
+func (q javaScriptView) explainDecoded(n *ast.Node) string {
+	const longest = 400
+	if !n.Has(ast.Decoded) || !n.Origin.IsKnown() {
+		return ""
+	}
+	compiled, function := q.view(listing.JavaScriptView).(javaScriptView), int(n.Origin.Function)
+	claims, i := compiled.claimsOf(function), q.r.Code(function).InstructionAt(n.Origin.Offset)
+	if claims == nil || i < 0 {
+		return ""
+	}
+	call := []rune(strings.Join(strings.Fields(string(compiled.js.Text[claims[i].start:claims[i].end])), " "))
+	if len(call) > longest {
+		call = append(call[:longest], '…')
+	}
+	return paragraphs("**Decoded**, without running the program, from:", safetext.Block("js", []string{string(call)}))
+}
