@@ -111,3 +111,30 @@ func TestASloppyBlocksFunctionReachesAsFarAsItIsUsed(t *testing.T) {
 		}
 	}
 }
+
+// They clash if, with b called a, the program is refused or a use means another variable.
+func TestVariablesThatCouldNotShareAName(t *testing.T) {
+	for source, want := range map[string]bool{
+		"let a, b":                                      true,
+		"let a; { let b; }":                             false,
+		"let a; { let b; a; }":                          true,
+		"{ let a; } { let b; }":                         false,
+		"a; { let b; }":                                 false,
+		"{ let b; a; }":                                 true,
+		"{ let b; { var a; } }":                         true,
+		"function f(a) { let b; }":                      true,
+		"try {} catch (a) { let b; }":                   true,
+		"(function a(b) {})":                            false,
+		"(function a(b) { a(); })":                      true,
+		"function f() { { function b() {} } a; }":       true,
+		"'use strict'; () => { { function b() {} } a }": false,
+		"a: { b: { break b; } }":                        true,
+		"a: { () => { b: { break b; } } }":              false,
+		"let a; b: { a; break b; }":                     false,
+	} {
+		_, analysis := analyze(t, source)
+		if a, b := first(analysis, "a"), first(analysis, "b"); a.WouldClash(b) != want || b.WouldClash(a) != want {
+			t.Errorf("%s: they clash: %v", source, !want)
+		}
+	}
+}

@@ -8,46 +8,50 @@ import (
 	"strings"
 
 	"github.com/jscls/jscls/internal/js/ast"
+	"github.com/jscls/jscls/internal/js/scope"
 )
 
 // TargetOf returns what a new name for a variable is noted on, or why it must keep its name.
 func (t *Tree) TargetOf(v *ast.Variable) (Target, error) {
-	b := t.bindings[v]
+	b := t.scopes.Of(v)
 	if b == nil {
 		return Target{}, errors.New("it is not in the JavaScript")
 	}
 	if reason := t.whyFixed(b); reason != "" {
 		return Target{}, fmt.Errorf("%s cannot be renamed: %s", v, reason)
 	}
-	if b.holds >= 0 {
-		return FunctionTarget(int(b.holds)), nil
+	if function := t.Holds(v); function >= 0 {
+		return FunctionTarget(function), nil
 	}
-	if target, ok := keyTarget(v.Key); ok && t.byTarget[target] == b {
+	if target, ok := keyTarget(v.Key); ok && t.byTarget[target] == v {
 		return target, nil
 	}
 	return Target{}, fmt.Errorf("%s cannot be renamed: nothing in the cache tells it from another variable", v)
 }
 
-func (t *Tree) whyFixed(b *binding) string {
-	isSeenByWith := func(body extent) bool { return !body.holds(*b.scope) && body.holdsAny(b.uses) }
-	switch {
-	case b.Global:
+func (t *Tree) whyFixed(b *scope.Binding) string {
+	switch v := b.Variable; {
+	case v.Global:
 		return "it is a global, which other scripts know by that name"
-	case b.Key.Kind == ast.Arguments:
+	case v.Key.Kind == ast.Arguments:
 		return "JavaScript itself gives it that name"
-	case b.outside != "":
-		return b.outside
-	case b.isLabel:
+	case b.Scope == t.scopes.Root:
+		return "the loader supplies it under that name"
+	case b.Node != nil && b.Node.Has(ast.Exported):
+		return "it is exported under that name"
+	case b.Keyword == scope.LabelName:
 		return ""
-	case b.scope.holdsAny(t.evals):
+	case b.Scope != nil && b.IsSeenByEval():
 		return "a direct eval can see it"
-	case !b.isPrivate && slices.ContainsFunc(t.withs, isSeenByWith):
+	case b.IsInWith() && !isPrivate(b):
 		return "it is used inside `with`, where a property of the new name would take its place"
-	case b.Fixed:
+	case v.Fixed:
 		return "the program depends on the name: it is exported, at a script's top level, or seen by eval or `with`"
 	}
 	return ""
 }
+
+func isPrivate(b *scope.Binding) bool { return b != nil && b.Keyword == scope.PrivateName }
 
 // CheckName refuses what cannot be the name of a variable everywhere, or of a private member.
 func CheckName(name string, isPrivate bool) error {
@@ -67,17 +71,6 @@ func CheckName(name string, isPrivate bool) error {
 	return nil
 }
 
-// clash reports whether two variables could not have one name.
-func clash(a, b *binding) bool {
-	if a == b || a.isLabel != b.isLabel {
-		return false
-	}
-	if b.scope.holds(*a.scope) {
-		a, b = b, a
-	}
-	return a.scope == b.scope || a.scope.holds(*b.scope) && b.scope.holdsAny(a.uses)
-}
-
 // Overlay is a set of notes laid on a program, which it leaves as it is.
 type Overlay struct {
 	// Names has the user's names, and new ones for the made-up names that were in their way.
@@ -90,7 +83,7 @@ type Overlay struct {
 	Refused map[*Placed]string
 
 	tree   *Tree
-	byName map[string][]*binding
+	byName map[string][]*scope.Binding
 }
 
 // NewName is a variable's name, and the note that gives it; nil if it only makes way for one.
@@ -115,13 +108,13 @@ func (t *Tree) Lay(set *Set) *Overlay {
 	return o
 }
 
-func (t *Tree) gather(set *Set) (o *Overlay, renamed []*binding) {
+func (t *Tree) gather(set *Set) (o *Overlay, renamed []*scope.Binding) {
 	o = &Overlay{
 		Names: map[*ast.Variable]NewName{}, Statements: map[*ast.Node][]*Placed{}, Functions: map[int][]*Placed{},
-		Refused: map[*Placed]string{}, tree: t, byName: map[string][]*binding{},
+		Refused: map[*Placed]string{}, tree: t, byName: map[string][]*scope.Binding{},
 	}
 	for _, note := range set.Notes {
-		function, b := int(note.Target.Function), t.byTarget[note.Target]
+		function, b := int(note.Target.Function), t.binding(note.Target)
 		switch {
 		case note.Unplaced != "" || note.On == OnBuiltIn:
 		case note.On == OnInstruction && t.Statement(function, note.Target.Offset) != nil:
@@ -133,8 +126,8 @@ func (t *Tree) gather(set *Set) (o *Overlay, renamed []*binding) {
 			o.Refused[note] = "the JavaScript has no such variable"
 		case t.whyFixed(b) != "":
 			o.Refused[note] = t.whyFixed(b)
-		case CheckName(note.Text, b.isPrivate) != nil:
-			o.Refused[note] = CheckName(note.Text, b.isPrivate).Error()
+		case CheckName(note.Text, isPrivate(b)) != nil:
+			o.Refused[note] = CheckName(note.Text, isPrivate(b)).Error()
 		case o.Names[b.Variable].Note != nil:
 			o.Refused[note] = "another note is in its place"
 		default:
@@ -145,7 +138,7 @@ func (t *Tree) gather(set *Set) (o *Overlay, renamed []*binding) {
 	return o, renamed
 }
 
-func (o *Overlay) name(b *binding, name NewName) {
+func (o *Overlay) name(b *scope.Binding, name NewName) {
 	o.Names[b.Variable], o.byName[name.Name] = name, append(o.byName[name.Name], b)
 }
 
@@ -157,11 +150,11 @@ func (o *Overlay) Name(v *ast.Variable) string {
 	return v.Name
 }
 
-func (o *Overlay) rivals(b *binding) (found []*binding) {
+func (o *Overlay) rivals(b *scope.Binding) (found []*scope.Binding) {
 	name := o.Name(b.Variable)
-	for _, list := range [][]*binding{o.tree.byName[name], o.byName[name]} {
+	for _, list := range [][]*scope.Binding{o.tree.byName[name], o.byName[name]} {
 		for _, other := range list {
-			if clash(b, other) && o.Name(other.Variable) == name {
+			if b.WouldClash(other) && o.Name(other.Variable) == name {
 				found = append(found, other)
 			}
 		}
@@ -171,16 +164,16 @@ func (o *Overlay) rivals(b *binding) (found []*binding) {
 
 // makeWayFor lets the user's name win over names that are only made up, as a later decompiler
 // may make up others. It fails if any other is in the way.
-func (o *Overlay) makeWayFor(b *binding) bool {
+func (o *Overlay) makeWayFor(b *scope.Binding) bool {
 	rivals := o.rivals(b)
 	for _, rival := range rivals {
-		if rival.Source != ast.MadeUp || o.Names[rival.Variable].Note != nil || o.tree.whyFixed(rival) != "" {
+		if rival.Variable.Source != ast.MadeUp || o.Names[rival.Variable].Note != nil || o.tree.whyFixed(rival) != "" {
 			return false
 		}
 	}
 	for _, rival := range rivals {
 		for n := len(o.Names) + 1; o.Name(rival.Variable) == o.Name(b.Variable); n++ {
-			if free := rival.Name + "_" + strconv.Itoa(n); o.tree.byName[free] == nil && o.byName[free] == nil {
+			if free := rival.Variable.Name + "_" + strconv.Itoa(n); o.tree.byName[free] == nil && o.byName[free] == nil {
 				o.name(rival, NewName{Name: free})
 			}
 		}
@@ -190,9 +183,9 @@ func (o *Overlay) makeWayFor(b *binding) bool {
 
 // Check refuses a set in which the name on a target, or its lack, makes a variable clash with another.
 func (t *Tree) Check(set *Set, target Target) error {
-	b, name := t.byTarget[target], set.Text(Name, target)
+	b, name := t.binding(target), set.Text(Name, target)
 	if name != "" {
-		if err := CheckName(name, b != nil && b.isPrivate); err != nil {
+		if err := CheckName(name, isPrivate(b)); err != nil {
 			return err
 		}
 	}
@@ -202,14 +195,14 @@ func (t *Tree) Check(set *Set, target Target) error {
 	o, _ := t.gather(set)
 	for _, rival := range o.rivals(b) {
 		switch shown := o.Name(b.Variable); {
-		case name == "" && (b.Source == ast.MadeUp || o.Names[rival.Variable].Note == nil):
+		case name == "" && (b.Variable.Source == ast.MadeUp || o.Names[rival.Variable].Note == nil):
 		case name == "":
 			return fmt.Errorf("it would be %s again, which you have since named another variable in its scope", shown)
-		case rival.Global:
+		case rival.Variable.Global:
 			return fmt.Errorf("%q would hide the global of that name, which is used in this scope", shown)
-		case rival.scope == b.scope:
+		case rival.Home() == b.Home():
 			return fmt.Errorf("%q clashes with another of that name in the same scope", shown)
-		case rival.scope.holds(*b.scope):
+		case rival.Home() == nil || rival.Home().Contains(b.Home()):
 			return fmt.Errorf("%q would hide an outer %s that is used in this scope", shown, shown)
 		default:
 			return fmt.Errorf("%q would be hidden by an inner %s where it is used", shown, shown)

@@ -12,6 +12,84 @@ type statementAt struct {
 	statement *ast.Node
 }
 
+// statementIndex has, for each function, the innermost statement of each offset, in order of offsets.
+type statementIndex [][]statementAt
+
+func indexStatements(program *ast.Program) statementIndex {
+	x := make(statementIndex, len(program.Functions))
+	x.function(program.Main)
+	for i, list := range x {
+		slices.SortStableFunc(list, func(a, b statementAt) int { return cmp.Compare(a.offset, b.offset) })
+		x[i] = slices.Clone(slices.CompactFunc(list, func(a, b statementAt) bool { return a.offset == b.offset }))
+	}
+	return x
+}
+
+func (x statementIndex) function(f *ast.Function) {
+	x.nodes(f.Params, nil)
+	x.node(f.Body, nil)
+}
+
+func (x statementIndex) nodes(list []*ast.Node, statement *ast.Node) {
+	for _, n := range list {
+		x.node(n, statement)
+	}
+}
+
+func isCommentable(n *ast.Node) bool {
+	return n.Kind.IsStatement() && n.Kind != ast.Block && n.Kind != ast.Comment && n.Kind != ast.Specifier
+}
+
+func (x statementIndex) node(n, statement *ast.Node) {
+	if n != nil && isCommentable(n) {
+		statement = n
+	}
+	x.partOf(statement, n)
+}
+
+// partOf notes a node after its parts, so that the innermost statement with an offset gets it.
+func (x statementIndex) partOf(statement, n *ast.Node) {
+	if n == nil {
+		return
+	}
+	switch n.Kind {
+	case ast.Closure, ast.DeclareFunction:
+		x.function(n.Func())
+	case ast.Class, ast.DeclareClass:
+		x.class(n, statement)
+	case ast.For, ast.ForIn, ast.ForOf:
+		x.loopHead(n.First(), statement)
+		x.nodes(n.Parts()[1:], statement)
+	default:
+		x.nodes(n.Parts(), statement)
+	}
+	if at := n.Origin; at.IsKnown() && statement != nil && n.Kind != ast.Block && int(at.Function) < len(x) {
+		x[at.Function] = append(x[at.Function], statementAt{at.Offset, statement})
+	}
+}
+
+// loopHead is for the declarations that are no statements in the text, though they are in the tree.
+func (x statementIndex) loopHead(head, loop *ast.Node) {
+	if !head.Is(ast.Block) {
+		x.partOf(loop, head)
+		return
+	}
+	for _, declaration := range head.Parts() {
+		x.partOf(loop, declaration)
+	}
+}
+
+func (x statementIndex) class(n, statement *ast.Node) {
+	x.node(n.Heritage(), statement)
+	for _, member := range n.Members() {
+		if x.node(member.Key(), statement); member.Op == ast.Field && member.Func() != nil {
+			x.node(member.Value(), nil) // the initializer's code
+		} else {
+			x.node(member.Value(), statement)
+		}
+	}
+}
+
 // Statement returns the statement that an instruction is part of; nil if no node is from its function. An
 // instruction that no node stands for works for the next that one does.
 func (t *Tree) Statement(function int, offset int32) *ast.Node {
