@@ -49,10 +49,10 @@ func inApp(f workspace.Found, row object) object {
 	return row
 }
 
-func (s *server) tree(_ context.Context, found []workspace.Found, _ arguments) (any, error) {
+func (s *server) tree(ctx context.Context, found []workspace.Found, _ arguments) (any, error) {
 	found = slices.SortedStableFunc(slices.Values(found), func(a, b workspace.Found) int { return cmp.Compare(a.NameInApp(), b.NameInApp()) })
 	versions := workspace.V8Names{}
-	return convert(found, func(f workspace.Found) object {
+	rows := convert(found, func(f workspace.Found) object {
 		problem := strings.Join(f.EntryProblems(), "; ")
 		if f.Err != nil {
 			problem = f.Err.Error()
@@ -60,123 +60,99 @@ func (s *server) tree(_ context.Context, found []workspace.Found, _ arguments) (
 		return inApp(f, object{
 			"v8": versions.Of(f), "bytes": f.Size, "problem": safetext.Line(problem), "location": protocol.Location{URI: s.uriOf(firstPageOf(f.Ref))},
 		})
-	}), nil
+	})
+	return append(rows, s.containerProblems(ctx, found)...), nil
+}
+
+// containerProblems has a row for each part of a container that could not be read, and so may hold more caches.
+func (s *server) containerProblems(ctx context.Context, found []workspace.Found) (rows []object) {
+	holders := map[string]workspace.Found{}
+	for _, f := range found {
+		if f.Err == nil && f.Entry != "" {
+			holders[f.Path] = f
+		}
+	}
+	readable := slices.DeleteFunc(slices.Clone(found), func(f workspace.Found) bool { return f.Err != nil || f.Entry == "" })
+	for _, unread := range workspace.ContentsOf(ctx, readable, nil).Unread {
+		holder := holders[unread.At.File.Path]
+		rows = append(rows, object{
+			"file": uri.File(holder.Path), "entry": "", "path": safetext.Line(path.Clean(strings.TrimSuffix(holder.Name, strings.TrimPrefix(holder.Entry, "/")))),
+			"v8": "", "bytes": 0, "problem": safetext.Line(unread.Reason), "isContainer": true,
+			"location": protocol.Location{URI: s.uriOf(firstPageOf(workspace.Ref{Path: holder.Path}))},
+		})
+	}
+	return rows
 }
 
 // errEnough ends a search that has all the rows it may give.
 var errEnough = errors.New("enough")
 
-// gather collects the rows that a question about each cache gives, until there are most.
-func (s *server) gather(ctx context.Context, found []workspace.Found, most int, ask func(context.Context, *linker) ([]object, error)) (any, error) {
-	all := []object{}
-	err := workspace.Ask(ctx, s.caches, found, func(ctx context.Context, f workspace.Found, snapshot *workspace.Snapshot) ([]object, error) {
-		l := s.link(ctx, firstPageOf(f.Ref), snapshot)
-		rows, err := ask(ctx, l)
-		for _, row := range rows {
-			row["edition"] = l.editionName()
-		}
-		return rows, err
-	}, func(f workspace.Found, rows []object) error {
-		for _, row := range rows {
-			if all = append(all, inApp(f, row)); len(all) == most {
-				return errEnough
-			}
-		}
-		return nil
-	})
-	if errors.Is(err, errEnough) {
-		err = nil
-	}
-	return all, err
-}
-
 func (s *server) searchAll(ctx context.Context, found []workspace.Found, rest arguments) (any, error) {
 	var text string
+	var withUnread bool
 	view := viewArgument{View: listing.CodeView}
-	if err := rest.parse(1, &text, &view); err != nil {
+	if err := rest.parse(1, &text, &view, &withUnread); err != nil {
 		return nil, err
 	}
 	busyWith(ctx, "Searching an app's V8 code caches")
-	return s.gather(ctx, found, explore.MostMatches, func(ctx context.Context, l *linker) ([]object, error) {
-		if l.Doc == nil {
-			return nil, nil
-		}
-		// A cache that cannot be decompiled is still searched.
+	type answer struct{ hits, unread []object }
+	all := answer{[]object{}, s.containerProblems(ctx, found)}
+	err := workspace.Ask(ctx, s.caches, found, func(ctx context.Context, f workspace.Found, snapshot *workspace.Snapshot) (a answer, err error) {
+		l := s.link(ctx, firstPageOf(f.Ref), snapshot)
 		searched := view.in(ctx, l)
-		if l.Doc.Ready(ctx, searched) != nil {
+		// A cache that cannot be decompiled is still searched.
+		if l.ready(ctx, searched) != nil {
 			searched = listing.CodeView
 		}
+		if problem := l.unsearched(ctx, searched); problem != "" {
+			a.unread = append(a.unread, inApp(f, object{"problem": problem, "location": protocol.Location{URI: s.uriOf(l.ref)}}))
+		}
+		if l.Doc == nil {
+			return a, nil
+		}
 		matches, err := l.Doc.Search(ctx, searched, text)
-		return convert(matches, l.matchRow), err
+		for _, match := range matches {
+			row := inApp(f, l.matchRow(match))
+			row["edition"], a.hits = l.editionName(), append(a.hits, row)
+		}
+		return a, err
+	}, func(_ workspace.Found, a answer) error {
+		all.hits, all.unread = append(all.hits, a.hits...), append(all.unread, a.unread...)
+		if len(all.hits) >= explore.MostMatches {
+			all.hits = all.hits[:explore.MostMatches]
+			return errEnough
+		}
+		return nil
 	})
-}
-
-func (s *server) overview(ctx context.Context, u uri.URI, _ arguments) (any, error) {
-	scope, err := s.parseScope(u)
-	if err != nil {
+	if err != nil && !errors.Is(err, errEnough) {
 		return nil, err
 	}
-	busyWith(ctx, "Reading an app's V8 code caches")
-	app, err := s.caches.App(ctx, scope)
-	if err != nil {
-		return nil, err
+	if withUnread {
+		return append(all.hits, all.unread...), nil
 	}
-	facts, err := overview.Facts(ctx, app, overview.Options{})
-	places := s.placeFinder()
-	return convert(facts, func(fact overview.Fact) object {
-		file := fact.At.File
-		row := object{
-			"kind": fact.Kind, "value": safetext.Line(fact.Value), "detail": safetext.Line(fact.Detail),
-			"computed": fact.Computed, "inferred": fact.Inferred, "function": safetext.Line(fact.At.Label),
-			"options": convert(fact.Options, func(option overview.Option) object {
-				return object{"name": safetext.Line(option.Name), "value": safetext.Line(option.Value)}
-			}),
-			"handler": places.locate(ctx, fact.Handler), "location": places.locate(ctx, fact.At),
-			"file": uri.File(file.Path), "entry": file.Entry, "path": safetext.Line(file.Name), "package": safetext.Line(fact.At.Package),
-		}
-		if l := places.open(ctx, fact.At); l != nil {
-			if row["edition"] = l.editionName(); l.Doc != nil && fact.At.Function >= 0 {
-				row["function"] = l.Doc.Label(fact.At.Function)
-			}
-		}
-		return row
-	}), cmp.Or(err, ctx.Err())
+	return all.hits, nil
 }
 
-// A placeFinder turns the places of an app into locations, and opens each cache once.
-type placeFinder struct {
-	*server
-	opened map[workspace.Ref]*linker
-}
-
-func (s *server) placeFinder() placeFinder { return placeFinder{s, map[workspace.Ref]*linker{}} }
-
-// open returns nil unless a place is in a cache.
-func (p placeFinder) open(ctx context.Context, at modules.Place) *linker {
-	if at.File == nil || at.Function < 0 || at.File.IsScript {
-		return nil
+// unsearched says what of a cache a view lacks; "" if nothing.
+func (l *linker) unsearched(ctx context.Context, view listing.View) string {
+	if err := l.requireCache(); err != nil {
+		return plainMessage(err)
 	}
-	ref := workspace.Ref{Path: at.File.Path, Entry: at.File.Entry}
-	if p.opened[ref] == nil {
-		p.opened[ref], _ = p.openPage(ctx, firstPageOf(ref), p.caches.Visit) // it fails only if ctx ends
+	if len(l.Doc.Problems()) > 0 {
+		return "it is damaged, or only partly decoded"
 	}
-	return p.opened[ref]
-}
-
-// locate leads to the container for a script inside one, and is nil for nowhere.
-func (p placeFinder) locate(ctx context.Context, at modules.Place) *protocol.Location {
-	switch l := p.open(ctx, at); {
-	case l != nil:
-		return l.javaScriptLocation(ctx, at.Function, int(at.Offset))
-	case at.File == nil:
-		return nil
-	case at.File.IsScript && at.File.Entry == "":
-		start := protocol.Position{Line: uint32(max(at.Line-1, 0)), Character: uint32(max(at.Column-1, 0))}
-		return &protocol.Location{URI: uri.File(at.File.Path), Range: protocol.Range{Start: start, End: start}}
-	case at.File.IsScript:
-		return &protocol.Location{URI: p.uriOf(firstPageOf(workspace.Ref{Path: at.File.Path}))}
+	if !view.IsJavaScript() {
+		return ""
 	}
-	return &protocol.Location{URI: p.uriOf(firstPageOf(workspace.Ref{Path: at.File.Path, Entry: at.File.Entry}))}
+	switch form, err := l.Doc.Form(ctx, view); {
+	case err != nil:
+		return plainMessage(err)
+	case len(form.GivenUp) > 0:
+		return fmt.Sprintf("functions that could not be decompiled: %d", len(form.GivenUp))
+	case form.Restored != nil && len(form.Restored.Remains) > 0:
+		return safetext.Line("not undone: " + strings.Join(form.Restored.Remains, ", "))
+	}
+	return ""
 }
 
 // codeLocation returns where a view shows an instruction or, for offset -1, a function; nil if it does not.

@@ -58,7 +58,7 @@ func (l *linker) functionKey(function int) string {
 // callsOf gathers an item's calls inside its cache, and then across caches.
 func (s *server) callsOf(ctx context.Context, item protocol.CallHierarchyItem,
 	inside func(*explore.Document, context.Context, listing.View, int) ([]explore.Call, error),
-	across func(context.Context, *workspace.Snapshot, int) ([]workspace.Call, error),
+	across func(context.Context, *workspace.Snapshot, listing.View, int) ([]workspace.Call, error),
 ) (*linker, []workspace.Call, error) {
 	l, err := s.openReady(ctx, item.URI)
 	if err != nil || l.Doc == nil {
@@ -80,7 +80,7 @@ func (s *server) callsOf(ctx context.Context, item protocol.CallHierarchyItem,
 		return l, calls, nil
 	}
 	busyWith(ctx, "Finding calls in the app's V8 code caches")
-	others, err := across(ctx, l.Snapshot, function)
+	others, err := across(ctx, l.Snapshot, l.ref.View, function)
 	return l, append(calls, others...), err
 }
 

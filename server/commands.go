@@ -46,6 +46,8 @@ var commands = map[string]command{
 	"jscls.tree":      onApp((*server).tree),
 	"jscls.overview":  (*server).overview,
 	"jscls.searchAll": onApp((*server).searchAll),
+	"jscls.trace": (*server).trace,
+	"jscls.traceGraph": (*server).traceGraph,
 	"jscls.diff":      (*server).diff,
 
 	"jscls.setRuntime": onPage((*linker).setRuntime),

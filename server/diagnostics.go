@@ -63,7 +63,7 @@ func (l *linker) diagnostics(u uri.URI) map[uri.URI][]protocol.Diagnostic {
 		for _, problem := range l.Index.Problems {
 			add(u, top, true, problem)
 		}
-	default:
+	case l.Script == nil:
 		add(u, top, true, plainMessage(l.Failure))
 	}
 	return byPage

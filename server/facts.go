@@ -28,6 +28,8 @@ func (l *linker) info(ctx context.Context, _ arguments) (any, error) {
 	case l.Index != nil:
 		info["view"] = "index"
 		info["summary"] = []listing.Fact{{Label: "container", Value: l.Index.Kind}, {Label: "caches", Value: fmt.Sprint(len(l.Index.Entries))}}
+	case l.Script != nil:
+		info["view"], info["summary"] = "script", []listing.Fact{{Label: "plain file", Value: safetext.Line(l.ref.Entry)}}
 	case l.Doc == nil:
 		info["view"], info["summary"] = "error", []listing.Fact{{Label: "error", Value: plainMessage(l.Failure)}}
 	default:

@@ -39,10 +39,11 @@ func (s *server) definition(ctx context.Context, params *protocol.DefinitionPara
 	}
 	position := fromPosition(params.Position)
 	if l.Doc != nil {
+		busyWith(ctx, "Finding a definition")
 		if at, ok := s.caches.Definition(ctx, l.Snapshot, l.ref.Page, position); ok {
 			return []*protocol.Location{l.place(at)}, nil
 		}
-		if found := l.Doc.Definitions(l.ref.Page, position); len(found) > 0 {
+		if found := l.Doc.Definitions(ctx, l.ref.Page, position); len(found) > 0 {
 			return convert(found, l.location), nil
 		}
 	} else if entry, ok := l.sheet(l.ref.Page).EntryAt(position); ok {

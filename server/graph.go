@@ -80,11 +80,11 @@ func (l *linker) callGraph(ctx context.Context, rest arguments) (any, error) {
 }
 
 func (l *linker) calleesOf(ctx context.Context, caller workspace.Call) ([]workspace.Call, error) {
-	own, err := caller.Doc.Outgoing(ctx, l.ref.View, caller.Function)
+	own, err := caller.Doc.Outgoing(ctx, caller.View, caller.Function)
 	calls := convert(own, func(call explore.Call) workspace.Call { return workspace.Call{Snapshot: caller.Snapshot, Call: call} })
-	if err != nil || !l.ref.View.IsJavaScript() {
+	if err != nil || !caller.View.IsJavaScript() {
 		return calls, err
 	}
-	others, err := l.caches.Outgoing(ctx, caller.Snapshot, caller.Function)
+	others, err := l.caches.Outgoing(ctx, caller.Snapshot, caller.View, caller.Function)
 	return append(calls, others...), err
 }

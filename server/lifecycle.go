@@ -22,12 +22,16 @@ type settings struct {
 	PageSize         int    `json:"pageSize"`
 	Runtime          string `json:"runtime"`
 	NotesFolder      string `json:"notesFolder"`
+	Packages []string `json:"packages"`
 	VirtualFirstPage bool   `json:"virtualFirstPage"`
 	ListingFiles     bool   `json:"listingFiles"`
 }
 
 func (s *settings) ofCaches() workspace.Settings {
-	return workspace.Settings{Options: workspace.Options{Runtime: s.Runtime, NotesFolder: s.NotesFolder}, PageSize: s.PageSize}
+	return workspace.Settings{
+		Options: workspace.Options{Runtime: s.Runtime, NotesFolder: s.NotesFolder}, PageSize: s.PageSize,
+		Packages: strings.Join(s.Packages, string(filepath.ListSeparator)),
+	}
 }
 
 type initializeParams struct {
@@ -109,7 +113,9 @@ func (s *server) exitWith(processID int) {
 
 // applySettings changes the settings that raw names, and keeps the others.
 func (s *server) applySettings(raw protocol.LSPAny) error {
-	changed := *s.settings.Load()
+	old := s.settings.Load()
+	changed := *old
+	changed.Packages = slices.Clone(old.Packages)
 	// An empty Lua table arrives as a list.
 	if raw.Kind() == '{' {
 		if err := protocol.Unmarshal(raw, &changed); err != nil {
@@ -117,6 +123,11 @@ func (s *server) applySettings(raw protocol.LSPAny) error {
 		}
 	}
 	changed.PageSize = max(cmp.Or(changed.PageSize, defaultPageSize), smallestPageSize)
+	for _, folder := range changed.Packages {
+		if err := workspace.CheckPackagesFolder(folder); err != nil && !slices.Contains(old.Packages, folder) {
+			s.warn(err.Error())
+		}
+	}
 	s.settings.Store(&changed)
 	s.caches.Configure(changed.ofCaches())
 	return nil

@@ -187,6 +187,8 @@ func (l *linker) sheet(page explore.Page) explore.Sheet {
 		return l.Doc.Sheet(page)
 	case l.Index != nil:
 		return explore.IndexSheet(l.Index)
+	case l.Script != nil:
+		return explore.ScriptSheet(l.Script)
 	}
 	return explore.MessageSheet(l.Failure.Error())
 }

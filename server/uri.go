@@ -105,14 +105,27 @@ func (s *server) parsePage(u uri.URI) (pageRef, error) {
 	if id == "" {
 		return ref, nil
 	}
+	if ref.Entry = s.entryWithID(ref, id); ref.Entry == "" {
+		ref.lost = stemOf(shownName, title, id)
+	}
+	return ref, nil
+}
+
+// entryWithID is "" if a container has none. A plain file has only a page of JavaScript.
+func (s *server) entryWithID(ref pageRef, id string) string {
 	if holder, err := s.caches.Container(ref.Path); err == nil {
 		if i := slices.IndexFunc(holder.Entries, func(e container.Entry) bool { return entryID(e.Name) == id }); i >= 0 {
-			ref.Entry = holder.Entries[i].Name
-			return ref, nil
+			return holder.Entries[i].Name
 		}
 	}
-	ref.lost = stemOf(shownName, title, id)
-	return ref, nil
+	if ref.View == listing.JavaScriptView {
+		for name := range s.caches.PlainEntries(ref.Path) {
+			if entryID(name) == id {
+				return name
+			}
+		}
+	}
+	return ""
 }
 
 // idOf stands for a name, which may be too long or too odd for a URI or a file.

@@ -31,6 +31,7 @@ type Call struct {
 // origin is an export in the cache that defines it.
 type origin struct {
 	*Snapshot
+	view listing.View
 	export
 }
 
@@ -40,25 +41,25 @@ func (o origin) is(other origin) bool {
 
 func (o origin) place() (Place, bool) {
 	if o.Var != nil {
-		if all := o.Doc.LocationsOf(o.Var); len(all) > 0 {
+		if all := o.Doc.LocationsOf(o.view, o.Var); len(all) > 0 {
 			return Place{o.Snapshot, all[0]}, true
 		}
 	}
-	at, ok := o.Doc.LocationOfNode(o.Node)
+	at, ok := o.Doc.LocationsOfNodes(o.view, o.Node)[o.Node]
 	return Place{o.Snapshot, at}, ok
 }
 
 // required returns the cache that a specifier leads to, if that can be decompiled.
 func (w *Workspace) required(ctx context.Context, from *Snapshot, specifier string) (*Snapshot, *module) {
-	ref, ok := w.resolve(from.Ref(), specifier)
-	if !ok {
+	found, _ := w.resolve(from.Ref(), specifier)
+	if !found.isCache {
 		return nil, nil
 	}
-	s, err := w.Visit(ctx, ref)
+	s, err := w.Visit(ctx, found.Ref)
 	if err != nil || s.Doc == nil {
 		return nil, nil
 	}
-	m, _ := s.module(ctx) // its own page says why not, and callers look at ctx
+	m, _ := s.bestModule(ctx) // its own page says why not, and callers look at ctx
 	return s, m
 }
 
@@ -74,9 +75,9 @@ func (w *Workspace) originOf(ctx context.Context, from *Snapshot, imported overv
 		whole, _ := m.export(overview.WholeModule)
 		switch from = s; {
 		case isExported && e.PassesOn == nil:
-			return origin{s, e}, true
+			return origin{s, m.view, e}, true
 		case isExported:
-			last, found, imported = origin{s, e}, true, *e.PassesOn
+			last, found, imported = origin{s, m.view, e}, true, *e.PassesOn
 		case whole.PassesOn != nil && whole.PassesOn.Name == overview.WholeModule:
 			imported.Specifier = whole.PassesOn.Specifier
 		default:
@@ -86,25 +87,24 @@ func (w *Workspace) originOf(ctx context.Context, from *Snapshot, imported overv
 	return last, found
 }
 
-// tokenAt returns what is at a position of the JavaScript view, and the cache's links.
+// tokenAt returns what is at a position of the JavaScript, and the cache's links.
 func (s *Snapshot) tokenAt(ctx context.Context, page explore.Page, position explore.Position) (printer.Token, *module) {
 	token, ok := s.Doc.NodeAt(page, position)
 	if !ok || token.Node == nil {
 		return token, nil
 	}
-	m, _ := s.module(ctx) // it has a node, so it is decompiled
+	m, _ := s.module(ctx, page.View) // it has a node, so it is decompiled
 	return token, m
 }
 
-// Definition leads from a specifier to its cache, and from an imported name to its definition there.
+// Definition leads from a specifier to its cache or script, and from an imported name to its definition there.
 func (w *Workspace) Definition(ctx context.Context, s *Snapshot, page explore.Page, position explore.Position) (Place, bool) {
 	token, m := s.tokenAt(ctx, page, position)
 	if m == nil {
 		return Place{}, false
 	}
 	if specifier, ok := m.specifiers[token.Node]; ok {
-		target, _ := w.required(ctx, s, specifier)
-		return Place{target, explore.Location{Page: explore.Page{View: listing.JavaScriptView}}}, target != nil
+		return w.topOf(ctx, s, specifier)
 	}
 	if use, ok := m.useAt(token); ok {
 		if o, ok := w.originOf(ctx, s, use.Import); ok {
@@ -112,6 +112,22 @@ func (w *Workspace) Definition(ctx context.Context, s *Snapshot, page explore.Pa
 		}
 	}
 	return Place{}, false
+}
+
+func (w *Workspace) topOf(ctx context.Context, from *Snapshot, specifier string) (Place, bool) {
+	found, ok := w.resolve(from.Ref(), specifier)
+	if !ok || !found.isCache && found.Entry == "" {
+		return Place{from, explore.Location{Path: found.Path}}, ok
+	}
+	s, err := w.Visit(ctx, found.Ref)
+	if err != nil {
+		return Place{}, false
+	}
+	top := explore.Page{View: listing.JavaScriptView}
+	if s.Doc != nil {
+		top.View = s.Doc.BestView(ctx)
+	}
+	return Place{s, explore.Location{Page: top}}, true
 }
 
 // Callee returns the function of another cache that the name at a position stands for.
@@ -129,7 +145,7 @@ func (w *Workspace) callTo(ctx context.Context, from *Snapshot, imported overvie
 	if !ok || o.function() < 0 {
 		return Call{}, false
 	}
-	item, ok := o.Doc.CallItemOf(listing.JavaScriptView, o.function())
+	item, ok := o.Doc.CallItemOf(o.view, o.function())
 	return Call{o.Snapshot, explore.Call{CallItem: item}}, ok
 }
 
@@ -166,7 +182,7 @@ func (w *Workspace) References(ctx context.Context, s *Snapshot, page explore.Pa
 			return nil, err
 		}
 	}
-	err = w.eachImport(ctx, o, s.Ref(), func(in *Snapshot, uses []importUse) { add(in, in.locate(uses)...) })
+	err = w.eachImport(ctx, o, s.Ref(), func(in *Snapshot, view listing.View, uses []importUse) { add(in, in.locate(view, uses)...) })
 	return places, err
 }
 
@@ -182,19 +198,19 @@ func (w *Workspace) originAt(ctx context.Context, s *Snapshot, page explore.Page
 	if ok && e.PassesOn != nil {
 		return w.originOf(ctx, s, *e.PassesOn)
 	}
-	return origin{s, e}, ok
+	return origin{s, m.view, e}, ok
 }
 
 // Incoming returns the calls of a function from the app's other caches.
-func (w *Workspace) Incoming(ctx context.Context, s *Snapshot, function int) (calls []Call, err error) {
-	m, err := s.module(ctx)
+func (w *Workspace) Incoming(ctx context.Context, s *Snapshot, view listing.View, function int) (calls []Call, err error) {
+	m, err := s.module(ctx, view)
 	if err != nil {
 		return nil, err
 	}
 	if i := slices.IndexFunc(m.exports, func(e export) bool { return e.function() == function }); i >= 0 {
-		err = w.eachImport(ctx, origin{s, m.exports[i]}, s.Ref(), func(in *Snapshot, uses []importUse) {
-			for i, site := range in.locate(uses) {
-				if item, ok := in.Doc.CallItemOf(listing.JavaScriptView, uses[i].Function); ok && uses[i].IsCalled {
+		err = w.eachImport(ctx, origin{s, view, m.exports[i]}, s.Ref(), func(in *Snapshot, view listing.View, uses []importUse) {
+			for i, site := range in.locate(view, uses) {
+				if item, ok := in.Doc.CallItemOf(view, uses[i].Function); ok && uses[i].IsCalled {
 					calls = withCall(calls, Call{in, explore.Call{CallItem: item}}, site)
 				}
 			}
@@ -204,13 +220,13 @@ func (w *Workspace) Incoming(ctx context.Context, s *Snapshot, function int) (ca
 }
 
 // Outgoing returns the functions of other caches that a function calls.
-func (w *Workspace) Outgoing(ctx context.Context, s *Snapshot, function int) (calls []Call, err error) {
-	m, err := s.module(ctx)
+func (w *Workspace) Outgoing(ctx context.Context, s *Snapshot, view listing.View, function int) (calls []Call, err error) {
+	m, err := s.module(ctx, view)
 	if err != nil {
 		return nil, err
 	}
 	uses := slices.DeleteFunc(slices.Clone(m.uses), func(use importUse) bool { return !use.IsCalled || use.Function != function })
-	for i, site := range s.locate(uses) {
+	for i, site := range s.locate(view, uses) {
 		if call, ok := w.callTo(ctx, s, uses[i].Import); ok {
 			calls = withCall(calls, call, site)
 		}
@@ -218,17 +234,17 @@ func (w *Workspace) Outgoing(ctx context.Context, s *Snapshot, function int) (ca
 	return calls, ctx.Err()
 }
 
-// locate returns each use's place in the JavaScript view.
-func (s *Snapshot) locate(uses []importUse) (places []explore.Location) {
+// locate returns each use's place in a view.
+func (s *Snapshot) locate(view listing.View, uses []importUse) (places []explore.Location) {
 	var names []*ast.Node
 	for _, use := range uses {
 		names = append(names, use.name())
 	}
-	found := s.Doc.LocationsOfNodes(names...)
+	found := s.Doc.LocationsOfNodes(view, names...)
 	for _, use := range uses {
 		at, isSpelt := found[use.name()]
 		if !isSpelt {
-			at, _ = s.Doc.LocationOf(use.Function, int(use.Offset), listing.JavaScriptView)
+			at, _ = s.Doc.LocationOf(use.Function, int(use.Offset), view)
 		}
 		places = append(places, at)
 	}
@@ -247,7 +263,7 @@ func withCall(calls []Call, call Call, site explore.Location) []Call {
 
 // eachImport visits the uses of an export in its app, and in that of the cache that asks.
 // It decompiles only the caches that mention a module which has the export, or passes it on.
-func (w *Workspace) eachImport(ctx context.Context, o origin, asker Ref, visit func(*Snapshot, []importUse)) error {
+func (w *Workspace) eachImport(ctx context.Context, o origin, asker Ref, visit func(*Snapshot, listing.View, []importUse)) error {
 	rest, err := w.cachesOfAll(ctx, []string{w.AppOf(o.Ref()), w.AppOf(asker), asker.Path})
 	type importer struct {
 		*Snapshot
@@ -264,7 +280,7 @@ func (w *Workspace) eachImport(ctx context.Context, o origin, asker Ref, visit f
 			return found, nil
 		}, func(f Found, found importer) error {
 			if len(found.uses) > 0 {
-				visit(found.Snapshot, found.uses)
+				visit(found.Snapshot, found.Doc.BestView(ctx), found.uses)
 			}
 			if found.passesOn {
 				providers = append(providers, f.Ref)
@@ -283,7 +299,7 @@ func (w *Workspace) usesIn(ctx context.Context, s *Snapshot, o origin) (uses []i
 	if s.Doc == nil {
 		return nil, false
 	}
-	m, err := s.module(ctx)
+	m, err := s.bestModule(ctx)
 	if err != nil {
 		return nil, false
 	}

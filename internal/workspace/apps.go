@@ -41,6 +41,20 @@ func (w *Workspace) AppOf(ref Ref) string {
 	return app
 }
 
+type referenceKey struct{ app, folders string }
+
+// referencesOf gives all the caches of an app the same references, so that its packages are read once.
+func (w *Workspace) referencesOf(r recipe) []*packages.Source {
+	key := referenceKey{w.AppOf(r.Ref), r.packages}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.references[key] == nil {
+		folders := slices.DeleteFunc(filepath.SplitList(r.packages), func(folder string) bool { return CheckPackagesFolder(folder) != nil })
+		w.references[key], _ = References(w.ctx, []string{key.app}, folders) // whoever set the folders has heard of the bad ones
+	}
+	return w.references[key]
+}
+
 // Caches lists what a folder, a container or a single cache stands for. The list is shared.
 func (w *Workspace) Caches(ctx context.Context, of Ref) ([]Found, error) {
 	if info := stat(of.Path); info == nil || !info.IsDir() {

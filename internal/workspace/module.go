@@ -13,6 +13,7 @@ import (
 
 // module is what ties a cache's JavaScript to that of others.
 type module struct {
+	view listing.View // whose tree the nodes are of
 	specifiers map[*ast.Node]string
 	exports    []export
 	uses       []importUse
@@ -36,30 +37,40 @@ func (u importUse) name() *ast.Node {
 // Prepare builds the indexes that later questions need.
 func (s *Snapshot) Prepare(ctx context.Context) {
 	// Whoever asks those questions hears of a failure.
-	if s.Doc != nil && s.Doc.PrepareContext(ctx) == nil && s.Doc.IsReady(listing.JavaScriptView) {
-		_, _ = s.module(ctx)
+	if s.Doc == nil || s.Doc.PrepareContext(ctx) != nil {
+		return
+	}
+	for _, view := range []listing.View{listing.RestoredView, listing.JavaScriptView} {
+		if s.Doc.IsReady(view) && view == s.Doc.BestView(ctx) {
+			_, _ = s.module(ctx, view)
+		}
 	}
 }
 
-func (s *Snapshot) module(ctx context.Context) (*module, error) {
-	code, err := s.code(ctx, listing.JavaScriptView)
+// bestModule is that of the view which a jump from another cache leads to.
+func (s *Snapshot) bestModule(ctx context.Context) (*module, error) {
+	return s.module(ctx, s.Doc.BestView(ctx))
+}
+
+func (s *Snapshot) module(ctx context.Context, view listing.View) (*module, error) {
+	code, err := s.code(ctx, view)
 	if err != nil {
 		return nil, err
 	}
 	s.linking.Lock()
 	defer s.linking.Unlock()
-	if s.links == nil {
-		s.links, err = moduleOf(ctx, code)
+	if s.links[view] == nil {
+		s.links[view], err = moduleOf(ctx, code, view)
 	}
-	return s.links, err
+	return s.links[view], err
 }
 
-func moduleOf(ctx context.Context, code *modules.Code) (*module, error) {
+func moduleOf(ctx context.Context, code *modules.Code, view listing.View) (*module, error) {
 	links, err := overview.LinksOf(ctx, code)
 	if err != nil {
 		return nil, err
 	}
-	m := &module{specifiers: map[*ast.Node]string{}, useOf: map[*ast.Node]int{}, importOf: map[*ast.Variable]int{}}
+	m := &module{view: view, specifiers: map[*ast.Node]string{}, useOf: map[*ast.Node]int{}, importOf: map[*ast.Variable]int{}}
 	for _, link := range links.Requires {
 		if !link.Computed {
 			m.specifiers[link.Node] = link.Value

@@ -8,89 +8,117 @@ import (
 	"strings"
 )
 
-// resolve returns the cache that a specifier leads to from another, as Node and
-// Electron look for it: to them, a container is a folder.
-func (w *Workspace) resolve(from Ref, specifier string) (Ref, bool) {
+// resolved is the file that a specifier leads to.
+type resolved struct {
+	Ref
+	isCache bool
+}
+
+// resolve looks for a specifier from a cache as Node and Electron do: to them, a container is a folder.
+func (w *Workspace) resolve(from Ref, specifier string) (resolved, bool) {
 	entry := filepath.FromSlash(strings.ReplaceAll(from.Entry, `\`, "/"))
 	folder, name := filepath.Dir(filepath.Join(from.Path, entry)), filepath.FromSlash(specifier)
 	if first, _, _ := strings.Cut(specifier, "/"); first == "." || first == ".." {
 		isFolder := strings.HasSuffix(specifier, "/") || strings.Trim(path.Base(specifier), ".") == ""
-		return w.moduleAt(from, filepath.Join(folder, name), isFolder, true)
+		return w.moduleAt(from, filepath.Join(folder, name), isFolder)
 	}
 	if !filepath.IsLocal(name) || strings.Contains(specifier, ":") {
-		return Ref{}, false
+		return resolved{}, false
 	}
-	hasSubpath := strings.Count(specifier, "/") > strings.Count(specifier[:1], "@")
 	for ; ; folder = filepath.Dir(folder) {
-		if ref, ok := w.moduleAt(from, filepath.Join(folder, "node_modules", name), false, hasSubpath); ok || filepath.Dir(folder) == folder {
+		if ref, ok := w.moduleAt(from, filepath.Join(folder, "node_modules", name), false); ok || filepath.Dir(folder) == folder {
 			return ref, ok
 		}
 	}
 }
 
-// moduleAt tries a path as a file and as a folder. A package's index counts only if its
-// manifest can be read and names no other file.
-func (w *Workspace) moduleAt(from Ref, name string, isFolder, needsNoManifest bool) (Ref, bool) {
-	if ref, ok := w.fileAt(from, name); ok && !isFolder {
-		return ref, true
+// moduleAt tries a path as a file and as a folder.
+func (w *Workspace) moduleAt(from Ref, name string, isFolder bool) (resolved, bool) {
+	if found, ok := w.fileAt(from, name); ok && !isFolder {
+		return found, true
 	}
-	main, hasManifest := mainOf(name)
-	if ref, ok := w.fileAt(from, filepath.Join(name, main)); ok && main != "" {
-		return ref, true
-	}
-	if !hasManifest && !needsNoManifest {
-		return Ref{}, false
+	main := w.mainOf(from, name)
+	if found, ok := w.fileAt(from, filepath.Join(name, main)); ok && main != "" {
+		return found, true
 	}
 	return w.fileAt(from, filepath.Join(name, main, "index"))
 }
 
-func mainOf(folder string) (main string, isKnown bool) {
-	const largest = 1 << 20
-	name := filepath.Join(folder, "package.json")
-	if info := stat(name); info == nil || !info.Mode().IsRegular() || info.Size() > largest {
-		return "", false
+// mainOf returns the file that a folder's manifest names for requiring it, or "".
+func (w *Workspace) mainOf(from Ref, folder string) string {
+	var manifest struct {
+		Main    string
+		Exports any
 	}
-	var manifest struct{ Main string }
-	text, err := os.ReadFile(name)
-	if err != nil || json.Unmarshal(text, &manifest) != nil {
-		return "", false
-	}
-	return filepath.FromSlash(manifest.Main), true
+	// A manifest that is missing or broken names nothing.
+	_ = json.Unmarshal(bytes.TrimPrefix(w.manifestAt(from, filepath.Join(folder, "package.json")), []byte("\ufeff")), &manifest)
+	return filepath.FromSlash(cmp.Or(mainExport(manifest.Exports), manifest.Main))
 }
 
-// fileAt also takes the cache beside a script, which is its source or its loader.
-func (w *Workspace) fileAt(from Ref, name string) (Ref, bool) {
-	names := []string{name, name + ".jsc", name + ".JSC", name + ".cjsc", name + ".js"}
+func mainExport(exports any) string {
+	if conditions, ok := exports.(map[string]any); ok {
+		return cmp.Or(mainExport(conditions["."]), mainExport(conditions["node"]), mainExport(conditions["require"]), mainExport(conditions["default"]))
+	}
+	file, _ := exports.(string)
+	return file
+}
+
+func (w *Workspace) manifestAt(from Ref, name string) (text []byte) {
+	const largest = 1 << 20
+	found, ok := w.exactly(from, name)
+	switch {
+	case !ok:
+	case found.Entry != "":
+		if other, ok := w.scans.get(found.Path).other(found.Entry); ok && other.Size <= largest {
+			text, _ = other.Read()
+		}
+	default:
+		if info := stat(name); info != nil && info.Size() <= largest {
+			text, _ = os.ReadFile(name)
+		}
+	}
+	return text
+}
+
+// fileAt prefers the cache beside a script, which is its source or its loader.
+func (w *Workspace) fileAt(from Ref, name string) (script resolved, isThere bool) {
+	names := []string{name, name + ".jsc", name + ".JSC", name + ".cjsc", name + ".js", name + ".json"}
 	if extension := filepath.Ext(name); extension == ".js" || extension == ".cjs" || extension == ".mjs" {
 		stem := strings.TrimSuffix(name, extension)
 		names = append(names, stem+".jsc", stem+".JSC", stem+".cjsc")
 	}
 	for _, name := range names {
-		if ref, ok := w.cacheAt(from, name); ok {
-			return ref, true
+		switch found, ok := w.exactly(from, name); {
+		case ok && found.isCache:
+			return found, true
+		case ok && !isThere && (parse.IsScriptName(name) || filepath.Ext(name) == ".json"):
+			script, isThere = found, true
 		}
 	}
-	return Ref{}, false
+	return script, isThere
 }
 
-func (w *Workspace) cacheAt(from Ref, name string) (Ref, bool) {
+func (w *Workspace) exactly(from Ref, name string) (resolved, bool) {
 	if from.Entry == "" || !Contains(from.Path, name) {
 		if info := stat(name); info == nil || !info.Mode().IsRegular() {
-			return Ref{}, false
+			return resolved{}, false
 		}
 		file, _ := w.scans.find(name)
-		return Ref{Path: name}, file != nil && !file.IsIndex()
+		return resolved{Ref{Path: name}, file != nil && !file.IsIndex()}, true
 	}
 	file, err := w.Container(from.Path)
 	inside, _ := filepath.Rel(from.Path, name)
 	if inside = filepath.ToSlash(inside); err != nil {
-		return Ref{}, false
+		return resolved{}, false
 	}
 	// Some containers name their entries by the paths that they had on the machine that made them.
 	for _, spelling := range []string{inside, "/" + inside, strings.ReplaceAll(inside, "/", `\`)} {
 		if entry, err := file.Entry(spelling); err == nil {
-			return Ref{from.Path, entry.Name}, true
+			return resolved{Ref{from.Path, entry.Name}, true}, true
+		}
+		if _, ok := w.scans.get(from.Path).other(spelling); ok {
+			return resolved{Ref: Ref{from.Path, spelling}}, true
 		}
 	}
-	return Ref{}, false
+	return resolved{}, false
 }

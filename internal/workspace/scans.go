@@ -46,6 +46,8 @@ type scan struct {
 	file   *container.File // nil for a file that is something else
 	pool   *load.Pool
 	err    error
+	// others has the files of a container that are no caches, which are listed when one is first wanted.
+	others func() map[string]container.Other
 }
 
 // stamps are looks at files.
@@ -94,6 +96,42 @@ func (s *scan) open() (*container.File, error) {
 	return s.file, s.err
 }
 
+func othersOf(path string, file *container.File) map[string]container.Other {
+	// The scan itself has told of a container that cannot be read.
+	if file == nil {
+		file, _ = container.FindAll(path)
+	} else {
+		file, _ = file.WithOthers(path)
+	}
+	if file == nil {
+		return nil
+	}
+	others := map[string]container.Other{}
+	for _, other := range file.Others {
+		if other.Link == "" && !other.IsFolder {
+			others[other.Name] = other
+		}
+	}
+	return others
+}
+
+// other returns the entry of that name, unless it is a cache.
+func (s *scan) other(name string) (other container.Other, isThere bool) {
+	if name == "" {
+		return other, false
+	}
+	if s.file != nil {
+		if _, err := s.file.Entry(name); err == nil {
+			return other, false
+		}
+	}
+	other, isThere = s.others()[name]
+	return other, isThere
+}
+
+// PlainEntries names the files of a container that are no caches.
+func (w *Workspace) PlainEntries(path string) iter.Seq[string] { return maps.Keys(w.scans.get(path).others()) }
+
 func (s *scans) begin(path string) {
 	const bytesPerFile, bytesPerEntry = 700, 500
 	s.drop(path)
@@ -101,6 +139,7 @@ func (s *scans) begin(path string) {
 		s.byPath, s.pools, s.weight = map[string]*scan{}, map[string]*load.Pool{}, 0
 	}
 	begun := &scan{}
+	begun.others = sync.OnceValue(func() map[string]container.Other { return othersOf(path, begun.file) })
 	begun.done = sync.OnceFunc(func() {
 		begun.stamps = stamps{{path, stat(path)}}
 		weight := bytesPerFile

@@ -20,6 +20,8 @@ type Snapshot struct {
 	Doc     *explore.Document
 	Index   *container.File
 	Failure error
+	// Script is the text of an entry that is a plain file. Its Failure says that it is no cache.
+	Script []byte
 	// Missing says why Doc is only what was last there.
 	Missing error
 
@@ -31,7 +33,7 @@ type Snapshot struct {
 	noting  sync.Mutex
 	notes   stamps // the files with its notes, as they were last read
 	linking sync.Mutex
-	links   *module
+	links   [listing.ViewCount]*module
 }
 
 // Ref names the cache.
@@ -71,6 +73,7 @@ type recipe struct {
 	Options
 	source   string
 	pageSize int
+	packages string
 }
 
 // ErrNoEntry is in the failure of an entry that its container no longer has.
@@ -79,6 +82,12 @@ var ErrNoEntry = errors.New("no longer holds")
 func (w *Workspace) read(ctx context.Context, r recipe, into *Snapshot) error {
 	scanned := w.scans.get(r.Path)
 	file, err := scanned.open()
+	if script, isThere := scanned.other(r.Entry); isThere {
+		if into.Script, err = script.Read(); err != nil {
+			return err
+		}
+		return fmt.Errorf("%q is a plain file, and no code cache", r.Entry)
+	}
 	if err != nil {
 		return err
 	}
@@ -95,7 +104,10 @@ func (w *Workspace) read(ctx context.Context, r recipe, into *Snapshot) error {
 	if err != nil {
 		return err
 	}
-	into.Doc = explore.OpenWith(c, explore.Options{PageSize: r.pageSize, Source: r.source, NotesFolder: r.NotesFolder})
+	into.Doc = explore.OpenWith(c, explore.Options{
+		PageSize: r.pageSize, Source: r.source, NotesFolder: r.NotesFolder,
+		Program: program.Options{Restore: restore.Options{References: w.referencesOf(r)}},
+	})
 	// Notes that exist are read once more at the first use, since they may have changed before this look.
 	for _, path := range into.Doc.NotesPaths() {
 		into.notes = append(into.notes, stamp{path: path})

@@ -16,6 +16,8 @@ import (
 type Settings struct {
 	Options
 	PageSize int
+	// Packages are folders that bundles are compared with, joined as in PATH.
+	Packages string
 }
 
 // Choices are what the user picked for one cache.
@@ -57,6 +59,7 @@ type Workspace struct {
 	folders   []string
 	listed    map[string]listed
 	compared  *Comparison
+	references map[referenceKey][]*packages.Source
 	// generation counts the changes to all but the caches' own files.
 	generation int
 }
@@ -71,6 +74,7 @@ func New(ctx context.Context, settings Settings, hooks Hooks) *Workspace {
 	w := &Workspace{
 		ctx: ctx, hooks: hooks, settings: settings, budget: memoryBudget,
 		choices: map[Ref]Choices{}, loaded: map[Ref]*loading{}, shown: map[Ref]*shown{}, listed: map[string]listed{},
+		references: map[referenceKey][]*packages.Source{},
 	}
 	w.watcher = newWatcher(w.fileChanged, hooks.NotWatched)
 	return w
@@ -105,7 +109,7 @@ func (w *Workspace) announce(refs []Ref) {
 
 func (w *Workspace) recipeOf(ref Ref) recipe {
 	chosen := w.choices[ref]
-	r := recipe{ref, w.settings.Options, chosen.Source, w.settings.PageSize}
+	r := recipe{ref, w.settings.Options, chosen.Source, w.settings.PageSize, w.settings.Packages}
 	r.Runtime = cmp.Or(chosen.Runtime, r.Runtime)
 	return r
 }
@@ -204,6 +208,7 @@ func (w *Workspace) fileChanged(path string) {
 	w.scans.forget(path)
 	w.mu.Lock()
 	clear(w.listed)
+	clear(w.references)
 	for ref, l := range w.loaded {
 		l.outdated = l.outdated || ref.Path == path
 	}

@@ -88,6 +88,22 @@ func AppendName(out, name []byte) []byte {
 	return AppendQuoted(out, name)
 }
 
+// InPlace is Line for text whose UTF-16 columns must stay. It has U+FFFD for an escape, and a space for a tab.
+func InPlace(text string) string {
+	var out strings.Builder
+	for _, char := range text {
+		switch {
+		case char == '\t':
+			out.WriteByte(' ')
+		case isVisible(char):
+			out.WriteRune(char)
+		default:
+			out.WriteString(strings.Repeat("\ufffd", utf16.RuneLen(char)))
+		}
+	}
+	return out.String()
+}
+
 // Line makes text, such as a path or a line of source, safe to show without quotes.
 func Line(text string) string {
 	var out []byte

@@ -148,3 +148,16 @@ func (v *Value) IsInstance() bool { return v.Kind == Object && v.Node.Is(ast.New
 
 // KeepsProperties reports whether what is stored in a value can be found again.
 func (v *Value) KeepsProperties() bool { return v.object != nil }
+
+// Prototypes are what an object may inherit from.
+func (a *Analysis) Prototypes(v *Value) (prototypes Values) {
+	if v.Kind < Function {
+		return nil
+	}
+	for _, i := range v.irregular {
+		if s := v.slots[i]; s.kind == prototypeSlot {
+			prototypes = prototypes.with(a.Values(s.from)...)
+		}
+	}
+	return prototypes
+}

@@ -22,7 +22,7 @@ type CallItem struct {
 // Call is a caller or a callee, and where the calls are.
 type Call struct {
 	CallItem
-	// Possible says that it is matched by a method's name alone, or through a variable that has several values.
+	// Possible says that it is a callback, one of several functions that a call may run, or matched by a method's name alone.
 	Possible bool
 	Sites    []Location // in the caller
 }
@@ -63,7 +63,8 @@ func (d *Document) CallItemOf(view listing.View, function int) (CallItem, bool) 
 
 // CallItemAt returns the function that is named at a position or else, if none is, the one around it.
 func (d *Document) CallItemAt(ctx context.Context, page Page, position Position) (CallItem, bool, error) {
-	if _, err := d.formFor(ctx, page.View); err != nil {
+	_, values, err := d.formAndValues(ctx, page.View)
+	if err != nil {
 		return CallItem{}, false, err
 	}
 	q := d.beginIn(page.View)
@@ -72,7 +73,7 @@ func (d *Document) CallItemAt(ctx context.Context, page Page, position Position)
 	if s.line < 0 {
 		return CallItem{}, false, nil
 	}
-	function := q.functionNamed(s)
+	function := q.functionNamed(ctx, values, s)
 	if function < 0 {
 		function = q.view(page.View).functionOn(s.line)
 	}
@@ -82,75 +83,60 @@ func (d *Document) CallItemAt(ctx context.Context, page Page, position Position)
 	return q.callItem(callView(page.View), function), true, nil
 }
 
-func (q *query) functionNamed(s spot) int {
-	calls := q.decompiled.calls
-	var holders []*ast.Node
+func (d *Document) formAndValues(ctx context.Context, view listing.View) (*decompiled, *valueIndex, error) {
+	x, err := d.formFor(ctx, view)
+	if err != nil {
+		return nil, nil, err
+	}
+	values, err := d.values(ctx, x)
+	return x, values, err
+}
+
+// functionNamed returns the first function that a spot may stand for, or -1.
+func (q *query) functionNamed(ctx context.Context, values *valueIndex, s spot) int {
+	var held []*ast.Function
 	switch s.Kind {
 	case listing.AboutValue:
 		if function := q.FunctionOf(s.Value()); function >= 0 || !q.IsString(s.Value()) {
 			return function
 		}
-		if methods := calls.methods(q.listing.Heap.Constant(s.Value()).Text); len(methods) > 0 {
-			return methods[0].Index
-		}
+		return append(codeView{q, listing.CodeView}.methodsLoaded(ctx, s.Value(), s.line), -1)[0]
 	case listing.AboutVariable:
-		if v := q.slotVariable(s.A, s.B); v != nil {
-			holders, _ = calls.holders(ast.NewIdentifier(v))
-		}
+		held = values.held[q.slotVariable(s.A, s.B)]
 	case listing.AboutToken:
-		js := javaScriptView{q}
-		switch token := &q.js.Tokens[s.A]; {
-		case js.functionWritten(s.A) != nil:
-			return js.functionWritten(s.A).Index
-		case token.Var != nil:
-			holders, _ = calls.holders(ast.NewIdentifier(token.Var))
-		case token.Class == printer.PropertyToken:
-			return js.methodNamed(s.A)
+		if written := (javaScriptView{q}).functionWritten(s.A); written != nil {
+			return written.Index
+		}
+		if token := &q.js.Tokens[s.A]; token.Var != nil {
+			held = values.held[token.Var]
+		} else {
+			held = values.heldAt[token.Node]
 		}
 	}
-	if len(holders) > 0 {
-		return holders[0].Func().Index
-	}
-	return -1
-}
-
-// methodNamed returns the function that a property name most likely means, or -1.
-func (q javaScriptView) methodNamed(token int32) int {
-	calls := q.decompiled.calls
-	methods, keys := calls.methods(q.js.Tokens[token].Node.Text()), calls.definitionsOf(token)
-	if q.js.Tokens[token].Role == printer.Writes {
-		keys = []int32{token}
-	}
-	for _, f := range methods {
-		if key, ok := calls.keyOf[int32(f.Index)]; ok && len(keys) > 0 && key == keys[0] {
-			return f.Index
-		}
-	}
-	if len(methods) > 0 {
-		return methods[0].Index
+	if len(held) > 0 {
+		return held[0].Index
 	}
 	return -1
 }
 
 // edge is one call, seen from the function that was asked about.
 type edge struct {
-	other int
-	callSite
+	other     int
+	span      int32
+	isCertain bool
 }
 
 // Incoming returns the functions that call one, the certain ones first.
 func (d *Document) Incoming(ctx context.Context, view listing.View, function int) ([]Call, error) {
-	return d.calls(ctx, view, function, func(x *callIndex, f *ast.Function) (edges []edge) {
-		sites := slices.Clone(x.bound[f])
-		for name, spans := range x.named {
-			if slices.Contains(x.methods(name), f) {
-				for _, span := range spans {
-					sites = append(sites, callSite{span, false})
-				}
+	return d.calls(ctx, view, function, func(x *decompiled, values *valueIndex, f *ast.Function) (edges []edge) {
+		names := values.namesOf(f)
+		for i, span := range x.Spans {
+			if calleeOf(span.Node) == nil {
+				continue
 			}
-		}
-		for _, site := range sites {
-			edges = append(edges, edge{x.Spans[site.span].Func.Index, site})
+			if isReached, isCertain := values.reaches(span.Node, f, names); isReached {
+				edges = append(edges, edge{span.Func.Index, int32(i), isCertain})
+			}
 		}
 		return edges
 	})
@@ -158,33 +144,34 @@ func (d *Document) Incoming(ctx context.Context, view listing.View, function int
 
 // Outgoing returns the functions that one calls, the certain ones first.
 func (d *Document) Outgoing(ctx context.Context, view listing.View, function int) ([]Call, error) {
-	return d.calls(ctx, view, function, func(x *callIndex, f *ast.Function) (edges []edge) {
+	return d.calls(ctx, view, function, func(x *decompiled, values *valueIndex, f *ast.Function) (edges []edge) {
 		first, end := x.SpansOf(function)
 		for i := first; i < end && len(edges) < mostReferences && ctx.Err() == nil; i++ {
-			callee := calleeOf(x.Spans[i].Node)
-			if callee == nil || x.Spans[i].Func != f {
+			if x.Spans[i].Func != f {
 				continue
 			}
-			functions, isCertain, name := x.reach(callee, x.Spans[i].Start)
-			for _, other := range append(functions, x.methods(name)...) {
-				edges = append(edges, edge{other.Index, callSite{i, isCertain}})
+			for _, other := range values.reachedBy(x.Spans[i].Node) {
+				edges = append(edges, edge{other.function.Index, i, other.isCertain})
 			}
 		}
 		return edges
 	})
 }
 
-func (d *Document) calls(ctx context.Context, view listing.View, function int, find func(*callIndex, *ast.Function) []edge) (calls []Call, err error) {
-	program, err := d.formFor(ctx, view)
+type edgeFinder func(*decompiled, *valueIndex, *ast.Function) []edge
+
+func (d *Document) calls(ctx context.Context, view listing.View, function int, find edgeFinder) (calls []Call, err error) {
+	x, values, err := d.formAndValues(ctx, view)
 	switch {
 	case err != nil:
 		return nil, err
 	case function < 0 || function >= len(d.Functions):
 		return nil, fmt.Errorf("this cache has no function %d", function)
-	case program.Program.Functions[function] == nil:
+	case x.Program.Functions[function] == nil:
 		return nil, nil
 	}
-	edges := find(program.calls, program.Program.Functions[function])
+	// Restoring may have made a function that the cache does not have.
+	edges := slices.DeleteFunc(find(x, values, x.Program.Functions[function]), func(e edge) bool { return e.other < 0 || e.other >= len(d.Functions) })
 	doubt := map[bool]int{false: 1}
 	slices.SortFunc(edges, func(a, b edge) int {
 		return cmp.Or(doubt[a.isCertain]-doubt[b.isCertain], a.other-b.other, cmp.Compare(a.span, b.span))

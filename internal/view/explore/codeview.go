@@ -45,7 +45,7 @@ func (q codeView) instructionSubject(s listing.Subject) listing.Subject {
 	return s
 }
 
-func (q codeView) definitions(at spot) []target {
+func (q codeView) definitions(ctx context.Context, at spot) []target {
 	// A short Star is its own definition, which a long function's data flow is not needed for.
 	if at.Kind == listing.AboutInstruction {
 		code := q.r.Code(int(at.A))
@@ -59,8 +59,12 @@ func (q codeView) definitions(at spot) []target {
 		return q.registerTargets(use, use.writes(), false)
 	}
 	if s := q.widen(at.Subject); s.Kind == listing.AboutValue {
-		if methods := q.methodsNamed(s.Value(), at.line); methods != nil {
-			return methods
+		var targets []target
+		for _, method := range q.methodsLoaded(ctx, s.Value(), at.line) {
+			targets = append(targets, q.functionTarget(q.id, method))
+		}
+		if targets != nil {
+			return targets
 		}
 	}
 	return only(q.definition(at))

@@ -15,13 +15,14 @@ import (
 	"github.com/jscls/jscls/internal/view/listing"
 )
 
-// decompiled is one form of a cache's JavaScript and its indexes, without the user's notes. It never changes.
+// decompiled is one form of a cache's JavaScript and its indexes, without the user's notes. Its text never changes.
 type decompiled struct {
 	*listing.Script
 	made   *program.Program
 	tree   *notes.Tree
 	labels []string
-	calls  *callIndex
+	words  wordIndex
+	values shared[*valueIndex]
 	// outlined has the spans of the functions and classes, in order.
 	outlined   []int32
 	claims     claimIndex
@@ -120,7 +121,7 @@ func index(ctx context.Context, made *program.Program, meanwhile ...func()) (*de
 		}
 	}
 	parallel.Both(
-		inTurn(print, x.findOutlined, func() { x.calls = newCallIndex(x.Script) }),
+		inTurn(print, x.findOutlined, func() { x.words = indexWords(x.Script) }),
 		inTurn(func() { x.tree = notes.NewTree(made.Program) }, func() { x.labels = names.Labels(made.Program) }, inTurn(meanwhile...)))
 	return x, ctx.Err()
 }

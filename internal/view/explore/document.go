@@ -53,6 +53,7 @@ type Options struct {
 	// Source is the user's choice of source file, NoSource, or "" to look beside the cache.
 	Source      string
 	NotesFolder string // "" for beside the cache
+	Program program.Options
 }
 
 // NoSource says that no source is to be linked.
@@ -65,7 +66,7 @@ func OpenWith(c *load.Cache, options Options) *Document {
 	c = set.Named()
 	d := &Document{
 		Cache: c, listing: listing.New(c.Cache, c.Summary()), pageSize: options.PageSize,
-		store: store, builtIns: set.BuiltIns(),
+		options: options.Program, store: store, builtIns: set.BuiltIns(),
 	}
 	d.index = xref.Of(d.listing.Heap)
 	d.renderers.New = func() any { return d.listing.Renderer() }

@@ -94,3 +94,11 @@ func commentAt(ctx context.Context, d *Document, page Page, position Position, t
 	}
 	return d.Comment(ctx, question.Thing, text)
 }
+
+// Definition returns the first of the Definitions.
+func (d *Document) Definition(page Page, position Position) (Location, bool) {
+	if found := d.Definitions(context.Background(), page, position); len(found) > 0 {
+		return found[0], true
+	}
+	return Location{}, false
+}

@@ -58,13 +58,13 @@ func (q javaScriptView) functionName(function int) (target, bool) {
 			return q.tokenTarget(i), true
 		}
 	}
-	if key, ok := q.decompiled.calls.keyOf[int32(function)]; ok {
+	if key, ok := q.decompiled.words.keyOf[function]; ok {
 		return q.tokenTarget(key), true
 	}
 	return q.tokenTarget(min(first, int32(len(js.Tokens)-1))), true
 }
 
-func (q javaScriptView) definitions(s spot) []target {
+func (q javaScriptView) definitions(ctx context.Context, s spot) []target {
 	if s.Kind != listing.AboutToken {
 		return nil
 	}
@@ -76,18 +76,66 @@ func (q javaScriptView) definitions(s spot) []target {
 		return []target{q.tokenTarget(b.Declaration)}
 	}
 	switch {
+	case token.Class == printer.PropertyToken && token.Role != printer.Reads && !q.isInPattern(token):
+		return []target{q.tokenTarget(s.A)}
 	case token.Class == printer.PropertyToken:
-		return q.tokenTargets(q.decompiled.calls.definitionsOf(s.A))
-	case token.Node.Is(ast.Super) || token.Node.Is(ast.This):
-		class := q.decompiled.calls.classAround(token.Start)
-		if class != nil && token.Node.Kind == ast.Super {
-			class = q.decompiled.calls.parentOf(class)
-		}
-		if class != nil && class.Func() != nil {
-			return only(q.functionName(class.Func().Index))
+		return q.tokenTargets(q.definersOf(ctx, token.Node))
+	case token.Node.Is(ast.This):
+		return q.constructorOf(q.classAround(token.Start))
+	case token.Node.Is(ast.Super):
+		if parent := q.js.Bindings[q.classAround(token.Start).Heritage().Var()]; parent != nil && parent.Declaration >= 0 {
+			return []target{q.tokenTarget(parent.Declaration)}
 		}
 	}
 	return nil
+}
+
+func (q javaScriptView) isInPattern(key *printer.Token) bool {
+	span := q.js.SpanAt(key.Start)
+	if span >= 0 && q.js.Spans[span].Node.Kind == ast.Property {
+		span = q.js.Parents[span]
+	}
+	return span >= 0 && q.js.Spans[span].Node.Kind == ast.ObjectPattern
+}
+
+// definersOf returns the tokens of the members that declare a property which is read or, if none does, of its assignments.
+func (q javaScriptView) definersOf(ctx context.Context, key *ast.Node) []int32 {
+	values, err := q.values(ctx, q.decompiled)
+	if err != nil || !key.Is(ast.String) {
+		return nil
+	}
+	var members, assignments []int32
+	for _, i := range q.decompiled.words.byText[key.Text()] {
+		for _, definer := range values.definers[key] {
+			switch token := &q.js.Tokens[i]; {
+			case token.Node != definer.Key() && (!token.Shorthand || token.Node != definer.Value()):
+			case definer.Kind == ast.Property:
+				members = append(members, i)
+			default:
+				assignments = append(assignments, i)
+			}
+		}
+	}
+	if members != nil {
+		return members
+	}
+	return assignments
+}
+
+func (q javaScriptView) classAround(offset int32) *ast.Node {
+	for span := q.js.SpanAt(offset); span >= 0; span = q.js.Parents[span] {
+		if n := q.js.Spans[span].Node; listing.IsClass(n) {
+			return n
+		}
+	}
+	return nil
+}
+
+func (q javaScriptView) constructorOf(class *ast.Node) []target {
+	if class == nil || class.Func() == nil {
+		return nil
+	}
+	return only(q.functionName(class.Func().Index))
 }
 
 // writesOf serves a global, which is defined where it is assigned to, if anywhere.
@@ -110,7 +158,7 @@ func (q javaScriptView) uses(s spot, scope useScope) []target {
 	case token.Var != nil:
 		tokens = q.js.Bindings[token.Var].Tokens
 	case token.Node.Is(ast.String):
-		tokens = q.decompiled.calls.byText[token.Node.Text()]
+		tokens = q.decompiled.words.byText[token.Node.Text()]
 	}
 	if !scope.withDeclaration {
 		tokens = slices.DeleteFunc(slices.Clone(tokens), func(i int32) bool { return q.js.Tokens[i].Role == printer.Declares })
@@ -211,9 +259,9 @@ func (d *Document) NodeAt(page Page, position Position) (printer.Token, bool) {
 	return printer.Token{}, false
 }
 
-// LocationsOf returns where the JavaScript view, if it is ready, has a variable: its declaration first.
-func (d *Document) LocationsOf(v *ast.Variable) (found []Location) {
-	q := d.begin()
+// LocationsOf returns where a view of the JavaScript, if it is ready, has a variable: its declaration first.
+func (d *Document) LocationsOf(view listing.View, v *ast.Variable) (found []Location) {
+	q := d.beginIn(view)
 	defer q.end()
 	if q.js == nil || q.js.Bindings[v] == nil {
 		return nil
@@ -227,15 +275,9 @@ func (d *Document) LocationsOf(v *ast.Variable) (found []Location) {
 	return found
 }
 
-// LocationOfNode is LocationsOfNodes for one node.
-func (d *Document) LocationOfNode(n *ast.Node) (Location, bool) {
-	at, ok := d.LocationsOfNodes(n)[n]
-	return at, ok
-}
-
-// LocationsOfNodes returns where the JavaScript view, if it is ready, has the first token of each node's own.
-func (d *Document) LocationsOfNodes(nodes ...*ast.Node) map[*ast.Node]Location {
-	q := d.begin()
+// LocationsOfNodes returns where a view of the JavaScript, if it is ready, has the first token of each node's own.
+func (d *Document) LocationsOfNodes(view listing.View, nodes ...*ast.Node) map[*ast.Node]Location {
+	q := d.beginIn(view)
 	defer q.end()
 	wanted, found := map[*ast.Node]bool{}, map[*ast.Node]Location{}
 	for _, n := range nodes {

@@ -82,8 +82,10 @@ func TestDefinitionsInJavaScript(t *testing.T) {
 			t.Errorf("%q leads to %q in %q", c.text, covered, row)
 		}
 	}
-	if own, any := d.Definitions(find(t, d, js, "this.close()", "close")), d.Definitions(find(t, d, js, "Till().close()", "close")); len(own) != 1 || len(any) != 2 || own[0] != any[0] {
-		t.Errorf("this.close is defined at %v, and a close of any object at %v", own, any)
+	own, _ := d.Definition(find(t, d, js, "this.close()", "close"))
+	other, _ := d.Definition(find(t, d, js, "Till().close()", "close"))
+	if own == other || own.View != js || other.View != js {
+		t.Errorf("this.close is defined at %v, and that of another class at %v", own, other)
 	}
 }
 
@@ -128,10 +130,10 @@ func TestCallHierarchy(t *testing.T) {
 			t.Errorf("%v: the call is at %q", view, covered)
 		}
 		got := describeCalls(d, must(d.Outgoing(t.Context(), view, item(heading+"pay() ", "pay"))))
-		if !slices.Equal(got, []string{"total", "discount", "Cart.close?", "Till.close?"}) {
+		if !slices.Equal(got, []string{"total", "discount", "Cart.close"}) {
 			t.Errorf("%v: pay calls %q", view, got)
 		}
-		if got := describeCalls(d, must(d.Incoming(t.Context(), view, item(heading+"close() ", "close")))); len(got) != 2 || got[1] != "Cart.pay?" {
+		if got := describeCalls(d, must(d.Incoming(t.Context(), view, item(heading+"close() ", "close")))); !slices.Equal(got, []string{"Cart.pay"}) {
 			t.Errorf("%v: close is called by %q", view, got)
 		}
 	}

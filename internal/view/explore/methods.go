@@ -55,20 +55,31 @@ func (q *query) operation(function, instruction int) (operation, variant string)
 	return meaning.Operation, meaning.Variant
 }
 
-// methodsNamed returns the functions that the property which a line reads may be.
-func (q codeView) methodsNamed(name decode.Value, line int) (targets []target) {
+// methodsLoaded returns the functions of that name which the property that a line reads may be.
+func (q codeView) methodsLoaded(ctx context.Context, name decode.Value, line int) (functions []int) {
 	function := q.functionOn(line)
 	instruction := line - q.listing.FunctionLine(function) - 1
-	if instruction < 0 || instruction >= len(q.r.Code(function).Instructions) {
+	if function < 0 || instruction < 0 || instruction >= len(q.r.Code(function).Instructions) {
 		return nil
 	}
-	if operation, _ := q.operation(function, instruction); operation != "get" && operation != "get_super" {
+	named := q.methods().byName[name]
+	if operation, _ := q.operation(function, instruction); len(named) == 0 || operation != "get" && operation != "get_super" {
 		return nil
 	}
-	for _, method := range q.methods().byName[name] {
-		targets = append(targets, q.functionTarget(q.id, int(method)))
+	x, err := q.decompile(ctx)
+	if err != nil {
+		return nil
 	}
-	return targets
+	values, err := q.values(ctx, x)
+	if err != nil {
+		return nil
+	}
+	for _, f := range values.loaded[ast.Origin{Function: int32(function), Offset: q.r.Code(function).Instructions[instruction].Offset}] {
+		if slices.Contains(named, int32(f.Index)) {
+			functions = append(functions, f.Index)
+		}
+	}
+	return functions
 }
 
 // firstStore returns the instruction that gives a captured variable its first value, which is not the mark of having none.

@@ -8,20 +8,8 @@ import (
 	"github.com/jscls/jscls/internal/view/listing"
 )
 
-// Definition returns the likeliest of the Definitions.
-func (d *Document) Definition(page Page, position Position) (Location, bool) {
-	if found := d.definitions(page, position, 1); len(found) > 0 {
-		return found[0], true
-	}
-	return Location{}, false
-}
-
-// Definitions returns where what is at a position comes from. A method that is known by its name alone may have several.
-func (d *Document) Definitions(page Page, position Position) []Location {
-	return d.definitions(page, position, mostDefinitions)
-}
-
-func (d *Document) definitions(page Page, position Position, most int) (found []Location) {
+// Definitions returns where what is at a position comes from. A property has none unless its object is known.
+func (d *Document) Definitions(ctx context.Context, page Page, position Position) (found []Location) {
 	q := d.beginIn(page.View)
 	defer q.end()
 	s, ok := q.spotAt(page, position)
@@ -29,15 +17,15 @@ func (d *Document) definitions(page Page, position Position, most int) (found []
 	case !ok:
 		return nil
 	case s.Kind == listing.AboutView:
-		return []Location{{Page: d.linkedPage(context.Background(), s.Subject)}}
+		return []Location{{Page: d.linkedPage(ctx, s.Subject)}}
 	case s.Kind == listing.AboutSource:
 		if at, ok := q.sourceLocation(int(s.A), int(s.B)); ok {
 			found = append(found, at)
 		}
 		return found
 	}
-	targets := q.view(page.View).definitions(s)
-	for _, t := range targets[:min(len(targets), most)] {
+	targets := q.view(page.View).definitions(ctx, s)
+	for _, t := range targets[:min(len(targets), mostDefinitions)] {
 		found = append(found, q.locate(t))
 	}
 	return found

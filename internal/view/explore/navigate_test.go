@@ -245,7 +245,7 @@ func TestARegisterHasOnlyTheReferencesOfOneUse(t *testing.T) {
 			t.Fatalf("%s: sum is used by %v", build, got)
 		}
 		last := uses[len(uses)-1]
-		if got := instructions(d.Definitions(page, Position{last.Row, last.Start})); !slices.Equal(got, []string{"Star", "Star"}) {
+		if got := instructions(d.Definitions(t.Context(), page, Position{last.Row, last.Start})); !slices.Equal(got, []string{"Star", "Star"}) {
 			t.Errorf("%s: the sum that is returned comes from %v", build, got)
 		}
 		// The register for this.lines in the loop's test holds other things later.

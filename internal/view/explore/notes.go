@@ -338,7 +338,7 @@ func (q *query) noteLocation(note *notes.Placed) Location {
 
 func (q *query) builtInLocation(note *notes.Placed) Location {
 	if q.js != nil {
-		if tokens := q.decompiled.calls.byText[note.Text]; len(tokens) > 0 {
+		if tokens := q.decompiled.words.byText[note.Text]; len(tokens) > 0 {
 			return q.locate(javaScriptView{q}.tokenTarget(tokens[0]))
 		}
 	}

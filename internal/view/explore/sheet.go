@@ -101,6 +101,17 @@ func MessageSheet(message string) Sheet {
 	return Sheet{1, func(int) *listing.Line { return &line }, 0, func() {}, nil}
 }
 
+// ScriptSheet shows a plain file of a container. What would not show as itself is replaced, and the columns stay.
+func ScriptSheet(text []byte) Sheet {
+	lines := strings.Split(strings.TrimSuffix(strings.TrimPrefix(string(text), "\ufeff"), "\n"), "\n")
+	var line listing.Line
+	return Sheet{len(lines), func(n int) *listing.Line {
+		line.Reset()
+		line.Plain(safetext.InPlace(strings.TrimSuffix(lines[n], "\r")))
+		return &line
+	}, 0, func() {}, nil}
+}
+
 // IndexSheet lists a container's entries as links.
 func IndexSheet(file *container.File) Sheet {
 	heading := []string{fmt.Sprintf("; %s; caches inside: %d", file.Kind, len(file.Entries))}

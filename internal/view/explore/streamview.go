@@ -28,7 +28,7 @@ func (q streamView) widen(s spot) listing.Subject {
 	return s.Subject
 }
 
-func (q streamView) definitions(s spot) []target { return only(q.definition(s)) }
+func (q streamView) definitions(_ context.Context, s spot) []target { return only(q.definition(s)) }
 
 func (q streamView) definition(s spot) (target, bool) {
 	switch subject := q.widen(s); subject.Kind {

@@ -11,8 +11,8 @@ import (
 // way. A value lasts for one query. To add a view, implement this and enter it in viewKinds.
 type View interface {
 	layout() listing.Layout
-	// definitions has several places only where a name alone leads to them; the likeliest is first.
-	definitions(s spot) []target
+	// definitions has several places for what is given a value in several.
+	definitions(ctx context.Context, s spot) []target
 	uses(s spot, scope useScope) []target
 	// functionOn returns the innermost function that a line belongs to, or -1.
 	functionOn(line int) int
@@ -88,7 +88,7 @@ func (q *query) view(id listing.View) View {
 type unreadyView struct{ empty listing.Layout }
 
 func (u unreadyView) layout() listing.Layout             { return u.empty }
-func (unreadyView) definitions(spot) []target            { return nil }
+func (unreadyView) definitions(context.Context, spot) []target            { return nil }
 func (unreadyView) uses(spot, useScope) []target         { return nil }
 func (unreadyView) functionOn(int) int                   { return -1 }
 func (unreadyView) anchorAt(int, spot) anchor            { return anchor{function: -1} }
