@@ -5,14 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"github.com/jscls/jscls/internal/app/modules"
-	"github.com/jscls/jscls/internal/app/overview"
 	"github.com/jscls/jscls/internal/base/safetext"
 	"github.com/jscls/jscls/internal/view/explore"
 	"github.com/jscls/jscls/internal/view/listing"

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"path/filepath"
 	"slices"
 
 	"go.lsp.dev/protocol"
@@ -36,16 +37,16 @@ func (s *server) overview(ctx context.Context, u uri.URI, _ arguments) (any, err
 	facts, err := overview.Facts(ctx, app, overview.Options{})
 	places := s.placeFinder()
 	return convert(facts, func(fact overview.Fact) object {
-		return places.row(ctx, fact.At, object{
+		return places.row(ctx, fact.At, places.handled(ctx, fact.Handler, object{
 			"kind": fact.Kind, "value": safetext.Line(fact.Value), "detail": safetext.Line(fact.Detail),
-			"computed": fact.Computed, "inferred": fact.Inferred, "handler": places.locate(ctx, fact.Handler),
+			"computed": fact.Computed, "inferred": fact.Inferred,
 			"options": convert(fact.Options, func(option overview.Option) object {
-				return object{"name": safetext.Line(option.Name), "value": safetext.Line(option.Value)}
+				return object{"name": safetext.Line(option.Name), "value": safetext.Line(option.Value), "effective": option.Effective, "reason": safetext.Line(option.Reason)}
 			}),
 			"channels": convert(fact.Channels, func(channel overview.Channel) object {
-				return object{"name": safetext.Line(channel.Name), "handler": places.locate(ctx, channel.Handler)}
+				return places.handled(ctx, channel.Handler, object{"name": safetext.Line(channel.Name)})
 			}),
-		})
+		}))
 	}), cmp.Or(err, ctx.Err())
 }
 
@@ -103,7 +104,7 @@ func (s *server) traceGraph(ctx context.Context, u uri.URI, rest arguments) (any
 	if len(flows) == 0 {
 		return nil, errors.New("no flow from outside input was found")
 	}
-	drawn, at := graph.OfTrace(flows)
+	drawn, at := graph.OfTrace(result, flows)
 	places := s.placeFinder()
 	return picture{drawn, convert(at, func(at modules.Place) []*protocol.Location { return []*protocol.Location{places.locate(ctx, at)} }), -1}, ctx.Err()
 }
@@ -136,6 +137,15 @@ func (p placeFinder) row(ctx context.Context, at modules.Place, row object) obje
 		if row["edition"] = l.editionName(); l.Doc != nil {
 			row["function"] = l.Doc.Label(at.Function)
 		}
+	}
+	return row
+}
+
+// handled adds the fields that say where a row's handler is.
+func (p placeFinder) handled(ctx context.Context, handler modules.Place, row object) object {
+	row["handler"] = p.locate(ctx, handler)
+	if l := p.open(ctx, handler); l != nil {
+		row["handlerEdition"] = l.editionName()
 	}
 	return row
 }

@@ -43,12 +43,12 @@ var commands = map[string]command{
 	"jscls.notes":          onView((*linker).notes),
 	"jscls.removeNote":     onCache((*linker).removeNote),
 
-	"jscls.tree":      onApp((*server).tree),
-	"jscls.overview":  (*server).overview,
-	"jscls.searchAll": onApp((*server).searchAll),
-	"jscls.trace": (*server).trace,
+	"jscls.tree":       onApp((*server).tree),
+	"jscls.overview":   (*server).overview,
+	"jscls.searchAll":  onApp((*server).searchAll),
+	"jscls.trace":      (*server).trace,
 	"jscls.traceGraph": (*server).traceGraph,
-	"jscls.diff":      (*server).diff,
+	"jscls.diff":       (*server).diff,
 
 	"jscls.setRuntime": onPage((*linker).setRuntime),
 	"jscls.setSource":  onCache((*linker).setSource),

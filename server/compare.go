@@ -79,6 +79,8 @@ func (s *server) diff(ctx context.Context, oldURI uri.URI, rest arguments) (any,
 		return nil, err
 	}
 	result := object{"title": comparisonTitle(old, new), "problems": convert(comparison.Unread, describeUnread)}
+	result["facts"] = convert(comparison.Facts, report.DescribeFact)
+	result["packages"] = convert(comparison.Packages, func(p diff.PackageChange) string { return safetext.Line(p.String()) })
 	for field, part := range map[string]string{"page": "diff", "before": "before", "after": "after"} {
 		page := firstPageOf(new)
 		page.comparing = comparing{part, old}

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"go.lsp.dev/protocol"
@@ -19,12 +21,12 @@ const (
 
 // settings are described in docs/lsp.md.
 type settings struct {
-	PageSize         int    `json:"pageSize"`
-	Runtime          string `json:"runtime"`
-	NotesFolder      string `json:"notesFolder"`
-	Packages []string `json:"packages"`
-	VirtualFirstPage bool   `json:"virtualFirstPage"`
-	ListingFiles     bool   `json:"listingFiles"`
+	PageSize         int      `json:"pageSize"`
+	Runtime          string   `json:"runtime"`
+	NotesFolder      string   `json:"notesFolder"`
+	Packages         []string `json:"packages"`
+	VirtualFirstPage bool     `json:"virtualFirstPage"`
+	ListingFiles     bool     `json:"listingFiles"`
 }
 
 func (s *settings) ofCaches() workspace.Settings {

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/jscls/jscls/internal/app/trace"
+	"github.com/jscls/jscls/internal/view/graph"
 	"github.com/jscls/jscls/internal/view/report"
 )
 
@@ -16,6 +17,7 @@ type traceFlags struct {
 	wholeFlags
 	from   string
 	sarif  bool
+	dot    bool
 	failOn []string
 }
 
@@ -37,8 +39,9 @@ func traceCommand() *cobra.Command {
 	flags.addSecretsTo(command)
 	command.Flags().StringVar(&flags.from, "from", "", "only this channel, route or event, with all of the app's own code that it reaches")
 	command.Flags().BoolVar(&flags.sarif, "sarif", false, "print SARIF 2.1.0")
+	command.Flags().BoolVar(&flags.dot, "dot", false, "print the flows as a graph for Graphviz")
 	command.Flags().StringSliceVar(&flags.failOn, "fail-on", nil, "exit with 1 if there is a flow to one of these: "+strings.Join(gates, ", "))
-	command.MarkFlagsMutuallyExclusive("json", "sarif")
+	command.MarkFlagsMutuallyExclusive("json", "sarif", "dot")
 	return command
 }
 
@@ -60,9 +63,13 @@ func (flags *traceFlags) run(command *cobra.Command, args []string) error {
 		_ = a.finish(nil, result.Unread) // the verdict is that the usage was wrong
 		return fmt.Errorf("found no handler of %q; jscls overview lists the channels, routes and events", flags.from)
 	}
-	if flags.sarif {
+	switch {
+	case flags.sarif:
 		err = report.SARIF(command.OutOrStdout(), result, version)
-	} else {
+	case flags.dot:
+		drawn, _ := graph.OfTrace(result, result.Flows)
+		err = drawn.WriteDOT(command.OutOrStdout())
+	default:
 		err = a.style().Trace(command.OutOrStdout(), result)
 	}
 	return cmp.Or(a.finish(err, result.Unread), flags.gate(command, result))

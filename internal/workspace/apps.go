@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
+
+	"github.com/jscls/jscls/internal/restore/packages"
 )
 
 // listed is a folder's caches. Looking at each file of a large folder takes a while even

@@ -13,7 +13,7 @@ import (
 
 // module is what ties a cache's JavaScript to that of others.
 type module struct {
-	view listing.View // whose tree the nodes are of
+	view       listing.View // whose tree the nodes are of
 	specifiers map[*ast.Node]string
 	exports    []export
 	uses       []importUse

@@ -14,7 +14,7 @@ import (
 // packages that the user names, and the node_modules under an app's paths. Each is read when it is first needed.
 func References(ctx context.Context, paths, folders []string) (sources []*packages.Source, err error) {
 	for _, folder := range folders {
-		if err := checkPackagesFolder(folder); err != nil {
+		if err := CheckPackagesFolder(folder); err != nil {
 			return nil, err
 		}
 		sources = append(sources, packages.NewSource(packages.FromFolder, func() []packages.File {
@@ -31,7 +31,8 @@ func References(ctx context.Context, paths, folders []string) (sources []*packag
 	})), nil
 }
 
-func checkPackagesFolder(folder string) error {
+// CheckPackagesFolder says why a folder cannot serve as a reference.
+func CheckPackagesFolder(folder string) error {
 	if _, err := os.ReadDir(folder); err != nil {
 		return fmt.Errorf("the folder of packages: %w", err)
 	}

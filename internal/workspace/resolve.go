@@ -1,11 +1,15 @@
 package workspace
 
 import (
+	"bytes"
+	"cmp"
 	"encoding/json"
 	"os"
 	"path"
 	"path/filepath"
 	"strings"
+
+	"github.com/jscls/jscls/internal/js/parse"
 )
 
 // resolved is the file that a specifier leads to.

@@ -1,6 +1,8 @@
 package workspace
 
 import (
+	"iter"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -130,7 +132,9 @@ func (s *scan) other(name string) (other container.Other, isThere bool) {
 }
 
 // PlainEntries names the files of a container that are no caches.
-func (w *Workspace) PlainEntries(path string) iter.Seq[string] { return maps.Keys(w.scans.get(path).others()) }
+func (w *Workspace) PlainEntries(path string) iter.Seq[string] {
+	return maps.Keys(w.scans.get(path).others())
+}
 
 func (s *scans) begin(path string) {
 	const bytesPerFile, bytesPerEntry = 700, 500

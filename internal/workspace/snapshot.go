@@ -12,7 +12,10 @@ import (
 
 	"github.com/jscls/jscls/internal/cache/container"
 	"github.com/jscls/jscls/internal/cache/load"
+	"github.com/jscls/jscls/internal/program"
+	"github.com/jscls/jscls/internal/restore"
 	"github.com/jscls/jscls/internal/view/explore"
+	"github.com/jscls/jscls/internal/view/listing"
 )
 
 // Snapshot is what a file or an entry held at one time: a cache, a container, or neither.

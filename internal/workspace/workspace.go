@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/jscls/jscls/internal/cache/container"
+	"github.com/jscls/jscls/internal/restore/packages"
 	"github.com/jscls/jscls/internal/view/explore"
 )
 
@@ -49,16 +50,16 @@ type Workspace struct {
 	scans   scans
 	budget  int
 
-	mu        sync.Mutex
-	settings  Settings
-	choices   map[Ref]Choices
-	loaded    map[Ref]*loading
-	order     list.List // of *loading: the last used first, and then those only visited
-	unweighed int       // bytes loaded since the last trim
-	shown     map[Ref]*shown
-	folders   []string
-	listed    map[string]listed
-	compared  *Comparison
+	mu         sync.Mutex
+	settings   Settings
+	choices    map[Ref]Choices
+	loaded     map[Ref]*loading
+	order      list.List // of *loading: the last used first, and then those only visited
+	unweighed  int       // bytes loaded since the last trim
+	shown      map[Ref]*shown
+	folders    []string
+	listed     map[string]listed
+	compared   *Comparison
 	references map[referenceKey][]*packages.Source
 	// generation counts the changes to all but the caches' own files.
 	generation int

@@ -10,6 +10,7 @@ export class ActiveApp implements vscode.Disposable {
   private chosen: vscode.Uri | undefined;
   private lastFile = '';
   private readonly builds = new Map<string, string>();
+  private readonly readings = new Set<vscode.CancellationTokenSource>();
 
   root: vscode.Uri | undefined;
   readonly onDidChange = this.changed.event;
@@ -42,17 +43,39 @@ export class ActiveApp implements vscode.Disposable {
     this.chosen = this.root;
   }
 
-  async survey(clicked?: vscode.Uri): Promise<void> {
+  async survey(clicked?: vscode.Uri, list = 'app'): Promise<void> {
     const root = clicked ?? (await browse('The folder of an app', undefined, true));
     if (!root) return;
     this.chosen = root;
     this.show(root);
     await vscode.commands.executeCommand('setContext', 'jscls.anyApp', true);
-    await vscode.commands.executeCommand('jscls.app.focus');
+    await vscode.commands.executeCommand(`jscls.${list}.focus`);
+  }
+
+  /** Runs a question about the app, which takes long. It gives nothing if the user stops it or leaves the app. */
+  async reading<T>(ask: (token: vscode.CancellationToken) => Promise<T>): Promise<T | undefined> {
+    const reading = new vscode.CancellationTokenSource();
+    const showStopButton = () => void vscode.commands.executeCommand('setContext', 'jscls.isReading', this.readings.size > 0);
+    this.readings.add(reading);
+    showStopButton();
+    try {
+      return await ask(reading.token);
+    } catch (error) {
+      if (reading.token.isCancellationRequested) return undefined;
+      throw error;
+    } finally {
+      this.readings.delete(reading);
+      showStopButton();
+    }
+  }
+
+  stopReading(): void {
+    for (const reading of this.readings) reading.cancel();
   }
 
   /** Has the app read again, for caches that were added or removed. */
   refresh(): void {
+    this.stopReading();
     this.changed.fire();
   }
 
@@ -70,6 +93,6 @@ export class ActiveApp implements vscode.Disposable {
     if (String(root) === String(this.root)) return;
     this.root = root;
     void vscode.commands.executeCommand('setContext', 'jscls.anyApp', root !== undefined);
-    this.changed.fire();
+    this.refresh();
   }
 }

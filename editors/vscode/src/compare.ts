@@ -37,9 +37,9 @@ async function pickPair(server: Server, active: ActivePage, clicked?: vscode.Uri
 }
 
 export async function compareJavaScript(server: Server, [older, newer]: Pair): Promise<void> {
-  const { changes, problems, before, after, title } = await server.withProgress('Comparing', (call) => call('diff', older, newer.toString()));
-  if (problems?.length) void vscode.window.showWarningMessage(inert(`Not all could be compared: ${problems.join('; ')}`));
-  else if (changes.length === 0) return void vscode.window.showInformationMessage(inert(`No function differs: ${title}`));
+  const { changes, facts, packages, problems, before, after, title } = await server.withProgress('Comparing', (call) => call('diff', older, newer.toString()));
+  if (problems.length > 0) void vscode.window.showWarningMessage(inert(`Not all could be compared: ${problems.join('; ')}`));
+  else if (changes.length + facts.length + packages.length === 0) return void vscode.window.showInformationMessage(inert(`Nothing differs: ${title}`));
   await vscode.commands.executeCommand('vscode.diff', vscode.Uri.parse(before), vscode.Uri.parse(after), inert(title));
   if (changes.length > 0) vscode.window.setStatusBarMessage(changeCounts(changes), 10_000);
 }

@@ -44,7 +44,7 @@ export function activate(context: vscode.ExtensionContext): void {
     ...navigationCommands(server, active),
     ...searchCommands(server, active, app),
     ...noteCommands(server, active, places),
-    ...graphCommands(server, graph),
+    ...graphCommands(server, app, graph),
     ...compareCommands(server, active),
     ...appCommands(server, app, opener),
     ...fileCommands({ server, active, choices, opener }),

@@ -4,6 +4,7 @@ import type { ActivePage } from './active';
 import type { Choices } from './choices';
 import { browse } from './dialogs';
 import type { Opener } from './opener';
+import { isJavaScript } from './protocol';
 import type { Server } from './server';
 import { inert } from './text';
 import { folderOf, nameOf } from './uris';
@@ -19,7 +20,7 @@ async function exportView({ server, active }: Parts): Promise<void> {
   const page = active.require();
   const { view, exportName } = await server.call('info', page);
   const defaultUri = vscode.Uri.joinPath(folderOf(page), exportName || `${nameOf(page)}.txt`);
-  const target = await vscode.window.showSaveDialog({ title: `Export the ${view === 'js' ? 'JavaScript' : view} view`, defaultUri });
+  const target = await vscode.window.showSaveDialog({ title: `Export the ${isJavaScript(view) ? 'JavaScript' : view} view`, defaultUri });
   if (!target) return;
   if (target.scheme !== 'file') throw new Error('Choose a file on the machine that holds the cache.');
   await server.withProgress('Exporting', (call) => call('export', page, target.fsPath));

@@ -1,9 +1,11 @@
 // The panel that draws a graph. The drawing itself is in webview/.
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
+import type { ActiveApp } from './app';
 import { lineMover } from './lines';
 import { cursor, reveal } from './navigation';
 import type { FromGraph, Picture, ToGraph } from './picture';
+import type { Row } from './rows';
 import type { Server } from './server';
 import { inert } from './text';
 
@@ -79,12 +81,21 @@ export class GraphPanel implements vscode.Disposable {
   }
 }
 
-export function graphCommands(server: Server, panel: GraphPanel) {
+export function graphCommands(server: Server, app: ActiveApp, panel: GraphPanel) {
   const atCursor = (command: 'flowGraph' | 'callGraph') => async () => {
     const [page, { line, character }] = cursor();
     const text = vscode.window.activeTextEditor?.document.getText() ?? '';
     const paint = async () => server.call(command, page, { line: lineMover(text, await server.read(page))(line), character });
     await panel.show(paint);
   };
-  return { showFlowGraph: atCursor('flowGraph'), showCallGraph: atCursor('callGraph') };
+  return {
+    showFlowGraph: atCursor('flowGraph'),
+    showCallGraph: atCursor('callGraph'),
+
+    async showTraceGraph(flow?: Row) {
+      const root = app.require();
+      app.stay();
+      await panel.show(() => server.withProgress('Tracing', (call) => call('traceGraph', root, flow?.source ?? '')));
+    },
+  };
 }

@@ -13,7 +13,7 @@ export function isJavaScript(view: string | undefined): view is 'js' | 'restored
 
 export interface Info {
   entry?: string;
-  view: View | 'index' | 'diff' | 'error';
+  view: View | 'index' | 'diff' | 'script' | 'error';
   page: number;
   pages: number;
   v8?: string;
@@ -60,6 +60,13 @@ export interface Hit {
   location: Location;
 }
 
+/** What an answer about an app knows nothing of. */
+export interface Unread {
+  path: string;
+  problem: string;
+  location: Location | null;
+}
+
 export interface Note {
   id: string;
   kind: 'name' | 'comment' | 'builtin';
@@ -98,21 +105,59 @@ export interface CacheEntry {
   v8: string;
   bytes: number;
   problem: string;
+  /** Set if the row is not a cache, but a problem of their container. */
+  isContainer?: boolean;
   location: Location;
 }
 
-export interface Fact {
+/** Where in an app a row is. */
+export interface AppPlace {
   path: string;
+  function: string;
+  /** Empty for the app's own code. */
+  package: string;
+  location: Location | null;
+  edition?: string;
+}
+
+export interface Handled {
+  handler: Location | null;
+  /** That of the handler's cache, which may be another than the row's. */
+  handlerEdition?: string;
+}
+
+export interface Fact extends AppPlace, Handled {
   kind: string;
   value: string;
   detail: string;
   computed: boolean;
   inferred: boolean;
-  options?: { name: string; value: string }[] | null;
-  function: string;
-  location: Location | null;
-  handler: Location | null;
-  edition: string;
+  options?: { name: string; value: string; effective: string; reason: string }[];
+  channels?: ({ name: string } & Handled)[];
+}
+
+export interface Step extends AppPlace {
+  what: string;
+  text: string;
+}
+
+export interface Flow {
+  source: string;
+  sourceKind: string;
+  sink: string;
+  detail: string;
+  inferred: boolean;
+  package: string;
+  steps: Step[];
+  checks: Step[];
+}
+
+export interface Trace {
+  /** The number of handlers of outside input. */
+  sources: number;
+  flows: Flow[];
+  unfollowed: (Step & { sources: string[] })[];
+  unread: (AppPlace & Unread)[];
 }
 
 export interface Frame {
@@ -130,7 +175,9 @@ export interface Frame {
 
 export interface Diff {
   changes: { change: 'added' | 'removed' | 'changed' | 'unknown'; name: string }[];
-  problems: string[] | null;
+  problems: string[];
+  facts: string[];
+  packages: string[];
   before: string;
   after: string;
   title: string;
@@ -168,13 +215,15 @@ export interface Commands {
   removeNote(id: string): null;
   tree(): CacheEntry[];
   overview(): Fact[];
-  searchAll(text: string, view: WantedView): Hit[];
+  trace(): Trace;
+  traceGraph(source: string): Picture;
+  searchAll(text: string, view: WantedView, withUnread: true): (Hit | Unread)[];
   diff(newer: string): Diff;
 }
 
 export const searchLimit = 1000;
 
-/** Whether a page shows a cache, rather than a container's index, a comparison or an error. */
+/** Whether a page shows a cache, rather than a container's index, a comparison, a plain script or an error. */
 export function isDecoded(info: Info | undefined): info is Info & { view: View } {
-  return info !== undefined && !['index', 'diff', 'error'].includes(info.view);
+  return info !== undefined && !['index', 'diff', 'script', 'error'].includes(info.view);
 }

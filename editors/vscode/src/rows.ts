@@ -13,11 +13,15 @@ export interface Row {
   load?: () => Promise<Row[]>;
   expanded?: boolean;
   /** Picks the row's buttons, and what a click does. */
-  kind?: 'function' | 'note' | 'unplaced' | 'cache' | 'fact';
+  kind?: 'function' | 'note' | 'unplaced' | 'cache' | 'fact' | 'handler' | 'flow';
+  /** The channel, route or event that the row's flow begins at. */
+  source?: string;
   /** The id of the note that the row shows. */
   note?: string;
   /** The state of the cache that the location holds for, if the list does not follow that cache. */
   edition?: string;
+  /** Reads its list again, and gives the row that now stands for it. */
+  renew?: () => Promise<Row | undefined>;
 }
 
 /** The row that stands in a new list for one of the old. There is none if rows like it were added or removed. */
@@ -104,7 +108,7 @@ export function changeCounts(changes: Diff['changes']): string {
     const count = changes.filter(({ change }) => change === kind).length;
     return count > 0 ? [`${grouped(count)} ${words}`] : [];
   });
-  return `Functions: ${counts.join(', ')}`;
+  return counts.join(', ');
 }
 
 export function sizeRows({ types, functions }: Sizes): Row[] {

@@ -5,32 +5,35 @@ import type { ActivePage } from './active';
 import type { ActiveApp } from './app';
 import { selectedWords } from './dialogs';
 import { cursor, reveal, select } from './navigation';
-import { type Hit, searchLimit } from './protocol';
+import { type Hit, searchLimit, type Unread } from './protocol';
 import type { Server } from './server';
 import { counted, grouped, inert } from './text';
 
 interface Choice {
   label: string;
   description: string;
-  location: Location;
+  location: Location | null;
 }
 
 async function pickPlace(title: string, choices: Choice[], go = reveal): Promise<void> {
   const items = choices.map(({ label, description, location }) => ({ label: inert(label), description: inert(description), location }));
   const picked = await vscode.window.showQuickPick(items, { title, placeHolder: 'Type to narrow the list', matchOnDescription: true });
-  if (picked) await go(picked.location);
+  if (picked?.location) await go(picked.location);
 }
 
-async function pickHit(hits: Hit[], noun: string, ifNone: string): Promise<void> {
-  if (hits.length === 0) return void vscode.window.showInformationMessage(inert(ifNone));
-  const title = hits.length === searchLimit ? `The first ${grouped(searchLimit)} ${noun}s` : counted(hits.length, noun);
+/** What was not read comes last in the list, and its title owns up to it. */
+async function pickHit(rows: (Hit | Unread)[], noun: string, ifNone: string): Promise<void> {
+  if (rows.length === 0) return void vscode.window.showInformationMessage(inert(ifNone));
+  const hits = rows.filter((row): row is Hit => !('problem' in row));
+  const unread = rows.filter((row): row is Unread => 'problem' in row).map(({ path, problem, location }) => ({ label: `Not searched: ${path}`, description: problem, location }));
+  const count = hits.length === searchLimit ? `The first ${grouped(searchLimit)} ${noun}s` : counted(hits.length, noun);
   const choices = hits.map(({ excerpt, function: owner, path, location }) => ({
     // The bars that show nesting would push the match out of sight.
     label: excerpt.replace(/(│ )+/, '').trim().replace(/ {3,}/g, '  '),
     description: [owner, path].filter(Boolean).join(' · '),
     location,
   }));
-  await pickPlace(title, choices);
+  await pickPlace(unread.length > 0 ? `${count}, and not all could be searched` : count, [...choices, ...unread]);
 }
 
 export function searchCommands(server: Server, active: ActivePage, app: ActiveApp) {
@@ -51,7 +54,7 @@ export function searchCommands(server: Server, active: ActivePage, app: ActiveAp
       const scope = `the ${view === 'code' ? 'code' : 'JavaScript'} of all caches in ${app.name}`;
       const text = await vscode.window.showInputBox({ prompt: inert(`Text to find in ${scope}`), value: selectedWords() });
       if (!text) return;
-      const hits = await server.withProgress('Searching', (call) => call('searchAll', root, text, view));
+      const hits = await server.withProgress('Searching', (call) => call('searchAll', root, text, view, true));
       await pickHit(hits, 'line', `“${text}” is not in ${scope}.`);
     },
 

@@ -12,8 +12,7 @@ export function serverPath(context: vscode.ExtensionContext): string {
   return setting('server.path', '') || bundled;
 }
 
-function pathSetting(name: string): string {
-  const path = setting(name, '');
+function inWorkspace(path: string): string {
   return path && resolve(vscode.workspace.workspaceFolders?.[0]?.uri.fsPath ?? '', path);
 }
 
@@ -29,8 +28,9 @@ export function isTracing(): boolean {
 export function serverSettings(): object {
   return {
     pageSize: setting('pageSize', 50000),
-    runtime: pathSetting('runtime'),
-    notesFolder: pathSetting('notesFolder'),
+    runtime: inWorkspace(setting('runtime', '')),
+    notesFolder: inWorkspace(setting('notesFolder', '')),
+    packages: setting<string[]>('packages', []).map(inWorkspace),
     virtualFirstPage: true,
   };
 }

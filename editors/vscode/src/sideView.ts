@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { ActivePage } from './active';
 import type { ActiveApp } from './app';
-import { cacheRows, moduleRows, overviewRows } from './appRows';
+import { cacheRows, moduleRows, overviewRows, traceRows } from './appRows';
 import { reveal } from './navigation';
 import type { Opener } from './opener';
 import { isDecoded } from './protocol';
@@ -21,7 +21,7 @@ class RowProvider implements vscode.TreeDataProvider<Row> {
   private readonly roots = async () => (this.listed = await this.list());
 
   /** Lists the rows again, and finds one of them anew. */
-  async renew(row: Row): Promise<Row | undefined> {
+  private async renew(row: Row): Promise<Row | undefined> {
     const found = sameRowIn(await this.list(), this.listed, row);
     this.changed.fire(undefined);
     return found;
@@ -37,8 +37,9 @@ class RowProvider implements vscode.TreeDataProvider<Row> {
     const { label, description, icon, location, children, load, expanded, kind } = row;
     const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
     const folded = expanded ? Expanded : Collapsed;
-    const isOfApp = kind === 'cache' || kind === 'fact';
-    const click = isOfApp ? { command: 'jscls.revealInApp', arguments: [row, () => this.renew(row)] } : { command: 'jscls.reveal', arguments: [location] };
+    const isOfApp = kind === 'cache' || kind === 'fact' || kind === 'handler';
+    row.renew = () => this.renew(row);
+    const click = isOfApp ? { command: 'jscls.revealInApp', arguments: [row] } : { command: 'jscls.reveal', arguments: [location] };
     return {
       label: inert(label),
       description: description && inert(description),
@@ -67,19 +68,16 @@ export function createSideView(server: Server, active: ActivePage, app: ActiveAp
   const ofCache = (id: string, load: (page: vscode.Uri) => Promise<Row[]>) =>
     createList(id, async () => (active.shown && isDecoded(active.shown.info) ? load(active.shown.page) : []), onNewContent);
 
-  // A survey takes long, so the one of an app that the user has left is cancelled.
-  let survey = new vscode.CancellationTokenSource();
-  const cancelling = app.onDidChange(() => {
-    survey.cancel();
-    survey = new vscode.CancellationTokenSource();
-  });
-  const ofApp = (id: string, load: (call: Call, root: vscode.Uri) => Promise<Row[]>) =>
-    createList(id, async () => (app.root ? load(server.caller(survey.token), app.root) : []), app.onDidChange, () => app.name);
+  const ofApp = (id: string, load: (call: Call, root: vscode.Uri) => Promise<Row[]>) => {
+    const rowsOf = (root: vscode.Uri) =>
+      app.reading((token) => load(server.caller(token), root)).then((rows) => rows ?? [{ label: 'Stopped. Refresh App reads it again.', icon: 'debug-stop' }]);
+    return createList(id, async () => (app.root ? rowsOf(app.root) : []), app.onDidChange, () => app.name);
+  };
 
   return vscode.Disposable.from(
-    cancelling,
     ofApp('app', async (call, root) => cacheRows(await call('tree', root))),
     ofApp('overview', async (call, root) => overviewRows(await call('overview', root))),
+    ofApp('flows', async (call, root) => traceRows(await call('trace', root))),
     createList('summary', () => Promise.resolve(active.shown ? summaryRows(active.shown.info) : []), onNewContent),
     ofCache('modules', async (page) => moduleRows(await server.call('modules', page))),
     ofCache('functions', async (page) => functionRows(await server.call('functions', page))),
@@ -90,18 +88,28 @@ export function createSideView(server: Server, active: ActivePage, app: ActiveAp
 }
 
 export function appCommands(server: Server, app: ActiveApp, opener: Opener) {
+  async function revealInApp({ location, kind, edition, renew }: Row): Promise<void> {
+    if (!location) return;
+    app.stay();
+    const page = vscode.Uri.parse(location.uri);
+    if (kind === 'cache') return opener.open(page);
+    const holds = edition === undefined || edition === (await server.call('info', page)).edition;
+    const now = holds ? location : (await renew?.())?.location;
+    if (!now) throw new Error('The app has changed, and the list is read anew.');
+    await reveal(now);
+  }
+
   return {
     surveyApp: (clicked?: vscode.Uri) => app.survey(clicked),
     refreshApp: () => Promise.resolve(app.refresh()),
-    async revealInApp({ location, kind, edition }: Row, renew: () => Promise<Row | undefined>) {
-      if (!location) return;
-      app.stay();
-      const page = vscode.Uri.parse(location.uri);
-      if (kind === 'cache') return opener.open(page);
-      const holds = edition === undefined || edition === (await server.call('info', page)).edition;
-      const now = holds ? location : (await renew())?.location;
-      if (!now) throw new Error('The app has changed, and the list is read anew.');
-      await reveal(now);
+    stopReading: () => Promise.resolve(app.stopReading()),
+    async traceApp(clicked?: vscode.Uri) {
+      await app.survey(clicked ?? app.require(), 'flows');
+    },
+    revealInApp,
+    async showHandlerGraph(row: Row) {
+      await revealInApp(row);
+      await vscode.commands.executeCommand('jscls.showCallGraph');
     },
   };
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/jscls/jscls/internal/js/ast"
-	"github.com/jscls/jscls/internal/js/printer"
 	"github.com/jscls/jscls/internal/view/listing"
 )
 

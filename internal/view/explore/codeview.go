@@ -1,6 +1,8 @@
 package explore
 
 import (
+	"context"
+
 	"github.com/jscls/jscls/decode"
 	"github.com/jscls/jscls/internal/bytecode/xref"
 	"github.com/jscls/jscls/internal/view/listing"

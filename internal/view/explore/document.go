@@ -53,7 +53,7 @@ type Options struct {
 	// Source is the user's choice of source file, NoSource, or "" to look beside the cache.
 	Source      string
 	NotesFolder string // "" for beside the cache
-	Program program.Options
+	Program     program.Options
 }
 
 // NoSource says that no source is to be linked.

@@ -2,6 +2,7 @@ package explore
 
 import (
 	"bytes"
+	"context"
 	"slices"
 
 	"github.com/jscls/jscls/internal/js/ast"

@@ -1,10 +1,13 @@
 package explore
 
 import (
+	"context"
+	"slices"
 	"strings"
 
 	"github.com/jscls/jscls/decode"
 	"github.com/jscls/jscls/internal/bytecode/xref"
+	"github.com/jscls/jscls/internal/js/ast"
 	"github.com/jscls/jscls/internal/view/listing"
 )
 

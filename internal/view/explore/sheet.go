@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"strings"
 
 	"github.com/jscls/jscls/internal/base/parallel"
 	"github.com/jscls/jscls/internal/base/safetext"

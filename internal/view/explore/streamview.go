@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"context"
 	"slices"
 	"sort"
 

@@ -87,17 +87,17 @@ func (q *query) view(id listing.View) View {
 // unreadyView has no lines, and so no answers.
 type unreadyView struct{ empty listing.Layout }
 
-func (u unreadyView) layout() listing.Layout             { return u.empty }
-func (unreadyView) definitions(context.Context, spot) []target            { return nil }
-func (unreadyView) uses(spot, useScope) []target         { return nil }
-func (unreadyView) functionOn(int) int                   { return -1 }
-func (unreadyView) anchorAt(int, spot) anchor            { return anchor{function: -1} }
-func (unreadyView) show(anchor) []Location               { return nil }
-func (unreadyView) folds(Page) []Block                   { return nil }
-func (unreadyView) outline(Page) []*Symbol               { return nil }
-func (unreadyView) hints(Page, int, int) []Hint          { return nil }
-func (unreadyView) nameAt(spot) (nameable, error)        { return nameable{}, errNothingToName }
-func (unreadyView) commentAt(spot) (notes.Target, error) { return notes.Target{}, errNothingToComment }
+func (u unreadyView) layout() listing.Layout                   { return u.empty }
+func (unreadyView) definitions(context.Context, spot) []target { return nil }
+func (unreadyView) uses(spot, useScope) []target               { return nil }
+func (unreadyView) functionOn(int) int                         { return -1 }
+func (unreadyView) anchorAt(int, spot) anchor                  { return anchor{function: -1} }
+func (unreadyView) show(anchor) []Location                     { return nil }
+func (unreadyView) folds(Page) []Block                         { return nil }
+func (unreadyView) outline(Page) []*Symbol                     { return nil }
+func (unreadyView) hints(Page, int, int) []Hint                { return nil }
+func (unreadyView) nameAt(spot) (nameable, error)              { return nameable{}, errNothingToName }
+func (unreadyView) commentAt(spot) (notes.Target, error)       { return notes.Target{}, errNothingToComment }
 
 // only is the list of a target that may not be there.
 func only(t target, ok bool) []target {

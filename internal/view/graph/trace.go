@@ -9,19 +9,22 @@ import (
 	"github.com/jscls/jscls/internal/base/safetext"
 )
 
-// OfTrace draws flows from their inputs to their sinks. Flows share nodes only for as long as they have
+// OfTrace draws some of a result's flows from their inputs to their sinks. Flows share nodes only for as long as they have
 // gone the same way, so every path of the picture is a flow. Places has those of each node's title and lines.
-func OfTrace(flows []trace.Flow) (g *Graph, places [][]modules.Place) {
+func OfTrace(result *trace.Result, flows []trace.Flow) (g *Graph, places [][]modules.Place) {
 	type key struct {
 		before int
 		title  string
 		step   trace.Step
 	}
 	g = &Graph{Title: "Flows from outside input", Nodes: []Node{}, Edges: []Edge{}}
+	if len(result.Unfollowed)+len(result.Unread) > 0 {
+		g.Omitted = fmt.Sprintf("There may be more flows. Places where input is not followed: %d. Parts not read: %d.", len(result.Unfollowed), len(result.Unread))
+	}
 	numbers := map[key]int{}
 	for drawn, flow := range flows {
 		if len(g.Nodes)+len(flow.Steps) > MostNodes {
-			g.Omitted = fmt.Sprintf("Only the first %d of %d flows are drawn.", drawn, len(flows))
+			g.Omitted = strings.TrimSpace(fmt.Sprintf("Only the first %d of %d flows are drawn. %s", drawn, len(flows), g.Omitted))
 			break
 		}
 		before := -1

@@ -67,10 +67,10 @@ local function joined(...)
   return table.concat(parts, '  ')
 end
 
----@param hit { excerpt: string, function: string, path: string? }
+---@param hit { excerpt: string, function: string, path: string?, problem: string? }
 ---@return string
 local function hit_text(hit)
-  return joined(hit.excerpt, hit['function'], hit.path)
+  return joined(hit.problem and 'NOT SEARCHED: ' .. hit.problem, hit.excerpt, hit['function'], hit.path)
 end
 
 ---@param note { text: string, target: string, code: string, location: lsp.Location? }
@@ -96,6 +96,25 @@ local function app(path)
     return server.call('info').app
   end
   return vim.uri_from_fname(path == '' and vim.fn.getcwd() or absolute(path))
+end
+
+--- Each flow's heading and steps, and last what may hide more.
+---@param trace table
+---@return table[]
+local function trace_rows(trace)
+  local rows = {}
+  for _, flow in ipairs(trace.flows) do
+    table.insert(rows, { heading = joined(('%s %s → %s: %s'):format(flow.sourceKind, flow.source, flow.sink, flow.detail), flow.inferred and '(inferred)') })
+    vim.list_extend(vim.list_extend(rows, flow.steps), flow.checks)
+  end
+  table.insert(rows, { heading = ('flows: %d, from handlers of outside input: %d'):format(#trace.flows, trace.sources) })
+  for _, step in ipairs(trace.unfollowed) do
+    table.insert(rows, vim.tbl_extend('force', step, { heading = 'NOT FOLLOWED: the input of ' .. table.concat(step.sources, ', ') }))
+  end
+  for _, part in ipairs(trace.unread) do
+    table.insert(rows, vim.tbl_extend('force', part, { heading = 'NOT READ:' }))
+  end
+  return rows
 end
 
 --- Lists each call to or from the function at the cursor. Neovim's own list leaves out that a call is only possible.
@@ -244,13 +263,18 @@ local commands = {
   overview = function(path)
     list('Overview', server.call_on(app(path), 'overview'), function(fact)
       local options = vim.iter(type(fact.options) == 'table' and fact.options or {}):map(function(option)
-        return option.name .. ': ' .. option.value
+        return option.name .. ': ' .. option.value .. (option.effective ~= '' and ' (so ' .. option.effective .. ')' or '')
       end)
-      return joined(fact.kind, fact.value, options:join(', '), fact.computed and '(computed)', fact.inferred and '(inferred)', fact.detail, fact['function'], fact.path)
+      return joined(fact.kind, fact.value, options:join(', '), fact.computed and '(computed)', fact.inferred and '(inferred)', fact.detail, fact['function'], fact.path, fact.package)
+    end)
+  end,
+  trace = function(path)
+    list('Flows', trace_rows(server.call_on(app(path), 'trace')), function(row)
+      return joined(row.heading, row.problem, row.what, row.text, row['function'], row.path, row.package)
     end)
   end,
   grep = function(text)
-    list('Search: ' .. text, server.call_on(app(''), 'searchAll', text, page.view_of(0) == 'code' and 'code' or 'javascript'), hit_text)
+    list('Search: ' .. text, server.call_on(app(''), 'searchAll', text, page.view_of(0) == 'code' and 'code' or 'javascript', true), hit_text)
   end,
   diff = function(newer)
     jump({ uri = server.call('diff', vim.uri_from_fname(required(newer))).page })

@@ -34,6 +34,7 @@ function M.client()
       pageSize = options.page_size,
       runtime = options.runtime and vim.fs.abspath(options.runtime),
       notesFolder = options.notes_folder and vim.fs.abspath(options.notes_folder),
+      packages = options.packages and vim.tbl_map(vim.fs.abspath, options.packages),
       virtualFirstPage = false,
     },
     workspace_folders = { { uri = vim.uri_from_fname(vim.fn.getcwd()), name = vim.fn.getcwd() } },
