@@ -106,7 +106,9 @@ func (s *server) traceGraph(ctx context.Context, u uri.URI, rest arguments) (any
 	}
 	drawn, at := graph.OfTrace(result, flows)
 	places := s.placeFinder()
-	return picture{drawn, convert(at, func(at modules.Place) []*protocol.Location { return []*protocol.Location{places.locate(ctx, at)} }), -1}, ctx.Err()
+	locate := func(at modules.Place) *protocol.Location { return places.locate(ctx, at) }
+	locations := convert(at, func(ofNode []modules.Place) []*protocol.Location { return convert(ofNode, locate) })
+	return picture{drawn, locations, -1}, ctx.Err()
 }
 
 // A placeFinder turns the places of an app into locations, and opens each file once.

@@ -27,7 +27,7 @@ type Document struct {
 	findings  func() []finding
 	names     shared[*nameIndex]
 	methods   func() methodIndex
-	lastFlow  atomic.Pointer[flow]
+	lastFlow  atomic.Pointer[dataFlow]
 	options   program.Options
 	programs  [listing.ViewCount]shared[*decompiled]
 	// grown is the weight of all but the source.

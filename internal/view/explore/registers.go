@@ -14,8 +14,8 @@ import (
 	"github.com/jscls/jscls/internal/view/listing"
 )
 
-// flow is a function's data flow; nil if its bytecode is too damaged to have one.
-type flow struct {
+// dataFlow is a function's data flow; nil if its bytecode is too damaged to have one.
+type dataFlow struct {
 	function int
 	*ir.Function
 }
@@ -26,7 +26,7 @@ func (q *query) flowOf(function int) *ir.Function {
 	if last == nil || last.function != function {
 		code := &decode.Code{}
 		q.Disassemble(function, code)
-		if last = (&flow{function, &ir.Function{}}); last.Build(q.listing.Heap, code) != nil {
+		if last = (&dataFlow{function, &ir.Function{}}); last.Build(q.listing.Heap, code) != nil {
 			last.Function = nil
 		}
 		q.lastFlow.Store(last)

@@ -177,7 +177,7 @@ func (d *Document) FindSymbols(ctx context.Context, query string, view listing.V
 	}
 	if q.isRestored() {
 		// The cache's own strings may be encoded, so the text's are taken.
-		for text, tokens := range q.decompiled.calls.byText {
+		for text, tokens := range q.decompiled.words.byText {
 			addString(int(tokens[0]), strings.ToLower(text))
 		}
 	} else {
