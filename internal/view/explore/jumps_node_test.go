@@ -5,6 +5,7 @@ package explore
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -104,6 +105,30 @@ func TestEveryStatementOfALibraryLeadsToItsBytecodeAndBack(t *testing.T) {
 	t.Logf("%d statements: %d begin where V8 says, and %d more have no instruction", swept, atV8sStart, hasNone)
 	if swept < 800 || atV8sStart < swept*9/10 || hasNone > swept/20 {
 		t.Fail()
+	}
+}
+
+func TestPropertyLeadsOnlyToAKeyOfItsOwnObject(t *testing.T) {
+	d := openSource(t, `const log = require("log"), about = { version: 3, error() { return "ours"; } };
+		exports.read = function read(data) { log.error(data.version); return [about.version, about.error()]; };`)
+	for _, c := range []struct {
+		text, word string
+		want       []string
+	}{
+		{".version);", "version", nil},
+		{"log.error(", "error", nil},
+		{"about.version", "version", []string{"version: 3,"}},
+		{"about.error(", "error", []string{"error() {"}},
+	} {
+		page, position := find(t, d, js, c.text, c.word)
+		var rows []string
+		for _, to := range d.Definitions(t.Context(), page, position) {
+			row, _ := textAt(t, d, to)
+			rows = append(rows, strings.TrimSpace(row))
+		}
+		if !slices.Equal(rows, c.want) {
+			t.Errorf("%q leads to %q in\n%s", c.text, rows, textOf(t, d, js))
+		}
 	}
 }
 

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { cacheRows, moduleRows, overviewRows } from '../../src/appRows';
+import { cacheRows, moduleRows, overviewRows, traceRows } from '../../src/appRows';
 import { functionRows, inFolders, noteRows, sameRowIn, sizeRows, statusOf, stringRows } from '../../src/rows';
 
 const outline = (rows) => rows.map((row) => (row.children ? { [row.label]: outline(row.children) } : row.label));
@@ -75,9 +75,21 @@ test("an app's caches stand in their folders, and the odd one out is marked", ()
 });
 
 test('the overview keeps a computed value, and a kind that it has no heading for', () => {
-  const roots = overviewRows([{ kind: 'novel', value: 'x' }, { kind: 'require', value: 'name', computed: true, path: 'a.jsc' }]);
+  const roots = overviewRows([{ kind: 'novel', value: 'x', package: '' }, { kind: 'require', value: 'name', computed: true, path: 'a.jsc', package: '' }]);
   assert.deepEqual(outline(roots), [{ 'Required modules': ['name'] }, { novel: ['x'] }]);
   assert.equal(roots[0].children[0].description, 'computed · a.jsc');
+});
+
+test("the overview has the app's own rows first, its packages folded, and last what was not read", () => {
+  const fact = (kind, value, name = '') => ({ kind, value, package: name });
+  const roots = overviewRows([fact('unread', 'cut short'), fact('url', 'https://a.example', 'axios'), fact('ipc', 'save')]);
+  assert.deepEqual(outline(roots), [{ 'IPC channels': ['save'] }, { 'In packages': [{ axios: [{ URLs: ['https://a.example'] }] }] }, { 'Not read': ['cut short'] }]);
+  assert.equal(roots[1].expanded, false);
+});
+
+test('a trace without flows says what it looked at, and what it could not read', () => {
+  const roots = traceRows({ sources: 2, flows: [], unfollowed: [], unread: [{ problem: 'cut short', package: '' }] });
+  assert.deepEqual(outline(roots), ['No flow was found from 2 handlers of outside input.', { 'Not read': ['cut short'] }]);
 });
 
 test('an empty file is not called deleted', () => {
