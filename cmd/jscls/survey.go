@@ -62,7 +62,13 @@ func (a *wholeApp) printStrings(users bool) error {
 	if err == nil {
 		err = style.UnreadStrings(out, unread)
 	}
-	return a.finish(err, unread)
+	verdict := a.finish(err, unread)
+	for _, u := range unread {
+		if !u.IsFault && !style.JSON {
+			tell(a.command, "not read: "+u.Error())
+		}
+	}
+	return verdict
 }
 
 // addJavaScriptIfPossible is for output that is only better with it. What stops the decompiler is among the cache's problems.

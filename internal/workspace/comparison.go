@@ -40,6 +40,7 @@ func CompareApps(ctx context.Context, old, new *Contents, options CompareOptions
 	c := &diff.Apps{Unread: slices.Concat(old.Unread, new.Unread)}
 	r := comparer{old, new, len(old.Parts) == 1 && len(new.Parts) == 1}
 	var same []pair
+	mayChangeFacts := false
 	size := func(p pair) int64 { return p.old.Size + p.new.Size }
 	err := EachOf(ctx, r.pairs(options.Own), size, r.compare, func(p pair, o pairOutcome) error {
 		if o.fatal != nil {
@@ -49,6 +50,8 @@ func CompareApps(ctx context.Context, old, new *Contents, options CompareOptions
 		if c.Unread = append(c.Unread, o.failures...); o.isSame && p.old.IsCode() && p.old.Package() == "" {
 			same = append(same, p)
 		}
+		isOwn := func(c diff.AppChange) bool { return c.Package == "" }
+		mayChangeFacts = mayChangeFacts || (p.old.hasFacts() || p.new.hasFacts()) && slices.ContainsFunc(o.changes, isOwn)
 		return nil
 	})
 	if err != nil {
@@ -58,7 +61,7 @@ func CompareApps(ctx context.Context, old, new *Contents, options CompareOptions
 	slices.SortStableFunc(c.Changes, func(a, b diff.AppChange) int { return cmp.Compare(a.Package, b.Package) })
 	c.CountPackages()
 	// With a part missing, its facts would seem to have come or gone.
-	if len(c.Unread) == 0 && slices.ContainsFunc(c.Changes, func(c diff.AppChange) bool { return !c.IsFile && c.Package == "" }) {
+	if len(c.Unread) == 0 && mayChangeFacts {
 		c.Facts, err = r.facts(ctx, same, options)
 	}
 	return c, err
@@ -85,6 +88,8 @@ func (r comparer) pairs(isOwnOnly bool) (pairs []pair) {
 	}
 	return pairs
 }
+
+func (p Part) hasFacts() bool { return p.File != nil && (p.IsCode() || p.isPage()) }
 
 func (p pair) file() *modules.File { return cmp.Or(p.new.File, p.old.File) }
 
@@ -176,13 +181,13 @@ func (r comparer) compareCode(ctx context.Context, p pair, o *pairOutcome) (fail
 	if failures != nil {
 		return failures
 	}
-	for _, found := range diff.Caches(diff.SideOf(codes[0]), diff.SideOf(codes[1])) {
+	for _, found := range diff.Caches(ctx, diff.SideOf(codes[0]), diff.SideOf(codes[1])) {
 		c := r.change(p, found)
 		c.OldAt, c.NewAt = placeIn(codes[0], &c.Old), placeIn(codes[1], &c.New)
 		c.Package = cmp.Or(p.file().Package(), found.Package)
 		o.changes = append(o.changes, c)
 	}
-	o.packages = diff.Packages(codes[0], codes[1])
+	o.packages, o.fatal = diff.Packages(codes[0], codes[1]), ctx.Err()
 	return nil
 }
 

@@ -117,24 +117,42 @@ func (p Part) Failure(err error) modules.Unread {
 	return modules.Unread{At: modules.PlaceOfFile(p.File), Reason: strings.TrimPrefix(err.Error(), p.Path+": "), IsFault: true}
 }
 
+const inAnotherLanguage = "source that is not JavaScript"
+
 // neverRead has the files that can hold code of other kinds, by extension.
 var neverRead = map[string]string{
-	".node": "a native addon", ".wasm": "WebAssembly", ".html": "a page, whose own scripts are not read",
-	".htm": "a page, whose own scripts are not read",
+	".node": "a native addon", ".wasm": "WebAssembly",
+	".ts": inAnotherLanguage, ".mts": inAnotherLanguage, ".cts": inAnotherLanguage, ".tsx": inAnotherLanguage,
+	".jsx": inAnotherLanguage, ".vue": inAnotherLanguage, ".svelte": inAnotherLanguage, ".coffee": inAnotherLanguage,
 }
 
-// Passed is the Unread of a part that holds code of another kind.
-func (p Part) Passed() (modules.Unread, bool) {
-	reason := neverRead[strings.ToLower(path.Ext(p.Name))]
-	if strings.HasPrefix(reason, "a page") {
-		if text, err := p.Read(); err == nil && !inlineScript.Match(text) {
-			return modules.Unread{}, false
+func (p Part) extension() string { return strings.ToLower(path.Ext(p.Name)) }
+
+func (p Part) isPage() bool {
+	return !p.IsCode() && (p.extension() == ".html" || p.extension() == ".htm")
+}
+
+func (p Part) page() (modules.Page, error) {
+	text, err := p.Read()
+	return modules.ReadPage(p.File, text), err
+}
+
+// passed is the Unread of a part that holds code of another kind.
+func (p Part) passed() (modules.Unread, bool) {
+	reason := neverRead[p.extension()]
+	switch {
+	case p.isPage():
+		if page, err := p.page(); err != nil {
+			return p.Failure(err), true
+		} else if page.HasScripts {
+			reason = "a page, whose own scripts are not read"
 		}
+	case reason == inAnotherLanguage && (p.Package() != "" || strings.Contains(path.Base(p.Name), ".d.")):
+		// Packages ship their sources and types beside the JavaScript that is made from them.
+		reason = ""
 	}
-	return modules.Unread{At: modules.PlaceOfFile(p.File), Reason: reason}, reason != "" && !p.IsCode()
+	return modules.Unread{At: modules.PlaceOfFile(p.File), Reason: reason}, reason != ""
 }
-
-var inlineScript = regexp.MustCompile(`(?i)<script[^>]*>\s*[^<\s]|\son[a-z]+\s*=`)
 
 // App reads the app's own code. Its packages wait until they are asked about; withPackages false leaves them out.
 func (c *Contents) App(ctx context.Context, withPackages bool) (*modules.App, error) {
@@ -164,6 +182,12 @@ func (c *Contents) App(ctx context.Context, withPackages bool) (*modules.App, er
 
 func (c *Contents) read(ctx context.Context, parts []Part) (*modules.App, error) {
 	app := &modules.App{}
+	for _, p := range parts {
+		if p.isPage() {
+			page, _ := p.page() // EachCode tells of one that cannot be read
+			app.Pages = append(app.Pages, page)
+		}
+	}
 	err := EachCode(ctx, c, parts, func(code *modules.Code) *modules.Code { return code },
 		func(code *modules.Code) error {
 			app.Code = append(app.Code, code)
@@ -183,7 +207,7 @@ func EachCode[T any](ctx context.Context, c *Contents, parts []Part, work func(*
 	for _, p := range parts {
 		if p.IsCode() {
 			codes = append(codes, p)
-		} else if unread, isPassed := p.Passed(); isPassed {
+		} else if unread, isPassed := p.passed(); isPassed {
 			miss(unread)
 		}
 	}

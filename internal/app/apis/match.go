@@ -96,7 +96,7 @@ func (m matcher) targetOf(callee *flow.Value) target {
 		found = target{receiver + ".on", shown(receiver + last)}
 	case m.functions[receiver+last] != nil && last != "()":
 		found = target{receiver + last, shown(receiver + last)}
-	case last == "" || last == "()":
+	case last == "" || last == "()" || strings.Contains(last, "=>"):
 		found = target{name + "()", shown(name)}
 	}
 	m.known[id] = found

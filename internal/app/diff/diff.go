@@ -5,6 +5,7 @@ package diff
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"slices"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -14,7 +15,6 @@ import (
 	"github.com/jscls/jscls/internal/base/parallel"
 	"github.com/jscls/jscls/internal/js/ast"
 	"github.com/jscls/jscls/internal/restore/bundle"
-	"github.com/jscls/jscls/internal/verify"
 )
 
 // Side is one version of a cache or a script. The zero value stands for one that is not there.
@@ -23,7 +23,7 @@ type Side struct {
 	Program *ast.Program
 	Bundle  *bundle.Bundle
 	// Doubts says, by function, why its JavaScript is missing or may be wrong.
-	Doubts map[int]string
+	Doubts map[int]modules.Doubt
 }
 
 // SideOf takes nil for a file that is not there.
@@ -31,20 +31,9 @@ func SideOf(code *modules.Code) Side {
 	if code == nil {
 		return Side{}
 	}
-	side := Side{Program: code.Program.Program, Bundle: code.Bundle(), Doubts: map[int]string{}}
+	side := Side{Program: code.Program.Program, Bundle: code.Bundle(), Doubts: code.Doubts()}
 	if code.Cache != nil {
 		side.Cache = code.Cache.Cache
-	}
-	for _, f := range code.Program.Marked {
-		side.Doubts[f.Index] = "its JavaScript may be wrong: " + f.Warning
-	}
-	for function, verdict := range code.Program.Verdicts {
-		if verdict.Status == verify.Differs {
-			side.Doubts[function] = "its JavaScript differs from its bytecode: " + verdict.Reason
-		}
-	}
-	for _, f := range code.Program.GivenUp {
-		side.Doubts[f.Index] = "it could not be decompiled: " + f.Failure
 	}
 	return side
 }
@@ -54,7 +43,7 @@ const (
 	Added   = "added"
 	Removed = "removed"
 	Changed = "changed"
-	// Unknown is a function that could not be decompiled or fully named on one side, and so may have changed.
+	// Unknown is a function that could not be decompiled, verified or fully named on one side, and so may have changed.
 	Unknown = "unknown"
 )
 
@@ -81,8 +70,8 @@ func (c Change) Unified(oldName, newName string) string {
 	return text
 }
 
-// Caches compares two versions of one cache.
-func Caches(old, new Side) (changes []Change) {
+// Caches compares two versions of one cache or script. If ctx ends, changes may be missing.
+func Caches(ctx context.Context, old, new Side) (changes []Change) {
 	if old.Cache != nil && new.Cache != nil && bytes.Equal(old.Cache.Data, new.Cache.Data) {
 		return nil
 	}
@@ -90,6 +79,7 @@ func Caches(old, new Side) (changes []Change) {
 	parallel.Both(func() { c.old = read(old) }, func() { c.new = read(new) })
 	c.matchFunctions()
 	c.matchVariables()
+	c.findRenames(ctx)
 	for _, a := range c.old.units {
 		if a.match == nil && !isInUnknown(a) {
 			change := c.old.change(Removed, a)
@@ -141,16 +131,9 @@ func (v *version) change(kind string, u *unit) Change {
 	return Change{Kind: kind, Name: v.names.Name(u.f.Index), Label: v.names.Label(u.f.Index), Old: -1, New: -1, Package: v.packageOf(u)}
 }
 
-func (v *version) packageOf(u *unit) string {
-	if found := v.Bundle.PackageOf(u.f.Index); found != nil {
-		return found.Name
-	}
-	return ""
-}
-
 // textAlone is that of a function without a match.
 func (v *version) textAlone(u *unit) string {
-	if u.parent != nil && u.parent.match == nil {
+	if u.parent != nil && u.parent.match == nil && u.part == "" {
 		return ""
 	}
 	return text(u, v.Program.Form, keepName)

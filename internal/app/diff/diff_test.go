@@ -8,13 +8,13 @@ import (
 	"testing"
 
 	"github.com/jscls/jscls/internal/app/diff"
+	"github.com/jscls/jscls/internal/testing/apptest"
 	"github.com/jscls/jscls/internal/testing/nodetest"
 )
 
 func side(t *testing.T, data []byte) diff.Side {
 	t.Helper()
-	c, program := nodetest.Decompile(t, data)
-	return diff.Side{Cache: c.Cache, Program: program.Program}
+	return diff.SideOf(apptest.Cache(t, "app.jsc", data))
 }
 
 const store = `
@@ -34,6 +34,10 @@ const minified = `
 	function c(i) { return i.map((s) => e.watch(s, () => r(s))).filter((s) => s.ok); }
 	class a { get size() { return n; } set size(i) { o("size", i); } static of(i) { return new a(i); } }
 	module.exports = { load: r, save: o, watch: c, Store: a };`
+
+func named(read, class string) string {
+	return "class " + class + " { describe() { return " + read + "; } }\n\nconsole.log(new " + class + "().describe());"
+}
 
 var cases = []struct {
 	name, old, new string
@@ -65,6 +69,15 @@ var cases = []struct {
 		[]string{"added fresh", "removed spare", "changed (top level)"}, 0},
 	{"callbacks change places", `exports.p = f().then(() => 1, () => 2)`, `exports.p = f().then(() => 2, () => 1)`, []string{"changed then() callback", "changed then() callback"}, 4},
 	{"a declaration moves inwards", `function helper() {} exports.f = function user() { return helper; }`, `exports.f = function user() { function helper() {} return helper; }`, []string{"changed helper"}, 0},
+	{"a class whose name is read", named("this.constructor.name", "Invoice"), named("this.constructor.name", "Receipt"), []string{"changed (top level)"}, 4},
+	{"a short name that is read", named("this.constructor.name", "A"), named("this.constructor.name", "B"), []string{"changed (top level)"}, 4},
+	{"a class whose name is not read", named("this.name", "Invoice"), named("this.name", "Receipt"), nil, 0},
+	{"a class whose base may read its name", `exports.a = class Invoice extends require("orm") {};`, `exports.a = class Receipt extends require("orm") {};`, []string{"changed (top level)"}, 2},
+	{"a function whose name is read", `function save() {} on([save][0].name);`, `function keep() {} on([keep][0].name);`, []string{"changed keep"}, 2},
+	{"short names that change places",
+		`class a{}class b{}class c{}a.create=()=>new a("array");b.create=()=>new b("tuple",1,2);exports.f=()=>[a,b,c];`,
+		`class b{}class c{}class a{}b.create=()=>new b("array");c.create=()=>new c("tuple",1,2);exports.f=()=>[b,c,a];g();`,
+		[]string{"changed (top level)"}, 1},
 }
 
 func TestChanges(t *testing.T) {
@@ -77,7 +90,7 @@ func TestChanges(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			var got []string
 			var text string
-			for _, change := range diff.Caches(side(t, caches[2*i]), side(t, caches[2*i+1])) {
+			for _, change := range diff.Caches(t.Context(), side(t, caches[2*i]), side(t, caches[2*i+1])) {
 				got, text = append(got, change.Kind+" "+change.Name), text+change.Unified("old", "new")
 			}
 			lines := strings.Count(text, "\n+") + strings.Count(text, "\n-") - strings.Count(text, "\n+++") - strings.Count(text, "\n---")

@@ -41,7 +41,7 @@ func TestEachEditShowsInItsOwnFunction(t *testing.T) {
 				}
 				tried++
 				now := side(t, edit.Cache)
-				changes := diff.Caches(original, now)
+				changes := diff.Caches(t.Context(), original, now)
 				if len(changes) != 1 || changes[0].Kind != diff.Changed || changes[0].Before == changes[0].After {
 					t.Errorf("%s gives %d changes: %.2000v", edit.About, len(changes), changes)
 				} else if f := changes[0].New; edit.End < 0 && f != now.Program.Main.Index || edit.End >= 0 && now.Cache.Functions[f].End != edit.End {

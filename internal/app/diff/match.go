@@ -3,11 +3,9 @@ package diff
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
 
-	"github.com/jscls/jscls/internal/app/place"
 	"github.com/jscls/jscls/internal/js/ast"
 )
 
@@ -18,6 +16,8 @@ type comparison struct {
 	old, new *version
 	// newOf and oldOf pair the variables.
 	newOf, oldOf map[*ast.Variable]*ast.Variable
+	// renamed has the old variables whose new name the program can tell.
+	renamed map[*ast.Variable]bool
 }
 
 func (c *comparison) matchFunctions() {
@@ -27,12 +27,12 @@ func (c *comparison) matchFunctions() {
 	c.pair(c.old.units[0], c.new.units[0])
 	// What is left may have moved to another function.
 	const fewestTokens = 12
-	pairUnique(c, c.old.units, c.new.units, func(_ *version, u *unit) (uint64, bool) { return u.whole, len(u.tokens) >= fewestTokens })
-	pairUnique(c, c.old.units, c.new.units, func(v *version, u *unit) (string, bool) { return c.label(v, u), u.hoisted && c.label(v, u) != "" })
+	pairUnique(c, c.old.units, c.new.units, func(u *unit) (uint64, bool) { return u.whole, len(u.tokens) >= fewestTokens })
+	pairUnique(c, c.old.units, c.new.units, func(u *unit) (string, bool) { return u.name, u.hoisted && u.name != "" })
 }
 
 func (c *comparison) pair(a, b *unit) {
-	if a.match != nil || b.match != nil {
+	if a.match != nil || b.match != nil || a.part != b.part {
 		return
 	}
 	a.match, b.match = b, a
@@ -46,52 +46,28 @@ func (c *comparison) pair(a, b *unit) {
 		name string
 		code uint64
 	}
-	pairUnique(c, a.children, b.children, func(_ *version, u *unit) (namedCode, bool) {
-		return namedCode{u.f.Name, u.whole}, u.f.Name != "" && !c.isMinified()
-	})
-	pairUnique(c, a.children, b.children, func(v *version, u *unit) (string, bool) { return c.label(v, u), c.label(v, u) != "" })
-	pairUnique(c, a.children, b.children, func(_ *version, u *unit) (uint64, bool) { return u.whole, true })
+	pairUnique(c, a.children, b.children, func(u *unit) (namedCode, bool) { return namedCode{u.name, u.whole}, u.name != "" })
+	pairUnique(c, a.children, b.children, func(u *unit) (string, bool) { return u.label, u.label != "" })
+	pairUnique(c, a.children, b.children, func(u *unit) (uint64, bool) { return u.whole, true })
 	c.pairInOrder(a.children, b.children)
 	c.pairAlike(unmatched(a.children), unmatched(b.children))
 	if a.shape != b.shape && len(unmatched(a.children)) > 0 && len(unmatched(b.children)) > 0 {
 		eachAligned(a, b, c.pairChildren)
 	}
-	pairUnique(c, a.children, b.children, func(_ *version, u *unit) (string, bool) { return u.f.Name, u.f.Name != "" })
-	if left, right := unmatched(a.children), unmatched(b.children); len(left) == 1 && len(right) == 1 && c.mayBeSame(left[0], right[0]) {
+	pairUnique(c, a.children, b.children, func(u *unit) (string, bool) { return u.name, u.name != "" })
+	if left, right := unmatched(a.children), unmatched(b.children); len(left) == 1 && len(right) == 1 && mayBeSame(left[0], right[0]) {
 		c.pair(left[0], right[0])
 	}
 }
 
 func (c *comparison) pairChildren(a, b token) {
-	if a.child != nil && b.child != nil && (a.child.parent.shape == b.child.parent.shape || c.mayBeSame(a.child, b.child)) {
+	if a.child != nil && b.child != nil && (a.child.parent.shape == b.child.parent.shape || mayBeSame(a.child, b.child)) {
 		c.pair(a.child, b.child)
 	}
 }
 
-func (c *comparison) isMinified() bool { return c.old.isMinified || c.new.isMinified }
-
-// isTelling reports whether a variable's name is likely to be the same from one version to the next.
-func (c *comparison) isTelling(name string) bool {
-	const longestMinified = 3
-	return name != "" && (!c.isMinified() || len(name) > longestMinified && !strings.HasPrefix(name, "_0x"))
-}
-
-// label is what the function is called, if that tells anything.
-func (c *comparison) label(v *version, u *unit) string {
-	switch label := v.names.Label(u.f.Index); {
-	case u.holder.Is(ast.Property) && c.isMinified():
-		return u.holder.Op.String() + " " + u.f.Name
-	case label == place.Anonymous || !c.isTelling(label):
-		return ""
-	default:
-		return label
-	}
-}
-
 // mayBeSame is false for two functions that their authors gave different names.
-func (c *comparison) mayBeSame(a, b *unit) bool {
-	return a.f.Name == b.f.Name || !c.isTelling(a.f.Name) || !c.isTelling(b.f.Name)
-}
+func mayBeSame(a, b *unit) bool { return a.name == b.name || a.name == "" || b.name == "" }
 
 func unmatched(units []*unit) (left []*unit) {
 	for _, u := range units {
@@ -103,19 +79,19 @@ func unmatched(units []*unit) (left []*unit) {
 }
 
 // pairUnique pairs the unmatched units whose key is found once on each side.
-func pairUnique[K comparable](c *comparison, olds, news []*unit, key func(*version, *unit) (K, bool)) {
-	index := func(v *version, units []*unit) map[K][]*unit {
+func pairUnique[K comparable](c *comparison, olds, news []*unit, key func(*unit) (K, bool)) {
+	index := func(units []*unit) map[K][]*unit {
 		byKey := map[K][]*unit{}
 		for _, u := range unmatched(units) {
-			if k, ok := key(v, u); ok {
+			if k, ok := key(u); ok {
 				byKey[k] = append(byKey[k], u)
 			}
 		}
 		return byKey
 	}
-	left, right := index(c.old, olds), index(c.new, news)
+	left, right := index(olds), index(news)
 	for _, u := range unmatched(olds) {
-		if k, ok := key(c.old, u); ok && len(left[k]) == 1 && len(right[k]) == 1 {
+		if k, ok := key(u); ok && len(left[k]) == 1 && len(right[k]) == 1 {
 			c.pair(u, right[k][0])
 		}
 	}
@@ -162,7 +138,7 @@ func (c *comparison) pairAlike(olds, news []*unit) {
 		own, middle := featuresOf(a), i*len(news)/len(olds)
 		for j := max(0, middle-reach); j < min(len(news), middle+reach); j++ {
 			likeness := likenessOf(own, features[j])
-			if likeness >= enough && c.mayBeSame(a, news[j]) || likeness >= enoughDespiteName && len(own) >= fewestDespiteName {
+			if likeness >= enough && mayBeSame(a, news[j]) || likeness >= enoughDespiteName && len(own) >= fewestDespiteName {
 				candidates = append(candidates, candidate{a, news[j], likeness})
 			}
 		}

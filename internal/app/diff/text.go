@@ -10,14 +10,14 @@ import (
 // A copier makes the tree that is printed for a function. The programs may be shared, so they stay as they are.
 type copier struct {
 	rename func(*ast.Variable) *ast.Variable
-	// shown says which inner functions keep their bodies.
-	shown  map[*ast.Function]bool
+	// shown has the functions that keep their bodies.
+	shown  map[*ast.Function]*unit
 	elided map[*ast.Function]bool
 }
 
 // text prints a unit with the bodies of those inner functions that, like itself, have no match.
 func text(u *unit, form ast.ProgramForm, rename func(*ast.Variable) *ast.Variable) string {
-	c := copier{rename, map[*ast.Function]bool{}, map[*ast.Function]bool{}}
+	c := copier{rename, map[*ast.Function]*unit{}, map[*ast.Function]bool{}}
 	c.show(u)
 	options := printer.Options{Elide: func(f *ast.Function) bool { return c.elided[f] }}
 	if u.holder == nil {
@@ -27,9 +27,9 @@ func text(u *unit, form ast.ProgramForm, rename func(*ast.Variable) *ast.Variabl
 }
 
 func (c *copier) show(u *unit) {
-	c.shown[u.f] = true
+	c.shown[u.f] = u
 	for _, child := range u.children {
-		if u.match == nil && child.match == nil {
+		if u.match == nil && child.match == nil && child.part == "" {
 			c.show(child)
 		}
 	}
@@ -38,9 +38,9 @@ func (c *copier) show(u *unit) {
 func (c *copier) function(f *ast.Function) *ast.Function {
 	copied := *f
 	copied.Self, copied.Params, copied.Body = c.rename(f.Self), c.nodes(f.Params), ast.Make(ast.Block)
-	if c.elided[&copied] = !c.shown[f]; c.shown[f] && f.Body != nil {
-		copied.Body.SetStatements(c.nodes(slices.DeleteFunc(slices.Clone(f.Body.Statements()), func(n *ast.Node) bool {
-			return n.Kind == ast.DeclareFunction && !c.shown[n.Func()]
+	if c.elided[&copied] = c.shown[f] == nil; c.shown[f] != nil {
+		copied.Body.SetStatements(c.nodes(slices.DeleteFunc(slices.Clone(c.shown[f].statements), func(n *ast.Node) bool {
+			return n.Kind == ast.DeclareFunction && c.shown[n.Func()] == nil
 		})))
 	}
 	return &copied
@@ -92,7 +92,7 @@ func (c *comparison) renamer(old *unit) func(*ast.Variable) *ast.Variable {
 		}
 	}
 	return func(v *ast.Variable) *ast.Variable {
-		if now := c.newOf[v]; now != nil {
+		if now := c.newOf[v]; now != nil && !c.renamed[v] {
 			return now
 		}
 		if v == nil || v.Fixed || !taken[v.Name] {

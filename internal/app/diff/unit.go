@@ -5,7 +5,6 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/jscls/jscls/internal/app/place"
 	"github.com/jscls/jscls/internal/js/ast"
@@ -25,6 +24,11 @@ type unit struct {
 	match        *unit
 	// doubt says why it may not be what the cache does.
 	doubt string
+	// name and label owe nothing to a minifier or to made-up names; they are "" if nothing else tells.
+	name, label string
+	// statements are those of its body. If part names a package, they are the ones of that package in its parent's body.
+	statements []*ast.Node
+	part       string
 }
 
 // A token is a node, or the end of one. Its hash leaves out the names that can be changed at will.
@@ -42,8 +46,15 @@ type version struct {
 	Side
 	names place.Names
 	units []*unit // the top level first
-	// isMinified says that short names tell nothing.
-	isMinified bool
+	// packages has the package of each statement that is one's.
+	packages map[*ast.Node]string
+	// class is the telling name of the one that is being read.
+	class string
+
+	// named has the functions and classes that have their name from the program, by the variable that gives it.
+	named                map[*ast.Variable]*ast.Node
+	namesRead            map[*ast.Node]bool
+	readsConstructorName bool
 }
 
 var seed = maphash.MakeSeed()
@@ -55,20 +66,9 @@ func read(side Side) *version {
 	if side.Program == nil {
 		return v
 	}
-	v.names = place.NamesOf(side.Program)
+	v.names, v.packages, v.named = place.NamesOf(side.Program), statementsOfPackages(side.Bundle), map[*ast.Variable]*ast.Node{}
 	v.add(side.Program.Main, nil, nil)
 	v.placeDoubts()
-	short, all := 0, 0
-	for _, u := range v.units {
-		for _, t := range u.tokens {
-			if t.declares && t.v.Source == ast.FromCache {
-				if all++; len(t.v.Name) <= 2 || strings.HasPrefix(t.v.Name, "_0x") {
-					short++
-				}
-			}
-		}
-	}
-	v.isMinified = 2*short > all
 	return v
 }
 
@@ -76,13 +76,13 @@ func read(side Side) *version {
 func (v *version) placeDoubts() {
 	isPlaced := map[int]bool{}
 	for _, u := range v.units {
-		if u.doubt, isPlaced[u.f.Index] = v.Doubts[u.f.Index], true; u.doubt == "" && u.f.Failure != "" {
-			u.doubt = "it could not be decompiled: " + u.f.Failure
+		if u.part == "" {
+			u.doubt, isPlaced[u.f.Index] = v.Doubts[u.f.Index].Reason, true
 		}
 	}
 	for _, function := range slices.Sorted(maps.Keys(v.Doubts)) {
 		if !isPlaced[function] && v.units[0].doubt == "" {
-			v.units[0].doubt = v.Doubts[function]
+			v.units[0].doubt = v.Doubts[function].Reason
 		}
 	}
 }
@@ -108,16 +108,47 @@ func (v *version) add(f *ast.Function, holder *ast.Node, parent *unit) *unit {
 	for _, parameter := range f.Params {
 		v.addNode(u, parameter, nil, true)
 	}
-	if f.Body != nil {
-		for _, statement := range withoutFinalReturn(f.Body.Statements()) {
-			if statement.Kind == ast.DeclareFunction {
-				child := v.add(statement.Func(), statement, u)
-				child.hoisted, u.children = true, append(u.children, child)
-			} else {
-				v.addNode(u, statement, nil, false)
-			}
-		}
+	parts := map[string]*unit{}
+	for _, statement := range withoutFinalReturn(f.Body.Statements()) {
+		v.addStatement(v.unitFor(statement, u, parts), statement)
 	}
+	for _, part := range parts {
+		part.digest()
+	}
+	u.digest()
+	return u
+}
+
+func (v *version) addStatement(u *unit, statement *ast.Node) {
+	if statement.Kind != ast.Comment || u.f.Failure != "" {
+		u.statements = append(u.statements, statement)
+	}
+	if statement.Kind == ast.DeclareFunction {
+		v.addFunction(u, statement, nil).hoisted = true
+	} else {
+		v.addNode(u, statement, nil, false)
+	}
+}
+
+func (v *version) addFunction(u *unit, n, above *ast.Node) *unit {
+	holder := n
+	if above.Is(ast.Property) && above.Op != ast.Init && above.Op != ast.Field && above.Value() == n {
+		holder = above
+	}
+	child := v.add(n.Func(), holder, u)
+	child.name, child.label = v.nameAndLabel(n, above)
+	u.children = append(u.children, child)
+	v.noteNamed(n, above)
+	return child
+}
+
+func (v *version) noteNamed(n, above *ast.Node) {
+	if holder := holderOf(n, above); isFromProgram(holder) && !holder.Fixed {
+		v.named[holder] = n
+	}
+}
+
+func (u *unit) digest() {
 	for _, t := range u.tokens {
 		u.shape = hash([2]uint64{u.shape, t.hash})
 	}
@@ -125,7 +156,6 @@ func (v *version) add(f *ast.Function, holder *ast.Node, parent *unit) *unit {
 	for _, child := range u.children {
 		u.whole = hash([2]uint64{u.whole, child.whole})
 	}
-	return u
 }
 
 // withoutFinalReturn drops a last `return;`, which only some versions of V8 tell from the end of the function.
@@ -176,15 +206,15 @@ func (v *version) addNode(u *unit, n, above *ast.Node, declares bool) {
 	}
 	u.tokens = append(u.tokens, token{hash: hash(facts), unnamed: n.Has(ast.Unresolved), isName: n.Kind == ast.String})
 	if n.Kind == ast.Closure || n.Kind == ast.DeclareFunction {
-		if above.Is(ast.Property) && above.Op != ast.Init && above.Op != ast.Field && above.Value() == n {
-			n, above = above, n
-		} else {
-			above = n
-		}
-		child := v.add(above.Func(), n, u)
-		u.tokens[len(u.tokens)-1].child, u.children = child, append(u.children, child)
+		u.tokens[len(u.tokens)-1].child = v.addFunction(u, n, above)
 		return
 	}
+	if n.Kind == ast.Class || n.Kind == ast.DeclareClass {
+		defer func(outer string) { v.class = outer }(v.class)
+		v.class = tellingName(holderOf(n, above))
+		v.noteNamed(n, above)
+	}
+	v.readsConstructorName = v.readsConstructorName || isConstructorName(n)
 	if n.Var() != nil {
 		v.addVariable(u, n.Var(), n.Kind != ast.PrivateName && n.Kind != ast.Break && n.Kind != ast.Continue)
 	}

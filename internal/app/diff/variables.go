@@ -50,7 +50,7 @@ func (c *comparison) matchVariables() {
 		}
 	}
 	for _, pair := range votes.pairs {
-		isReplaced := alone[pair.old] && alone[pair.new] && pair.old.Name != pair.new.Name
+		isReplaced := alone[pair.old] && alone[pair.new]
 		if c.newOf[pair.old] == nil && c.oldOf[pair.new] == nil && !isReplaced {
 			c.newOf[pair.old], c.oldOf[pair.new] = pair.new, pair.old
 		}
@@ -85,7 +85,7 @@ func (c *comparison) voteByName(votes *ballot, a, b *unit) {
 	declared := func(u *unit) map[string][]*ast.Variable {
 		byName := map[string][]*ast.Variable{}
 		for _, t := range u.tokens {
-			if t.declares {
+			if t.declares && isFromProgram(t.v) {
 				byName[t.v.Name] = append(byName[t.v.Name], t.v)
 			}
 		}
@@ -93,11 +93,11 @@ func (c *comparison) voteByName(votes *ballot, a, b *unit) {
 	}
 	olds, news := declared(a), declared(b)
 	for _, t := range a.tokens {
-		if !t.declares || len(olds[t.v.Name]) != 1 || len(news[t.v.Name]) != 1 {
+		if !t.declares || !isFromProgram(t.v) || len(olds[t.v.Name]) != 1 || len(news[t.v.Name]) != 1 {
 			continue
 		}
 		weight, other := sameShortName, news[t.v.Name][0]
-		if t.v.Source != ast.MadeUp && other.Source != ast.MadeUp && c.isTelling(t.v.Name) {
+		if tellingName(t.v) != "" {
 			weight = sameTellingName
 		}
 		votes.vote(variablePair{t.v, other}, weight)
@@ -113,11 +113,18 @@ func (c *comparison) mayBeSameToken(x, y token) bool {
 
 // isSame reports whether two paired functions have the same own code.
 func (c *comparison) isSame(a, b *unit, sameToken func(x, y token) bool) bool {
-	// A declaration leaves no token in its parent, so nothing else would show that it moved.
-	hasMoved := a.parent != nil && b.parent != nil && a.parent.match != b.parent &&
-		(a.parent.match != nil && b.parent.match != nil && a.hoisted || a.f.Strict != b.f.Strict)
-	return !hasMoved && a.hoisted == b.hoisted && (a.f.Self == nil || b.f.Self == nil || c.newOf[a.f.Self] == b.f.Self) &&
-		slices.EqualFunc(a.tokens, b.tokens, func(x, y token) bool {
-			return sameToken(x, y) && (x.v == nil || c.newOf[x.v] == y.v) && (x.child == nil || x.child.match == y.child)
-		})
+	keepsOwnName := a.f.Self == nil || b.f.Self == nil || c.newOf[a.f.Self] == b.f.Self && !c.renamed[a.f.Self]
+	return !hasMoved(a, b) && a.hoisted == b.hoisted && keepsOwnName && slices.EqualFunc(a.tokens, b.tokens, func(x, y token) bool {
+		isSameVariable := x.v == nil || c.newOf[x.v] == y.v && !(x.declares && c.renamed[x.v])
+		return sameToken(x, y) && isSameVariable && (x.child == nil || x.child.match == y.child)
+	})
+}
+
+// hasMoved is needed as a declaration leaves no token in its parent, so that nothing else would show it.
+func hasMoved(a, b *unit) bool {
+	if a.parent == nil || b.parent == nil {
+		return false
+	}
+	from, to := a.parent.function(), b.parent.function()
+	return from.match != to && (from.match != nil && to.match != nil && a.hoisted || a.f.Strict != b.f.Strict)
 }

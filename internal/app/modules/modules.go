@@ -3,15 +3,19 @@ package modules
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"strings"
 	"sync"
 
 	"github.com/jscls/jscls/internal/app/place"
 	"github.com/jscls/jscls/internal/cache/load"
 	"github.com/jscls/jscls/internal/js/printer"
+	"github.com/jscls/jscls/internal/lift/owntext"
 	"github.com/jscls/jscls/internal/program"
 	"github.com/jscls/jscls/internal/program/notes"
 	"github.com/jscls/jscls/internal/restore/bundle"
+	"github.com/jscls/jscls/internal/verify"
 )
 
 // File says which file of an app something is in. Its texts are hostile.
@@ -81,6 +85,7 @@ func (u Unread) Error() string {
 // App is the code that is analysed together.
 type App struct {
 	Code   []*Code
+	Pages  []Page
 	Unread []Unread
 	// Electron is the major version that the app is made for, or 0.
 	Electron int
@@ -88,13 +93,39 @@ type App struct {
 	Installed []func(context.Context) (*App, error)
 }
 
-// Flaws lists the parts of the code that are missing from its JavaScript, or may be wrong there.
-func (c *Code) Flaws() (flaws []Unread) {
-	for _, f := range c.Program.GivenUp {
-		flaws = append(flaws, Unread{c.PlaceOfFunction(f.Index), f.Failure, true})
+// Doubt is why a function's JavaScript is missing or may be wrong.
+type Doubt struct {
+	// Reason is hostile.
+	Reason string
+	// IsFault is false if it is only unverified.
+	IsFault bool
+}
+
+// Doubts has them by function.
+func (c *Code) Doubts() map[int]Doubt {
+	doubts := map[int]Doubt{}
+	for function, verdict := range c.Program.Verdicts {
+		if verdict.Status == verify.Unverified {
+			doubts[function] = Doubt{"it is not verified: " + verdict.Reason, false}
+		}
 	}
 	for _, f := range c.Program.Marked {
-		flaws = append(flaws, Unread{c.PlaceOfFunction(f.Index), "its JavaScript may be wrong: " + f.Warning, true})
+		// Restoring takes a guard away only if it knows all of its body.
+		if isGoneGuard := f.Warning == owntext.Warning && c.Program.Functions[f.Index] == nil; !isGoneGuard {
+			doubts[f.Index] = Doubt{"its JavaScript may be wrong: " + f.Warning, true}
+		}
+	}
+	for _, f := range c.Program.GivenUp {
+		doubts[f.Index] = Doubt{"it could not be decompiled: " + f.Failure, true}
+	}
+	return doubts
+}
+
+// Flaws lists the parts of the code that are missing from its JavaScript, or may be wrong there.
+func (c *Code) Flaws() (flaws []Unread) {
+	doubts := c.Doubts()
+	for _, function := range slices.Sorted(maps.Keys(doubts)) {
+		flaws = append(flaws, Unread{c.PlaceOfFunction(function), doubts[function].Reason, doubts[function].IsFault})
 	}
 	if c.Program.Restored != nil {
 		for _, remains := range c.Program.Restored.Remains {

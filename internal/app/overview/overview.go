@@ -95,6 +95,11 @@ func Facts(ctx context.Context, app *modules.App, options Options) (facts []Fact
 	})
 	facts = slices.Concat(found...)
 	joinHandlers(facts)
+	for _, page := range app.Pages {
+		for _, policy := range page.Policies {
+			facts = append(facts, Fact{Kind: CSP, Value: policy, Detail: "meta tag", At: modules.PlaceOfFile(page.File)})
+		}
+	}
 	for _, gap := range unread {
 		facts = append(facts, Fact{Kind: Unread, Value: gap.Reason, At: gap.At, IsFault: gap.IsFault})
 	}

@@ -18,7 +18,7 @@ var Sinks = []string{"process", "eval", "open", "file", "url", "sql"}
 
 // Step is one place on a flow. Its texts are hostile.
 type Step struct {
-	// What is "source", "passed", "returned", "stored", "joined", "through", "sink" or "check"; or, for an input that
+	// What is "source", "passed", "returned", "stored", "joined", "through", "thrown", "sink" or "check"; or, for an input that
 	// is not followed, where it goes.
 	What string
 	// Text is the start of the code there.
@@ -196,6 +196,7 @@ func (t *tracer) names(use apis.Use) (names []string) {
 
 var stepNames = map[flow.Via]string{
 	flow.Passed: "passed", flow.Returned: "returned", flow.Stored: "stored", flow.Spliced: "joined", flow.Through: "through",
+	flow.Thrown: "thrown",
 }
 
 func (t *tracer) step(what string, at flow.Site) Step {
@@ -213,7 +214,7 @@ func (t *tracer) noteFlow(from source, to apis.Use, hit flow.Hit) {
 	}
 	t.flows[key] = true
 	found := Flow{
-		Source: from.name, SourceKind: cmp.Or(from.Fact, "navigation"), Sink: to.Sink, Detail: to.Name,
+		Source: from.name, SourceKind: cmp.Or(from.Fact, "event"), Sink: to.Sink, Detail: to.Name,
 		Inferred: from.IsGuess || to.IsGuess, Steps: []Step{t.step("source", from.at)},
 	}
 	path := t.graph.Path(hit)

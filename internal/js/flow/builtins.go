@@ -12,21 +12,9 @@ func addFunctions(names string, model func(*Analysis, *Call)) {
 func giveFirst(a *Analysis, c *Call) { a.connect(c.Arg(0), c.Result, viaCopy, c.at) }
 
 func init() {
-	addFunctions(`.Object.freeze .Object.seal .Object.preventExtensions .Object .Promise.resolve .Promise.all .Proxy
-		.structuredClone util.promisify util.deprecate tslib.__importDefault tslib.__importStar
+	addFunctions(`.Object.freeze .Object.seal .Object.preventExtensions .Object .Proxy
+		.structuredClone util.deprecate tslib.__importDefault tslib.__importStar
 		@babel/runtime/helpers/interopRequireDefault @babel/runtime/helpers/interopRequireWildcard`, giveFirst)
-	addFunctions(".Promise.race .Promise.any", func(a *Analysis, c *Call) { a.loadKey(c.Arg(0), nil, c.Result, c.at) })
-	addFunctions(".Promise", func(a *Analysis, c *Call) {
-		resolve := &Value{Kind: Function, object: &object{}, closure: &closure{code: &code{}, resolves: c.Result}}
-		reject := &Value{Kind: Function, object: &object{}, closure: &closure{code: &code{}, resolves: a.newCell()}}
-		a.inner(c, Call{Callee: c.Arg(0), Args: []Cell{a.cellOf(resolve), a.cellOf(reject)}})
-		// One that is settled with nothing, or out of sight, must still run its `then`.
-		a.later(missing, func() {
-			if len(a.cells[c.Result].values) == 0 {
-				a.add(c.Result, a.unknown)
-			}
-		})
-	})
 	addFunctions(".setImmediate .queueMicrotask .process.nextTick timers.setImmediate", timer(1))
 	addFunctions(".setTimeout .setInterval timers.setTimeout timers.setInterval", timer(2))
 	addFunctions("module.createRequire", func(a *Analysis, c *Call) { a.add(c.Result, a.step(a.global, ".require")) })

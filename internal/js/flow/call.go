@@ -1,7 +1,6 @@
 package flow
 
 import (
-	"slices"
 	"strconv"
 
 	"github.com/jscls/jscls/internal/js/ast"
@@ -187,12 +186,12 @@ func (a *Analysis) invoke(c *Call, callee *Value) {
 	case callee.Kind != Function:
 	case callee.binding != nil:
 		c.isAnswered = true
-		arguments := slices.Concat(callee.binding.arguments, c.Args)
-		target := a.cellOf(&Value{Kind: Function, Node: callee.Node, object: callee.object, closure: callee.closure})
-		a.inner(c, Call{Callee: target, This: callee.binding.this, Args: arguments, Rest: c.Rest, Result: c.Result})
-	case callee.closure.resolves != 0:
+		a.callBound(c, callee.binding)
+	case callee.closure.settles != nil:
 		c.isAnswered = true
-		a.connect(c.Arg(0), callee.closure.resolves, viaCopy, c.at)
+		for i, to := range callee.closure.settles {
+			a.connect(c.Arg(i), to, viaCopy, c.at)
+		}
 	case callee.closure.code.mayBeInterop() && len(c.Args) > 0:
 		c.isAnswered = true
 		a.later(spelling, func() { a.callInterop(c, callee) })

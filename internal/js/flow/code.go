@@ -12,6 +12,7 @@ type code struct {
 	node     *ast.Node
 	pkg      string
 	whole    *branch // that of its body
+	caught   int32   // for the operations that are being compiled
 
 	ops        []op
 	slots      int32
@@ -70,6 +71,7 @@ const (
 	bundledOp                 // runs the module code
 	facadeOp                  // to = a, as seen from outside the package b
 	testOp                    // a condition reads list
+	throwOp                   // throws a
 )
 
 type callForm uint8
@@ -89,7 +91,9 @@ type op struct {
 	form callForm
 	// flag is, for a defineOp, that nothing can replace or show through the property; for a callOp, that the last of
 	// list is an array of the arguments from its place on; for a joinOp, that it is a sum; for a storeOp, that it is in a branch.
-	flag     bool
+	flag bool
+	// caught is the slot of the catch around it in its own code, or 0.
+	caught   int32
 	to, a, b ref
 	list     []ref
 	node     *ast.Node

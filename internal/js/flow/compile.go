@@ -99,7 +99,10 @@ func (c *compiler) repeatedly(body func()) {
 	c.loops = c.loops[:len(c.loops)-1]
 }
 
-func (c *compiler) emit(o op) { c.code.ops = append(c.code.ops, o) }
+func (c *compiler) emit(o op) {
+	o.caught = c.code.caught
+	c.code.ops = append(c.code.ops, o)
+}
 
 // produce emits an operation with a new slot for its result.
 func (c *compiler) produce(o op) ref {

@@ -136,10 +136,23 @@ func (a *Analysis) release(c Cell, mayChange bool) {
 			if s.kind != prototypeSlot && s.kind != hiddenSlot {
 				a.later(running, func() { a.release(s.from, mayChange) })
 			}
+			if mayChange && s.kind == namedSlot {
+				a.doubt(s.from, a.field(v, s.key, false))
+			}
 		}
 		v.readers = append(v.readers, read)
 		for _, s := range v.slots {
 			read(s)
+		}
+	})
+}
+
+// doubt makes a property Unknown too, if it is given a text or a literal. Unseen code seldom replaces methods and inner
+// objects, and to doubt those would make nearly every call opaque.
+func (a *Analysis) doubt(given, property Cell) {
+	a.watch(given, func(v *Value) {
+		if v.Kind < External {
+			a.add(property, a.unknown)
 		}
 	})
 }

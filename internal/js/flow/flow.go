@@ -57,11 +57,13 @@ type Analysis struct {
 	budget
 	agenda
 
-	frames    []*Frame
-	calls     []*Call
-	objects   []*Value
-	losses    []Loss
-	variables map[*ast.Variable]*variable
+	frames  []*Frame
+	calls   []*Call
+	objects []*Value
+	losses  []Loss
+	// rejections are what promises are rejected with, and reasons the parameters that get those.
+	rejections, reasons []reason
+	variables           map[*ast.Variable]*variable
 	// setters has the keys that any setter has.
 	setters map[string]bool
 	byNode  map[*ast.Node]position

@@ -144,7 +144,7 @@ func (a *Analysis) run(f *Frame, o *op, at site) {
 		a.facade(f.cell(o.a), f.cell(o.to), a.fixed(f.cell(o.b)).Text)
 	case callOp, getterOp, eachOp:
 		a.runCall(f, o, at)
-	case testOp:
+	case testOp, throwOp:
 	}
 }
 
@@ -194,15 +194,9 @@ type closure struct {
 	// home is its `this` when the caller is not known.
 	home      Cell
 	prototype *Value
-	// resolves is for the function that settles a promise, which has no code of its own.
-	resolves   Cell
+	// settles is for a function that settles a promise, which has no code of its own: where its arguments go.
+	settles    []Cell
 	isSupplied bool
-}
-
-// A binding is what bind fixes of a call.
-type binding struct {
-	this      Cell
-	arguments []Cell
 }
 
 func (a *Analysis) newClosure(c *code, outer *Frame) *Value {
@@ -252,7 +246,7 @@ func (a *Analysis) supplyThis(function *Value, f *Frame) {
 // supply runs a function as a caller that cannot be seen would.
 func (a *Analysis) supply(function *Value) {
 	k := function.closure
-	if k.isSupplied || k.resolves != 0 {
+	if k.isSupplied {
 		return
 	}
 	k.isSupplied = true

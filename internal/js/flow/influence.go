@@ -10,6 +10,8 @@ type Influence struct {
 	// more are the edges that the analysis has no need of. Their nodes go on from its cells.
 	first []int32
 	more  []edge
+	// thrown is the first of the nodes for what each frame throws.
+	thrown Cell
 
 	from    []arrival
 	search  int32
@@ -47,6 +49,8 @@ func (a *Analysis) Influence(passes func(*Call) (receiver, arguments bool)) *Inf
 			g.addCall(c, passes)
 		}
 	}
+	g.addTexts()
+	g.addThrows()
 	g.left = freeVisits + visitsPerNode*len(g.first)
 	return g
 }
@@ -76,12 +80,48 @@ func (g *Influence) addWhole(from, to Cell, via Via, at site) {
 	}
 }
 
+// addTexts is for a list or a URL in a sum or a template, which spells all that it holds.
+func (g *Influence) addTexts() {
+	spellsContents := func(v *Value) bool { return v.IsList() || v.Kind == External && v.Call != nil }
+	href := g.a.text("href")
+	for f := range g.a.Frames() {
+		for i := range f.code.ops {
+			o := &f.code.ops[i]
+			if o.kind == loadOp && o.to != none && slices.ContainsFunc(g.a.cells[f.cell(o.a)].values, (*Value).isURL) && g.a.fixed(f.cell(o.b)) == href {
+				g.addWhole(f.cell(o.a), f.cell(o.to), Spliced, site{f.id, int32(i)})
+			}
+			for j := 0; o.kind == joinOp && j < len(o.list); j++ {
+				if part := f.cell(o.list[j]); slices.ContainsFunc(g.a.cells[part].values, spellsContents) {
+					g.addWhole(part, f.cell(o.to), Spliced, site{f.id, int32(i)})
+				}
+			}
+		}
+	}
+}
+
+// addWrapped is for a call of what unseen code, such as debounce, has made of a function.
+func (g *Influence) addWrapped(c *Call) {
+	for _, callee := range g.a.cells[c.Callee].values {
+		if callee.Kind != External || callee.Call == nil {
+			continue
+		}
+		for _, wrapped := range callee.Call.Callbacks {
+			for i, parameter := range wrapped.Args {
+				g.addWhole(c.Arg(i), parameter, Through, c.at)
+			}
+		}
+	}
+}
+
 func (g *Influence) addCall(c *Call, passes func(*Call) (receiver, arguments bool)) {
 	receiver, arguments := passes(c)
 	takers := []Cell{c.Result}
 	for _, callback := range c.Callbacks {
-		takers = append(takers, callback.Args...)
+		if takers = append(takers, callback.Args...); arguments {
+			g.addWhole(callback.Result, c.Result, Through, c.at)
+		}
 	}
+	g.addWrapped(c)
 	for _, to := range takers {
 		switch {
 		case receiver && (c.Key == "join" || c.Key == "toString"):

@@ -87,16 +87,6 @@ func once(model func(r *methodRun)) method {
 	})
 }
 
-// ofPromise makes a method of anything, since a promise stands for its value.
-func ofPromise(model func(r *methodRun)) method {
-	return func(r *methodRun, _ *Value) bool {
-		if r.first() {
-			model(r)
-		}
-		return true
-	}
-}
-
 var methods = map[string]method{}
 
 func addMethods(names string, m method) {
@@ -135,18 +125,6 @@ func init() {
 		r.call(Call{Callee: r.Arg(0), Args: []Cell{r.Result, r.elements(), r.cellOf(r.unknown)}, Result: r.Result})
 	}))
 	addListMethods()
-	addMethods("then", ofPromise(func(r *methodRun) {
-		r.call(Call{Callee: r.Arg(0), Args: []Cell{r.This}, Result: r.Result})
-		r.call(Call{Callee: r.Arg(1), Args: []Cell{r.cellOf(r.unknown)}, Result: r.Result})
-	}))
-	addMethods("catch", ofPromise(func(r *methodRun) {
-		r.give(r.This)
-		r.call(Call{Callee: r.Arg(0), Args: []Cell{r.cellOf(r.unknown)}, Result: r.Result})
-	}))
-	addMethods("finally", ofPromise(func(r *methodRun) {
-		r.give(r.This)
-		r.call(Call{Callee: r.Arg(0)})
-	}))
 	addMethods("call", ofFunction(func(r *methodRun, callee *Value) {
 		r.call(Call{Callee: r.cellOf(callee), This: r.Arg(0), Args: r.Args[min(1, len(r.Args)):], Rest: r.Rest, Result: r.Result, skip: 1})
 	}))
@@ -199,9 +177,7 @@ func addListMethods() {
 		r.add(r.Result, r.listing(r.Call, r.cellOf(list), r.Key))
 	}))
 	addMethods("next", once(func(r *methodRun) {
-		step := r.newObject(r.Node, false)
-		r.define(step, slot{key: r.text("value"), from: r.elements(), at: r.at}, true)
-		r.add(r.Result, step)
+		r.add(r.Result, r.record(r.Call, []string{"value", "done"}, r.elements(), r.cellOf(r.unknown)))
 	}))
 	addMethods("includes indexOf lastIndexOf has delete clear", once(func(r *methodRun) { r.add(r.Result, r.unknown) }))
 }
@@ -218,14 +194,20 @@ func (r *methodRun) addArguments(list *Value, from int) {
 
 // flatten adds a slot's values to a list, or their elements if they are lists.
 func (r *methodRun) flatten(list *Value, s slot) {
-	hasList, hasOther := false, false
+	hasList, others := false, s
+	others.from = 0
 	r.watch(s.from, func(v *Value) {
-		if v.IsList() && !hasList {
+		switch {
+		case !v.IsList():
+			if others.from == 0 {
+				others.from = r.newCell()
+				r.connect(s.from, others.from, viaPart, s.at)
+				r.put(list, others)
+			}
+			r.add(others.from, v)
+		case !hasList:
 			hasList = true
 			r.put(list, slot{kind: elementsSlot, from: s.from, at: s.at})
-		} else if !v.IsList() && !hasOther {
-			hasOther = true
-			r.put(list, s)
 		}
 	})
 }
@@ -262,25 +244,12 @@ func forEach(r *methodRun, receiver *Value) bool {
 func ofFunction(model func(r *methodRun, callee *Value)) method {
 	return func(r *methodRun, receiver *Value) bool {
 		// What a call returned is more likely an object with a method of that name, such as a socket's bind.
-		isFunction := receiver.Kind == Function || receiver.Kind == External && receiver.Call == nil
+		isFunction := receiver.Kind == Function || receiver.Kind == External && receiver.Call == nil && !receiver.IsGlobal(".Reflect")
 		if isFunction {
 			model(r, receiver)
 		}
 		return isFunction
 	}
-}
-
-func bind(r *methodRun, function *Value) {
-	arguments := r.Args[min(1, len(r.Args)):]
-	if function.Kind == External || function.binding != nil {
-		if r.add(r.Result, function); len(arguments) > 0 && function.Kind == External {
-			r.call(Call{Callee: r.cellOf(function), Args: arguments, skip: 1})
-		}
-		return
-	}
-	bound := *function
-	bound.cell, bound.binding = 0, &binding{r.Arg(0), arguments}
-	r.add(r.Result, &bound)
 }
 
 // keepsEntries reports whether a value is a Map, or something from outside that may work like one.

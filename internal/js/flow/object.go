@@ -153,7 +153,7 @@ func (a *Analysis) link(v *Value, s slot, f field) {
 		a.connect(s.from, f.cell, Stored, s.at)
 	case s.kind == elementsSlot:
 		a.loadKey(s.from, nil, f.cell, s.at)
-	case !f.isFinal:
+	case !f.isFinal || s.kind == copiedSlot && !s.isWritten:
 		a.loadKey(s.from, f.key, f.cell, s.at)
 	}
 }
@@ -284,6 +284,9 @@ func (a *Analysis) loadKey(from Cell, key *Value, to Cell, at site) {
 func (a *Analysis) loadFrom(v, key *Value, to Cell, at site) {
 	switch {
 	case v.isNothing():
+	case v.isURL() && key != nil && key.Text == "searchParams":
+		// What is set there is part of the URL.
+		a.add(to, v)
 	case v.Kind == External:
 		if a.add(to, a.member(v, key)); v.object != nil {
 			a.connect(a.field(v, key, false), to, viaCopy, at)

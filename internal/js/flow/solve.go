@@ -29,6 +29,7 @@ const (
 	viaPart        // a property or element is read from it
 	Spliced        // into a text
 	Through        // a call that cannot be seen into
+	Thrown
 )
 
 type edge struct {

@@ -38,12 +38,7 @@ func (c *compiler) statement(n *ast.Node) {
 			})
 		}
 	case ast.Try:
-		c.maybe(n.Body())
-		c.conditionally(func() {
-			c.assign(n.CatchParam(), c.constant(c.unknown))
-			c.statement(n.Catch())
-		})
-		c.maybe(n.Finally())
+		c.try(n)
 	case ast.Labelled, ast.With:
 		c.expression(n.Object())
 		c.maybe(n.Body())
@@ -51,7 +46,7 @@ func (c *compiler) statement(n *ast.Node) {
 		c.result(c.expression(n.Value()), n)
 	case ast.Throw:
 		c.code.owner().throws = true
-		c.expression(n.Value())
+		c.emit(op{kind: throwOp, a: c.expression(n.Value()), node: n.Value()})
 	case ast.Expression:
 		c.expression(n.Value())
 	case ast.Import, ast.Export, ast.ExportDefault:
@@ -61,6 +56,21 @@ func (c *compiler) statement(n *ast.Node) {
 			c.expression(n)
 		}
 	}
+}
+
+func (c *compiler) try(n *ast.Node) {
+	outer, thrown := c.code.caught, none
+	if n.Catch() != nil {
+		thrown = c.produce(op{kind: copyOp, a: c.constant(c.unknown)})
+		c.code.caught = thrown.index
+	}
+	c.maybe(n.Body())
+	c.code.caught = outer
+	c.conditionally(func() {
+		c.assign(n.CatchParam(), thrown)
+		c.statement(n.Catch())
+	})
+	c.maybe(n.Finally())
 }
 
 func (c *compiler) maybe(n *ast.Node) {

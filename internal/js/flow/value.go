@@ -92,6 +92,10 @@ func (v *Value) IsGlobal(steps string) bool {
 	return v.Kind == External && v.Module == "" && v.Text == steps
 }
 
+func (v *Value) isURL() bool {
+	return v.Kind == External && v.Call != nil && v.Text == ".URL()" && (v.Module == "" || v.Module == "url")
+}
+
 // IsRequire reports whether the value is a function that loads a module.
 func (v *Value) IsRequire() bool {
 	return v.IsGlobal(".require") || v.Kind == External && v.Module == "electron" && v.Text == ".require"

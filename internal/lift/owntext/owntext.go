@@ -11,6 +11,9 @@ import (
 	"github.com/jscls/jscls/internal/lift/unit"
 )
 
+// Warning is that of such a function.
+const Warning = "it tests the text of a function, which the cache lacks, so it may hang or fail when it is run from this text"
+
 // textTests are the methods of a string whose answer depends on how code is laid out.
 var textTests = []string{"search", "match", "indexOf", "includes", "charCodeAt", "charAt", "startsWith", "endsWith"}
 
@@ -89,14 +92,13 @@ type marker struct {
 // Mark warns of the uses that turn out to be of one of the program's own functions.
 func Mark(p *unit.Program, functions []int) {
 	m := marker{Program: p}
-	const warning = "it tests the text of a function, which the cache lacks, so it may hang or fail when it is run from this text"
 	for _, index := range functions {
 		for _, use := range m.Results[index].TextUses {
 			switch f := m.Functions[index]; {
 			case use.Guard != nil && examinesItself(use.Subject.Var(), use.Guard):
-				use.Guard.Warning = warning
+				use.Guard.Warning = Warning
 			case use.Guard == nil && m.isOwnFunction(use.Subject, f):
-				f.Warning = warning
+				f.Warning = Warning
 			}
 		}
 	}

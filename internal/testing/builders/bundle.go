@@ -59,8 +59,8 @@ func Bundle(files Files, how Bundling) (output Files, err error) {
 	return output, json.Unmarshal([]byte(text), &output)
 }
 
-// BundleApp bundles the sample app of testdata/app, by default with its own dependencies.
-func BundleApp(how Bundling) (Files, error) {
+// AppSources are those of the sample app of testdata/app.
+func AppSources() (Files, error) {
 	if _, err := Folder(); err != nil {
 		return nil, err
 	}
@@ -73,6 +73,12 @@ func BundleApp(how Bundling) (Files, error) {
 		files[path[len("app/"):]] = string(text)
 		return err
 	})
+	return files, err
+}
+
+// BundleApp bundles the sample app, by default with its own dependencies.
+func BundleApp(how Bundling) (Files, error) {
+	files, err := AppSources()
 	if err != nil {
 		return nil, err
 	}

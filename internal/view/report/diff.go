@@ -16,9 +16,9 @@ import (
 
 type changeJSON struct {
 	Change      string           `json:"change"`
-	Kind        string           `json:"kind"`
 	Name        safetext.JSON    `json:"name"`
 	Label       safetext.JSON    `json:"label"`
+	Kind        string           `json:"kind"`
 	OldObject   *int32           `json:"oldObject,omitempty"`
 	NewObject   *int32           `json:"newObject,omitempty"`
 	OldLine     int              `json:"oldLine,omitempty"`

@@ -230,7 +230,7 @@ func (p *PackageStrings) Write(w io.Writer) error {
 func (s AppStyle) UnreadStrings(w io.Writer, unread []modules.Unread) error {
 	var rows []stringJSON
 	for _, u := range unread {
-		if s.JSON && u.IsFault {
+		if s.JSON {
 			rows = append(rows, stringJSON{
 				Where: "unread", Functions: []safetext.JSON{}, Package: safetext.JSON(u.At.Package), Reason: safetext.JSON(u.Reason),
 				Origin: s.origin(u.At.File),
