@@ -41,9 +41,11 @@ func TestEachEditShowsInItsOwnFunction(t *testing.T) {
 				}
 				tried++
 				now := side(t, edit.Cache)
+				// Some of these are also on npm, and a package's statements are compared apart.
+				original.Bundle, now.Bundle = nil, nil
 				changes := diff.Caches(t.Context(), original, now)
 				if len(changes) != 1 || changes[0].Kind != diff.Changed || changes[0].Before == changes[0].After {
-					t.Errorf("%s gives %d changes: %.2000v", edit.About, len(changes), changes)
+					t.Errorf("%s gives %d changes: %q", edit.About, len(changes), kindsAndNames(changes))
 				} else if f := changes[0].New; edit.End < 0 && f != now.Program.Main.Index || edit.End >= 0 && now.Cache.Functions[f].End != edit.End {
 					t.Errorf("%s shows in %s", edit.About, changes[0].Label)
 				}

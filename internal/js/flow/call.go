@@ -126,11 +126,11 @@ func (a *Analysis) runCall(f *Frame, o *op, at site) {
 
 func (a *Analysis) runLoop(loop *Call, over, body Cell, isOverKeys bool) {
 	a.eachTurn(loop, over, func(s slot) {
-		element := s.from
+		given := []Cell{s.from}
 		if isOverKeys {
-			element = a.keyCell(s)
+			given = []Cell{a.keyCell(s), s.from}
 		}
-		a.inner(loop, Call{Callee: body, Args: []Cell{element}})
+		a.inner(loop, Call{Callee: body, Args: given})
 	})
 }
 

@@ -14,12 +14,13 @@ type compiler struct {
 	all  []*code
 	pkg  string
 
-	reads  []read
-	used   []*variable
-	clock  int
-	branch *branch
-	loops  []int // when each loop around the walk began
-	class  *class
+	reads   []read
+	used    []*variable
+	clock   int
+	branch  *branch
+	loops   []int // when each loop around the walk began
+	class   *class
+	counted *countedLoop
 	// this stands in for the code's own in a static field.
 	this *ref
 	// tested collects what the condition under way reads.

@@ -38,6 +38,9 @@ func (c *compiler) valueOf(n *ast.Node) ref {
 	case ast.Array:
 		return c.listOf(n.Elements(), n)
 	case ast.Member:
+		if element, isElement := c.elementAt(n); isElement {
+			return element
+		}
 		return c.load(c.objectOf(n), c.keyOf(n), n)
 	case ast.Call, ast.New, ast.TaggedTemplate:
 		return c.call(n)

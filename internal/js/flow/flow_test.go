@@ -87,6 +87,7 @@ var exact = []string{
 	`for (const [k, v] of Object.entries({ a: "1", b: "2" })) show(k + v)`,
 	`const o = { a: "1", b: "2" }; for (const k in o) show(k + o[k]); Object.values(o).forEach(show)`,
 	`const l = ["a", "b"]; for (let i = 0; i < l.length; i++) show(l[i] + l[i])`,
+	`for (var i = 0, l = Object.entries({ a: "1", b: "2" }); i < l.length; i++) { var pair = l[i]; show(pair[0] + pair[1]); }`,
 	`["a", "b"].map((v) => v + v).filter(Boolean).forEach((v) => show(v))`,
 	`[["a"], "b"].flat().concat(["c"], "d").flatMap((v) => [v]).slice(0).forEach((v) => show(v))`,
 	`const l = []; l.push("a"); l.splice(0, 0, "b"); show(l.pop()); show(l.pop())`,

@@ -194,21 +194,19 @@ func (r *methodRun) addArguments(list *Value, from int) {
 
 // flatten adds a slot's values to a list, or their elements if they are lists.
 func (r *methodRun) flatten(list *Value, s slot) {
-	hasList, others := false, s
+	lists, others := slot{kind: elementsSlot, at: s.at}, s
 	others.from = 0
 	r.watch(s.from, func(v *Value) {
-		switch {
-		case !v.IsList():
-			if others.from == 0 {
-				others.from = r.newCell()
-				r.connect(s.from, others.from, viaPart, s.at)
-				r.put(list, others)
-			}
-			r.add(others.from, v)
-		case !hasList:
-			hasList = true
-			r.put(list, slot{kind: elementsSlot, from: s.from, at: s.at})
+		part := &others
+		if v.IsList() {
+			part = &lists
 		}
+		if part.from == 0 {
+			part.from = r.newCell()
+			r.connect(s.from, part.from, viaPart, s.at)
+			r.put(list, *part)
+		}
+		r.add(part.from, v)
 	})
 }
 

@@ -337,7 +337,8 @@ func (a *Analysis) storeIn(v *Value, s slot) {
 	if v.isOpaque() && a.options.Watch != nil {
 		a.noteLosses(s.from, s.at, v)
 	}
-	if v.object == nil {
+	// What a package patches in Node's modules is as unseen as if it had been left out of the bundle.
+	if isShared := v.Kind == External && v.Call == nil; v.object == nil || isShared && a.frames[s.at.frame].code.pkg != "" {
 		return
 	}
 	if v.instances != 0 {

@@ -162,7 +162,12 @@ func (c *compiler) loop(n *ast.Node) {
 	isOverList := n.Kind == ast.For && n.Test().IsOp(ast.Binary, ast.Less) && index.Is(ast.Identifier) &&
 		list.Is(ast.Member) && list.HasKey("length") && n.Step().Is(ast.Update) && n.Step().Target().IsVariable(index.Var())
 	if isOverList {
-		c.each(n, c.expression(list.Object()), func(key ref) { c.write(index.Var(), key, index) })
+		outer := c.counted
+		c.each(n, c.expression(list.Object()), func(key ref) {
+			c.write(index.Var(), key, index)
+			c.counted = &countedLoop{list.Object(), index.Var(), c.code, c.clock, outer}
+		})
+		c.counted = outer
 		c.expression(n.Step())
 		return
 	}
@@ -180,11 +185,32 @@ func (c *compiler) loop(n *ast.Node) {
 	})
 }
 
-// each compiles a loop's body as a function of the element, or of its key.
+// A countedLoop is one that counts through a list.
+type countedLoop struct {
+	list  *ast.Node
+	index *ast.Variable
+	body  *code
+	began int
+	outer *countedLoop
+}
+
+// elementAt is the element of a loop's turn, if a Member spells that. Its key would not tell elements apart whose
+// places are not known.
+func (c *compiler) elementAt(n *ast.Node) (element ref, isElement bool) {
+	for loop := c.counted; loop != nil && loop.body.owner() == c.code.owner(); loop = loop.outer {
+		list := loop.list.Var()
+		if loop.list.Is(ast.Identifier) && n.Object().IsVariable(list) && n.Key().IsVariable(loop.index) {
+			return loop.body.slot(firstParameter + 1), max(c.use(list).lastWrite, c.use(loop.index).lastWrite) <= loop.began
+		}
+	}
+	return none, false
+}
+
+// each compiles a loop's body as a function of the element, or of its key and the element.
 func (c *compiler) each(n *ast.Node, over ref, bind func(ref)) {
 	var body *code
 	c.repeatedly(func() {
-		body = c.within(&code{isLoop: true, node: n, parameters: 1}, func() {
+		body = c.within(&code{isLoop: true, node: n, parameters: 2}, func() {
 			bind(c.code.slot(firstParameter))
 			c.statement(n.Body())
 		})
