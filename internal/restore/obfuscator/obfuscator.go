@@ -57,7 +57,7 @@ func IsMark(n *ast.Node) bool {
 	case ast.Identifier:
 		return minified.IsHexadecimal(n.Var().Name)
 	case ast.DeclareFunction:
-		return minified.IsHexadecimal(n.Var().Name) || tableIn(n) != nil
+		return n.Var() != nil && (minified.IsHexadecimal(n.Var().Name) || tableIn(n) != nil)
 	case ast.Unary:
 		return n.Op == ast.Not && isEmptyArray(n.Operand())
 	case ast.For:
