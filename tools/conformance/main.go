@@ -45,7 +45,6 @@ var suites = map[string]func(*session){}
 const usage = `usage: conformance [flags] SUITE...
        conformance [flags] FILE.js|FILE.cjs|FILE.mjs...
 
-A suite is test262, typescript, packages, recompile, paths, caches or random.
 A file is compiled as a script, in the CommonJS wrapper or as a module, decompiled and printed.
 Then both are run, and their calls of log() and their instructions are compared.
 `
@@ -66,7 +65,7 @@ func outputOf(program string, args ...string) string {
 func main() {
 	log.SetFlags(0)
 	flag.Usage = func() {
-		fmt.Fprint(os.Stderr, usage, "\n")
+		fmt.Fprintf(os.Stderr, "%s\nThe suites: %s\n\n", usage, strings.Join(slices.Sorted(maps.Keys(suites)), " "))
 		flag.PrintDefaults()
 	}
 	if flag.Parse(); flag.NArg() == 0 || *sample < 1 {

@@ -11,10 +11,53 @@ import (
 	"strings"
 	"time"
 
+	"github.com/jscls/jscls/internal/js/check"
+	"github.com/jscls/jscls/internal/js/parse"
+	"github.com/jscls/jscls/internal/js/printer"
+	"github.com/jscls/jscls/internal/program"
 	"github.com/jscls/jscls/internal/testing/roundtrip"
 )
 
-func init() { suites["packages"] = (*session).packages }
+func init() {
+	for name, rewrite := range map[string]rewriter{"packages": decompiledText, "packages-restored": restoredText, "packages-printed": printedText} {
+		suites[name] = func(s *session) { s.packages(name, rewrite) }
+	}
+}
+
+// rewriter gives the text that takes the place of a library's file.
+type rewriter func(s *session, source string, form roundtrip.Form) (string, error)
+
+func decompiledText(s *session, source string, form roundtrip.Form) (string, error) {
+	result, err := s.Through(source, form)
+	if err != nil {
+		return "", err
+	}
+	return result.Text, result.GivenUp()
+}
+
+func restoredText(s *session, source string, form roundtrip.Form) (string, error) {
+	result, err := s.Through(source, form)
+	if err == nil {
+		err = result.Program.Restore(context.Background(), program.Options{})
+	}
+	if err != nil {
+		return "", err
+	}
+	return string(printer.Print(result.Program.Program)), result.GivenUp()
+}
+
+// printedText tries the parser and the printer alone.
+func printedText(_ *session, source string, form roundtrip.Form) (string, error) {
+	name := "file.cjs"
+	if form == roundtrip.Module {
+		name = "file.mjs"
+	}
+	parsed, err := parse.File(name, []byte(source))
+	if err != nil {
+		return "", err
+	}
+	return string(printer.Print(parsed)), check.Program(parsed)
+}
 
 // library is a package with a suite of its own.
 type library struct {
@@ -74,19 +117,19 @@ func (s *session) runSuite(l library, folder, logPath string) []string {
 	return append(outcome.FindAllString(string(output), -1), fmt.Sprint("error: ", err))
 }
 
-func (s *session) packages() {
-	must(0, os.RemoveAll(s.work("packages")))
-	must(0, os.MkdirAll(s.work("packages"), 0o750))
-	must(0, os.Symlink(checkout("node_modules"), s.work("packages", "node_modules")))
+func (s *session) packages(suite string, rewrite rewriter) {
+	must(0, os.RemoveAll(s.work(suite)))
+	must(0, os.MkdirAll(s.work(suite), 0o750))
+	must(0, os.Symlink(checkout("node_modules"), s.work(suite, "node_modules")))
 	for _, l := range libraries {
 		if isChosen(l.name) {
-			s.tryLibrary(l)
+			s.tryLibrary(l, s.work(suite, l.name), rewrite)
 		}
 	}
 }
 
-func (s *session) tryLibrary(l library) {
-	folder, baseline := s.work("packages", l.name), s.work("originals", l.name+".txt")
+func (s *session) tryLibrary(l library, folder string, rewrite rewriter) {
+	baseline := s.work("originals", l.name+".txt")
 	must(0, os.CopyFS(folder, os.DirFS(checkout(l.folder))))
 	if l.folder == "lodash" { // its suite reads an older lodash from there
 		must(0, os.Symlink(checkout("node_modules"), filepath.Join(folder, "node_modules")))
@@ -96,15 +139,12 @@ func (s *session) tryLibrary(l library) {
 	}
 	for _, name := range expand(folder, l.files) {
 		path := filepath.Join(folder, name)
-		result, err := s.Through(read(path), l.form)
-		if err == nil {
-			save(path, result.Text)
-			err = result.GivenUp()
-		}
+		text, err := rewrite(s, read(path), l.form)
 		if err != nil {
 			s.target(false, "%s: %v", path, err)
 			return
 		}
+		save(path, text)
 	}
 	want, got := strings.Split(read(baseline), "\x00"), s.runSuite(l, folder, folder+".log")
 	totals := slices.DeleteFunc(slices.Clone(got[:len(got)-1]), func(line string) bool { return strings.Contains(line, "not ok") })
