@@ -54,3 +54,16 @@ func TestPackagesImportOnlyEarlierLayers(t *testing.T) {
 		}
 	}
 }
+
+// Only package program puts the stages together, and the commands reach it through the workspace.
+func TestCommandsRunNoStageThemselves(t *testing.T) {
+	listing, err := exec.Command("go", "list", "-f", `{{join .Imports " "}}`, "../cmd/jscls").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, imported := range strings.Fields(string(listing)) {
+		if slices.Contains([]string{"bytecode", "lift", "verify", "restore", "names", "program"}, folderOf(imported)) {
+			t.Errorf("cmd/jscls imports %s", imported)
+		}
+	}
+}

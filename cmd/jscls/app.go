@@ -4,14 +4,12 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/jscls/jscls/internal/base/safetext"
 	"github.com/jscls/jscls/internal/cache/load"
 	"github.com/jscls/jscls/internal/view/report"
 	"github.com/jscls/jscls/internal/workspace"
@@ -27,31 +25,24 @@ func appCommand(command *cobra.Command, flags *cacheFlags, show func(io.Writer, 
 		if err != nil {
 			return err
 		}
-		if a.isLone() {
-			c, err := a.caches[0].Load(command.Context(), flags.options())
+		if a.IsLone() {
+			c, err := a.Caches[0].Load(command.Context(), flags.Options)
 			if err != nil {
 				return err
 			}
-			return showOne(command, c, func(out io.Writer, c *load.Cache) error { return show(out, c, originOf(a.caches[0], false)) })
+			return showOne(command, c, func(out io.Writer, c *load.Cache) error { return show(out, c, a.Caches[0].Origin(false)) })
 		}
-		return a.end(a.each(flags.options(), func(out io.Writer, c *load.Cache, found workspace.Found) error {
-			return show(out, c, originOf(found, true))
+		return a.end(a.each(flags.Options, func(out io.Writer, c *load.Cache, found workspace.Found) error {
+			return show(out, c, found.Origin(true))
 		}))
 	}
 	return command
 }
 
-func originOf(found workspace.Found, many bool) report.Origin {
-	return report.Origin{File: safetext.JSON(found.Path), Entry: safetext.JSON(found.Entry), Many: many}
-}
-
 // An app is the caches under a command's paths, and what has gone wrong with them so far.
 type app struct {
-	command  *cobra.Command
-	paths    []string
-	all      []workspace.Found
-	caches   []workspace.Found // those that were asked for
-	unusable []workspace.Found
+	*workspace.Selection
+	command *cobra.Command
 	// verdict is errUnusable, errFlawed or nil.
 	verdict error
 }
@@ -62,54 +53,25 @@ func findApp(command *cobra.Command, paths []string, entry string) (*app, error)
 	if err != nil {
 		return nil, err
 	}
-	return a, a.choose(entry)
+	return a, a.explain(a.Choose(entry))
 }
 
 func searchApp(command *cobra.Command, paths []string) (*app, error) {
 	bar := startProgress(command, "looking for caches", -1)
-	found, err := workspace.Find(command.Context(), paths)
-	if bar.stop(); err != nil {
-		return nil, err
-	}
-	a := &app{command: command, paths: paths, all: found}
-	for _, f := range found {
-		if f.Err != nil {
-			a.unusable = append(a.unusable, f)
-		} else {
-			a.caches = append(a.caches, f)
-		}
-	}
-	return a, nil
+	defer bar.stop()
+	selection, err := workspace.Select(command.Context(), paths)
+	return &app{Selection: selection, command: command}, err
 }
 
-func (a *app) choose(entry string) error {
-	switch {
-	case entry != "" && a.isOneFile() && len(a.caches) > 0:
-		chosen, err := a.caches[0].File().Entry(entry)
-		if err != nil {
-			return err
-		}
-		a.caches = slices.DeleteFunc(a.caches, func(f workspace.Found) bool { return f.Entry != chosen.Name && f.Entry != "" })
-	case entry != "" && len(a.caches) > 0:
-		a.caches = slices.DeleteFunc(a.caches, func(f workspace.Found) bool { return f.Entry != entry && f.Name != entry })
-		if len(a.caches) == 0 {
-			return fmt.Errorf("no entry is named %q; jscls ls lists them", entry)
-		}
-	case len(a.caches) == 0:
-		a.tellUnusable()
-		if a.verdict == errUnusable {
+// explain tells why there is no cache, if that is the error.
+func (a *app) explain(err error) error {
+	if errors.Is(err, workspace.ErrNoCache) {
+		if a.tellUnusable(); errors.Is(a.verdict, errUnusable) {
 			return errUnusable
 		}
-		return fmt.Errorf("found no V8 code cache in %s", strings.Join(a.paths, ", "))
 	}
-	return nil
+	return err
 }
-
-func (a *app) isOneFile() bool {
-	return len(a.paths) == 1 && (len(a.caches) == 0 || a.caches[0].Path == a.paths[0])
-}
-
-func (a *app) isLone() bool { return a.isOneFile() && len(a.caches) == 1 }
 
 func (a *app) flawed() {
 	if a.verdict == nil {
@@ -125,7 +87,7 @@ func (a *app) each(options workspace.Options, show func(io.Writer, *load.Cache, 
 		runtimeUnusable error
 	}
 	work := func(ctx context.Context, found workspace.Found) *result {
-		r, name := &result{}, originOf(found, true).String()
+		r, name := &result{}, found.Origin(true).String()
 		c, err := found.Load(ctx, options)
 		if err == nil {
 			if r.runtimeUnusable = c.RuntimeError; c.RuntimeError != nil {
@@ -143,9 +105,9 @@ func (a *app) each(options workspace.Options, show func(io.Writer, *load.Cache, 
 		writeMessages(&r.messages, flawsOf(name, err))
 		return r
 	}
-	bar, failures := startProgress(a.command, a.command.Name(), len(a.caches)), 0
+	bar, failures := startProgress(a.command, a.command.Name(), len(a.Caches)), 0
 	defer bar.stop()
-	err := workspace.Each(a.command.Context(), a.caches, work, func(_ workspace.Found, r *result) error {
+	err := workspace.Each(a.command.Context(), a.Caches, work, func(_ workspace.Found, r *result) error {
 		if r.runtimeUnusable != nil {
 			return r.runtimeUnusable
 		}
@@ -157,7 +119,7 @@ func (a *app) each(options workspace.Options, show func(io.Writer, *load.Cache, 
 		}
 		return bar.step(r.out.Bytes(), r.messages.Bytes())
 	})
-	if failures == len(a.caches) {
+	if failures == len(a.Caches) {
 		a.verdict = errUnusable
 	}
 	return err
@@ -168,8 +130,8 @@ func (a *app) end(err error) error {
 	if err = flushed(a.command, err); err != nil {
 		return err
 	}
-	for i, found := range a.caches {
-		if i > 0 && a.caches[i-1].Path == found.Path {
+	for i, found := range a.Caches {
+		if i > 0 && a.Caches[i-1].Path == found.Path {
 			continue
 		}
 		for _, message := range slices.Concat(found.Notes, found.Problems) {
@@ -184,7 +146,7 @@ func (a *app) end(err error) error {
 }
 
 func (a *app) tellUnusable() {
-	for _, found := range a.unusable {
+	for _, found := range a.Unusable {
 		tell(a.command, found.Err.Error())
 		if found.Path == found.Root {
 			a.verdict = errUnusable

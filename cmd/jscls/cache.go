@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io"
 	"runtime/debug"
-	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -16,21 +15,27 @@ import (
 
 // cacheFlags are those of every command that reads caches.
 type cacheFlags struct {
-	entry, runtime, notes string
-	json                  bool
-	told                  sync.Map // the notes' problems so far
-	referenceFlags
+	workspace.Reader
+	entry string
+	json  bool
 }
 
 func (flags *cacheFlags) addTo(command *cobra.Command) {
 	command.Flags().StringVar(&flags.entry, "entry", "", "the cache inside a container, as jscls ls names it")
-	command.Flags().StringVar(&flags.runtime, "runtime", "", "the Node executable, Electron folder or snapshot file to read names from (never run)")
-	command.Flags().StringVar(&flags.notes, "notes", "", "the folder with your names and comments, if they are not beside the cache")
+	command.Flags().StringVar(&flags.Runtime, "runtime", "", "the Node executable, Electron folder or snapshot file to read names from (never run)")
+	command.Flags().StringVar(&flags.NotesFolder, "notes", "", "the folder with your names and comments, if they are not beside the cache")
 	command.Flags().BoolVar(&flags.json, "json", false, "print JSON")
+	// Notes that cannot be read change no exit code.
+	flags.Warn = func(err error) { tell(command, "warning: "+err.Error()) }
+	flags.Progress = func(functions int) (func(done, total int), func()) {
+		bar := startProgress(command, "decompiling", functions)
+		return bar.reach, bar.stop
+	}
 }
 
-func (flags *cacheFlags) options() workspace.Options {
-	return workspace.Options{Runtime: flags.runtime, NotesFolder: flags.notes}
+func (flags *cacheFlags) addPackagesTo(command *cobra.Command) {
+	command.Flags().StringArrayVar(&flags.PackageFolders, "packages", nil, "a node_modules folder to compare bundles with; may be repeated")
+	_ = command.MarkFlagDirname("packages")
 }
 
 // cacheCommand completes a command that prints something about the cache it is
@@ -41,7 +46,7 @@ func cacheCommand(command *cobra.Command, flags *cacheFlags, show func(io.Writer
 	command.RunE = func(command *cobra.Command, args []string) error {
 		// A small cache is then done before the first collection, which would add a tenth to its time.
 		debug.SetGCPercent(200)
-		c, err := workspace.Load(command.Context(), workspace.Ref{Path: args[0], Entry: flags.entry}, flags.options())
+		c, err := workspace.Load(command.Context(), workspace.Ref{Path: args[0], Entry: flags.entry}, flags.Options)
 		if err != nil {
 			return err
 		}

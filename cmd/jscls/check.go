@@ -3,15 +3,12 @@ package main
 import (
 	"fmt"
 	"io"
-	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/spf13/cobra"
 
 	"github.com/jscls/jscls/internal/cache/check"
-	"github.com/jscls/jscls/internal/cache/container"
 	"github.com/jscls/jscls/internal/cache/load"
 	"github.com/jscls/jscls/internal/view/report"
 	"github.com/jscls/jscls/internal/workspace"
@@ -23,7 +20,7 @@ type checkFlags struct {
 	failOn                        []string
 
 	other    check.Target
-	runtimes sync.Map // by path, a function that opens it once
+	runtimes check.Runtimes
 }
 
 type checkJSON struct {
@@ -62,7 +59,7 @@ func (flags *checkFlags) prepare(command *cobra.Command) error {
 		flags.failOn = check.WarningKinds
 	}
 	// An unset variable in a script must not turn the gate into one that checks no runtime.
-	for name, value := range map[string]string{"runtime": flags.runtime, "against": flags.against} {
+	for name, value := range map[string]string{"runtime": flags.Runtime, "against": flags.against} {
 		if command.Flags().Changed(name) && value == "" {
 			return fmt.Errorf("--%s is empty", name)
 		}
@@ -97,25 +94,9 @@ func (flags *checkFlags) show(out io.Writer, c *load.Cache, at report.Origin) er
 	return err
 }
 
-// targetFor falls back on the runtime that the cache lies in or beside.
 func (flags *checkFlags) targetFor(c *load.Cache) (check.Target, error) {
-	path := flags.runtime
-	switch {
-	case flags.other != nil:
+	if flags.other != nil {
 		return flags.other, nil
-	case path != "":
-	case c.Names.IsPackaged:
-		return check.RuntimeOf(c)
-	case c.Names.RuntimePath == "", isInExecutable(c) && filepath.Base(c.Names.RuntimePath) != filepath.Base(c.Path):
-		return check.NoRuntime(), nil
-	default:
-		path = c.Names.RuntimePath
 	}
-	open, _ := flags.runtimes.LoadOrStore(path, sync.OnceValues(func() (check.Target, error) { return check.OpenRuntime(path) }))
-	return open.(func() (check.Target, error))()
-}
-
-// isInExecutable reports whether only the executable around the cache would load it.
-func isInExecutable(c *load.Cache) bool {
-	return c.Stored.Owner == container.PkgExecutable || c.Stored.Owner == container.SingleExecutable
+	return flags.runtimes.For(c)
 }

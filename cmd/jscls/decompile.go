@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -10,12 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/jscls/jscls/internal/cache/load"
-	"github.com/jscls/jscls/internal/extract"
 	"github.com/jscls/jscls/internal/js/ast"
-	"github.com/jscls/jscls/internal/lift"
-	"github.com/jscls/jscls/internal/program"
 	"github.com/jscls/jscls/internal/view/report"
-	"github.com/jscls/jscls/internal/workspace"
 )
 
 type decompileFlags struct {
@@ -40,21 +35,21 @@ func decompileCommand() *cobra.Command {
 				return err
 			}
 		}
-		s := flags.subject(command, c, report.Origin{})
+		s := flags.Subject(c, report.Origin{})
 		if flags.passes {
-			return showPasses(command, out, s, flags.function)
+			return flags.showPasses(command, out, s, flags.function)
 		}
-		if err := addJavaScript(command, s, program.Options{}); err != nil {
+		if err := flags.Decompile(command.Context(), s); err != nil {
 			return err
 		}
 		defer suggestRestore(command, s)
-		return showJavaScript(command, out, s, flags.function)
+		return flags.showJavaScript(command, out, s, flags.function)
 	})
 	printOne := command.RunE
 	command.Args, command.RunE = cobra.MinimumNArgs(1), func(command *cobra.Command, args []string) error {
 		switch info, err := os.Stat(args[0]); {
 		case flags.folder != "":
-			return writeApp(command, args, &flags.cacheFlags, &flags.outputFlags, flags.writer(command))
+			return writeApp(command, args, &flags.cacheFlags, &flags.outputFlags, flags.Decompile)
 		case len(args) > 1 || err == nil && info.IsDir():
 			return errors.New("a folder or several files need --output DIR")
 		case flags.json || flags.force || flags.codeOnly:
@@ -72,25 +67,8 @@ func decompileCommand() *cobra.Command {
 	return command
 }
 
-func (flags *decompileFlags) writer(command *cobra.Command) cacheWriter {
-	return func(output *extract.Output, c *load.Cache, found workspace.Found) (report.Counts, error) {
-		s, err := flags.decompiled(command, c, originOf(found, true))
-		if err != nil {
-			return report.Counts{}, err
-		}
-		var text bytes.Buffer
-		if err := report.JavaScript(&text, s, s.JS.Main, false); err != nil {
-			return report.Counts{}, err
-		}
-		if err := output.Write(found, s.JS.Form == ast.Module, text.Bytes()); err != nil {
-			return report.Counts{}, err
-		}
-		return report.CountsOf(s.JS), flawsIf(s.Flaws())
-	}
-}
-
 // showJavaScript prints the whole program or, if the command has --function, those functions.
-func showJavaScript(command *cobra.Command, out io.Writer, s *report.Subject, name string) error {
+func (flags *cacheFlags) showJavaScript(command *cobra.Command, out io.Writer, s *report.Subject, name string) error {
 	if !command.Flags().Changed("function") {
 		if err := report.JavaScript(out, s, s.JS.Main, wantsColour()); err != nil {
 			return err
@@ -98,7 +76,7 @@ func showJavaScript(command *cobra.Command, out io.Writer, s *report.Subject, na
 		tellCounts(command, report.CountsOf(s.JS))
 		return flawsIf(s.Flaws())
 	}
-	chosen, err := functionsNamed(command, s, name)
+	chosen, err := flags.FunctionsNamed(command.Context(), s, name)
 	if err != nil {
 		return err
 	}
@@ -143,15 +121,15 @@ func isInside(f *ast.Function, outer map[*ast.Function]bool) bool {
 	return f != nil
 }
 
-func showPasses(command *cobra.Command, out io.Writer, s *report.Subject, name string) error {
-	chosen, err := functionsNamed(command, s, name)
+func (flags *cacheFlags) showPasses(command *cobra.Command, out io.Writer, s *report.Subject, name string) error {
+	chosen, err := flags.FunctionsNamed(command.Context(), s, name)
 	if err != nil {
 		return err
 	}
 	if len(chosen) > 1 {
 		return fmt.Errorf("%d functions are named %q; pick one by its number, such as '#%d'", len(chosen), name, s.Functions[chosen[0]].Object)
 	}
-	if err := addJavaScript(command, s, program.Options{Lift: lift.Options{Passes: out, PassesOf: chosen[0]}}); err != nil {
+	if err := flags.DecompileShowingPasses(command.Context(), s, chosen[0], out); err != nil {
 		return err
 	}
 	if f := s.JS.Functions[chosen[0]]; f != nil && f.Failure != "" {

@@ -42,8 +42,8 @@ func (flags *diffFlags) run(command *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	old.loading.Runtime = cmp.Or(flags.oldRuntime, flags.runtime)
-	old.withoutNotes, new.withoutNotes = true, true
+	old.Loading.Runtime = cmp.Or(flags.oldRuntime, flags.Runtime)
+	old.WithoutNotes, new.WithoutNotes = true, true
 	stop := new.working()
 	c, err := workspace.CompareApps(command.Context(), old.Contents, new.Contents, workspace.CompareOptions{Own: flags.own, Secrets: flags.secrets})
 	if stop(); err != nil {

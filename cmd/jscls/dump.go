@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/jscls/jscls/internal/cache/load"
-	"github.com/jscls/jscls/internal/program"
 	"github.com/jscls/jscls/internal/view/graph"
 	"github.com/jscls/jscls/internal/view/listing"
 	"github.com/jscls/jscls/internal/view/report"
@@ -54,7 +53,7 @@ func dumpCommand() *cobra.Command {
 		},
 	}
 	cacheCommand(command, &flags.cacheFlags, func(out io.Writer, c *load.Cache) error {
-		return flags.dump(command, out, flags.subject(command, c, report.Origin{}))
+		return flags.dump(command, out, flags.Subject(c, report.Origin{}))
 	})
 	command.Flags().StringVar(&flags.viewName, "view", "stream", "stream, code, js, or plain (the code without offsets and indices)")
 	command.Flags().StringVar(&flags.function, "function", "", "only the functions of this name or label, or the one with this number (#41); implies --view code")
@@ -65,10 +64,10 @@ func dumpCommand() *cobra.Command {
 
 func (flags *dumpFlags) dump(command *cobra.Command, out io.Writer, s *report.Subject) error {
 	if flags.view == listing.JavaScriptView {
-		if err := addJavaScript(command, s, program.Options{}); err != nil {
+		if err := flags.Decompile(command.Context(), s); err != nil {
 			return err
 		}
-		return showJavaScript(command, out, s, flags.function)
+		return flags.showJavaScript(command, out, s, flags.function)
 	}
 	functions, err := flags.chosenFunctions(command, s)
 	if err != nil {
@@ -119,9 +118,9 @@ func drawFlows(out io.Writer, r *listing.Renderer, functions []int) error {
 // chosenFunctions is in source order or, for the stream view, in the stream's.
 func (flags *dumpFlags) chosenFunctions(command *cobra.Command, s *report.Subject) ([]int, error) {
 	if !flags.oneName {
-		return functionsWhere(s, func(int) bool { return true }), nil
+		return s.FunctionsWhere(func(int) bool { return true }), nil
 	}
-	chosen, err := functionsNamed(command, s, flags.function)
+	chosen, err := flags.FunctionsNamed(command.Context(), s, flags.function)
 	if flags.view == listing.StreamView {
 		slices.SortFunc(chosen, func(a, b int) int { return int(s.Functions[a].Object - s.Functions[b].Object) })
 	}

@@ -45,7 +45,7 @@ func TestHostileNamesInPackagesStayInside(t *testing.T) {
 			}
 			must(0, os.Symlink(around, filepath.Join(app, "up")))
 			must(0, os.Symlink("../..", filepath.Join(app, "back")))
-			must(0, (packaging.Recipe("AROUND="+around+"\n") + recipe).Pack(app, download))
+			must(0, (packaging.Recipe("AROUND="+around+"\n")+recipe).Pack(app, download))
 			out := filepath.Join(around, "deep/out")
 			messages, _ := runJSCLS(t, "restore", download, "--output", out)
 			if !strings.Contains(messages, "../../x cannot have that name") || !strings.Contains(messages, "main.js") {
@@ -87,7 +87,7 @@ func TestBombsAreRefusedUnderAMemoryCap(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			download, out := filepath.Join(t.TempDir(), "download"), filepath.Join(t.TempDir(), "out")
-			must(0, (`TMPDIR=$PWD; ` + recipe).Pack(app, download))
+			must(0, (`TMPDIR=$PWD; `+recipe).Pack(app, download))
 			command := exec.CommandContext(t.Context(), "prlimit", memoryCap, "jscls", "restore", download, "--output", out)
 			// Each thread's stack counts towards the cap.
 			command.Env = append(os.Environ(), "GOMAXPROCS=2")

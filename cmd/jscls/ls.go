@@ -45,14 +45,14 @@ func lsCommand() *cobra.Command {
 func (a *app) list(asJSON bool) (err error) {
 	out, names, byV8 := a.command.OutOrStdout(), workspace.V8Names{}, map[string][]string{}
 	// Scripts read the two columns that a single file has always had.
-	hasV8Column := !a.isOneFile() || isTerminal(os.Stdout)
-	for _, found := range a.caches {
+	hasV8Column := !a.IsOneFile() || isTerminal(os.Stdout)
+	for _, found := range a.Caches {
 		v8, entry := names.Of(found), found.Entry
-		if entry == "" && (a.isOneFile() || found.Owner != "") {
+		if entry == "" && (a.IsOneFile() || found.Owner != "") {
 			entry = found.File().Entries[0].Name
 		}
-		name := originOf(found, true).String()
-		if a.isOneFile() {
+		name := found.Origin(true).String()
+		if a.IsOneFile() {
 			name = safetext.Line(entry)
 		}
 		switch byV8[v8] = append(byV8[v8], name); {

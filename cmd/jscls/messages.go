@@ -18,6 +18,14 @@ func (f flaws) Error() string { return strings.Join(f, "\n") }
 
 func (flaws) Is(target error) bool { return target == errFlawed }
 
+// flawsIf is nil if there are no reasons.
+func flawsIf(reasons []string) error {
+	if len(reasons) == 0 {
+		return nil
+	}
+	return flaws(reasons)
+}
+
 // flawsOf puts a cache's name before each of the flaws that err has.
 func flawsOf(name string, err error) (messages []string) {
 	reasons, _ := errors.AsType[flaws](err)

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"errors"
-	"fmt"
 	"io"
 	"os"
 	"strings"
@@ -11,28 +9,14 @@ import (
 
 	"github.com/jscls/jscls/internal/base/safetext"
 	"github.com/jscls/jscls/internal/cache/load"
-	"github.com/jscls/jscls/internal/cache/source"
 	"github.com/jscls/jscls/internal/extract"
 )
 
-// storedSource returns the text that a single executable or pkg keeps for a cache, or nil, and what to say of it.
 func (flags *outputFlags) storedSource(c *load.Cache) (text []byte, message string) {
-	if c.Stored.Source == nil || flags.noSource {
+	if flags.noSource {
 		return nil, ""
 	}
-	text, err := c.Stored.Source.Read()
-	var file *source.File
-	if err == nil {
-		file, err = source.Fit(c.Cache, c.Entry, string(text))
-	}
-	// V8 compares little more than the length, so a file can show one text and run another.
-	if err == nil && file.Warning() != "" {
-		err = errors.New(file.Warning())
-	}
-	if err != nil {
-		return nil, fmt.Sprintf("%s: the source that it stores is not used: %v", c.Path, err)
-	}
-	return text, fmt.Sprintf("%s: %s is the real source, which the %s holds; --no-source reads the cache instead", c.Path, c.Entry, c.Container)
+	return extract.StoredSource(c)
 }
 
 // showOriginal prints a cache's real source and reports true, or else tells where there is some.

@@ -2,6 +2,8 @@ package main
 
 import (
 	"bufio"
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -11,7 +13,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/jscls/jscls/internal/base/safetext"
-	"github.com/jscls/jscls/internal/cache/container"
 	"github.com/jscls/jscls/internal/cache/load"
 	"github.com/jscls/jscls/internal/extract"
 	"github.com/jscls/jscls/internal/view/report"
@@ -38,14 +39,15 @@ type outputJSON struct {
 	report.Origin
 }
 
-// A cacheWriter writes one cache to the output, and counts its functions. It runs on several goroutines.
-type cacheWriter func(*extract.Output, *load.Cache, workspace.Found) (report.Counts, error)
+// A form gives a subject its decompiled or its restored JavaScript.
+type form func(context.Context, *report.Subject) error
 
 // An appWriter keeps a row for each cache, since their paths are final only once all are written.
 type appWriter struct {
 	*outputFlags
+	reader *workspace.Reader
+	form   form
 	output *extract.Output
-	write  cacheWriter
 
 	mutex sync.Mutex
 	rows  map[workspace.Ref]outputJSON
@@ -53,13 +55,13 @@ type appWriter struct {
 }
 
 // writeApp is a command with --output.
-func writeApp(command *cobra.Command, paths []string, flags *cacheFlags, to *outputFlags, write cacheWriter) error {
+func writeApp(command *cobra.Command, paths []string, flags *cacheFlags, to *outputFlags, form form) error {
 	a, err := findAppToWrite(command, paths, flags.entry, to.codeOnly)
 	if err != nil {
 		return err
 	}
 	output, err := extract.Begin(extract.Request{
-		Folder: to.folder, Roots: paths, All: a.all, Caches: a.caches, Force: to.force, CodeOnly: to.codeOnly || flags.entry != "",
+		Folder: to.folder, Roots: paths, All: a.All, Caches: a.Caches, Force: to.force, CodeOnly: to.codeOnly || flags.entry != "",
 	})
 	if err != nil {
 		return err
@@ -67,16 +69,18 @@ func writeApp(command *cobra.Command, paths []string, flags *cacheFlags, to *out
 	defer func() { _ = output.Close() }()
 	// A reader that has seen enough of the list still wants the whole folder.
 	command.SetOut(whileOpen{command.OutOrStdout()})
-	w := &appWriter{outputFlags: to, output: output, write: write, rows: map[workspace.Ref]outputJSON{}, notes: map[workspace.Ref]string{}}
-	if len(a.caches) > 0 {
-		if err := a.each(flags.options(), w.writeCache); err != nil {
+	w := &appWriter{outputFlags: to, output: output, reader: &flags.Reader, form: form, rows: map[workspace.Ref]outputJSON{}, notes: map[workspace.Ref]string{}}
+	if len(a.Caches) > 0 {
+		if err := a.each(flags.Options, func(_ io.Writer, c *load.Cache, found workspace.Found) error {
+			return w.writeCache(command.Context(), c, found)
+		}); err != nil {
 			return err
 		}
 	}
 	bar := startProgress(command, "copying the other files", output.Others())
 	output.Finish(func() { _ = bar.step(nil, nil) })
 	bar.stop()
-	if err := flushed(command, w.printRows(command, a.caches, flags.json)); err != nil {
+	if err := flushed(command, w.printRows(command, a.Caches, flags.json)); err != nil {
 		return err
 	}
 	var counts report.Counts
@@ -97,27 +101,38 @@ func findAppToWrite(command *cobra.Command, paths []string, entry string, codeOn
 	if err != nil {
 		return nil, err
 	}
-	if len(paths) == 1 && len(a.caches) == 0 && entry == "" && !codeOnly {
-		if file, err := container.OpenAll(paths[0]); err == nil && file.HasScripts() {
+	if entry == "" && !codeOnly {
+		if problems, isSo := a.OnlyScripts(); isSo {
 			tell(command, paths[0]+" holds no cache: its scripts are source already, and are written as they are")
-			a.unusable = nil
-			for _, problem := range file.Problems {
+			a.Unusable = nil
+			for _, problem := range problems {
 				tell(command, paths[0]+": "+problem)
 				a.flawed()
 			}
 			return a, nil
 		}
 	}
-	return a, a.choose(entry)
+	return a, a.explain(a.Choose(entry))
 }
 
-func (w *appWriter) writeCache(_ io.Writer, c *load.Cache, found workspace.Found) (err error) {
-	row := outputJSON{Origin: originOf(found, true)}
+func (w *appWriter) writeJavaScript(ctx context.Context, c *load.Cache, found workspace.Found) (report.Counts, error) {
+	s := w.reader.Subject(c, found.Origin(true))
+	if err := w.form(ctx, s); err != nil {
+		return report.Counts{}, err
+	}
+	// Writing takes a bundle apart, after which its functions cannot be named.
+	counts, flaws := report.CountsOf(s.JS), flawsIf(s.Flaws())
+	return counts, cmp.Or(w.output.WriteJavaScript(found, s), flaws)
+}
+
+// writeCache runs on several goroutines.
+func (w *appWriter) writeCache(ctx context.Context, c *load.Cache, found workspace.Found) (err error) {
+	row := outputJSON{Origin: found.Origin(true)}
 	text, note := w.storedSource(c)
 	if row.IsSource = text != nil; row.IsSource {
 		err = w.output.Write(found, c.Header.IsModule, text)
 	} else {
-		row.Counts, err = w.write(w.output, c, found)
+		row.Counts, err = w.writeJavaScript(ctx, c, found)
 	}
 	w.mutex.Lock()
 	defer w.mutex.Unlock()

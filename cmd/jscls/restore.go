@@ -11,8 +11,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/jscls/jscls/internal/cache/load"
-	"github.com/jscls/jscls/internal/js/parse"
-	"github.com/jscls/jscls/internal/program"
 	"github.com/jscls/jscls/internal/view/report"
 	"github.com/jscls/jscls/internal/workspace"
 )
@@ -34,26 +32,31 @@ func restoreCommand() *cobra.Command {
   jscls restore obfuscated.js`,
 	}
 	cacheCommand(command, &flags.cacheFlags, func(out io.Writer, c *load.Cache) error {
-		s, err := flags.restored(command, c, report.Origin{})
-		if err != nil {
+		if !command.Flags().Changed("function") && !flags.json {
+			if isShown, err := flags.showOriginal(command, out, c); isShown {
+				return err
+			}
+		}
+		s := flags.Subject(c, report.Origin{})
+		if err := flags.Restore(command.Context(), s); err != nil {
 			return err
 		}
 		return flags.printCache(command, out, s)
 	})
 	printCache := command.RunE
 	command.Args, command.RunE = cobra.MinimumNArgs(1), func(command *cobra.Command, args []string) error {
-		if err := flags.findReferences(command, args); err != nil {
+		if err := flags.FindReferences(command.Context(), args); err != nil {
 			return err
 		}
 		switch info, err := os.Stat(args[0]); {
 		case flags.folder != "":
-			return writeApp(command, args, &flags.cacheFlags, &flags.outputFlags, flags.treeWriter(command))
+			return writeApp(command, args, &flags.cacheFlags, &flags.outputFlags, flags.Restore)
 		case len(args) > 1 || err == nil && info.IsDir():
 			return errors.New("a folder or several files need --output DIR")
 		case flags.force || flags.codeOnly:
 			return errors.New("--force and --code-only need --output DIR")
 		}
-		if flags.isScript(command, args[0]) {
+		if flags.IsScript(command.Context(), workspace.Ref{Path: args[0], Entry: flags.entry}) {
 			return flags.printScript(command, args[0])
 		}
 		return printCache(command, args)
@@ -68,7 +71,7 @@ func restoreCommand() *cobra.Command {
 
 func (flags *restoreFlags) printCache(command *cobra.Command, out io.Writer, s *report.Subject) error {
 	if !flags.json {
-		return showJavaScript(command, out, s, flags.function)
+		return flags.showJavaScript(command, out, s, flags.function)
 	}
 	var text bytes.Buffer
 	if err := report.JavaScript(&text, s, s.JS.Main, false); err != nil {
@@ -80,29 +83,13 @@ func (flags *restoreFlags) printCache(command *cobra.Command, out io.Writer, s *
 	return flawsIf(s.Flaws())
 }
 
-// isScript reports whether a file has a script's name, and neither is nor holds a cache.
-func (flags *restoreFlags) isScript(command *cobra.Command, path string) bool {
-	if !parse.IsScriptName(path) {
-		return false
-	}
-	_, err := workspace.Load(command.Context(), workspace.Ref{Path: path, Entry: flags.entry}, flags.options())
-	return err != nil
-}
-
 func (flags *restoreFlags) printScript(command *cobra.Command, path string) error {
 	if command.Flags().Changed("function") {
 		return fmt.Errorf("--function needs a cache, and %s is a script", path)
 	}
-	source, err := os.ReadFile(path)
+	script, err := flags.RestoreScript(command.Context(), path)
 	if err != nil {
 		return err
-	}
-	script, err := program.Parse(path, source)
-	if err == nil {
-		err = script.Restore(command.Context(), flags.restoring())
-	}
-	if err != nil {
-		return fmt.Errorf("%s: %w", path, err)
 	}
 	if !flags.json {
 		return report.Script(command.OutOrStdout(), script, wantsColour())

@@ -11,7 +11,6 @@ import (
 	"github.com/jscls/jscls/internal/app/modules"
 	"github.com/jscls/jscls/internal/app/overview"
 	"github.com/jscls/jscls/internal/cache/load"
-	"github.com/jscls/jscls/internal/program"
 	"github.com/jscls/jscls/internal/view/report"
 	"github.com/jscls/jscls/internal/workspace"
 )
@@ -48,7 +47,7 @@ func (a *wholeApp) printStrings(users bool) error {
 	ctx, out, style, unread := a.command.Context(), a.command.OutOrStdout(), a.style(), slices.Clone(a.Unread)
 	packages := report.PackageStrings{AppStyle: style}
 	bar := startProgress(a.command, "reading", -1)
-	a.evenUndecompiled = true
+	a.EvenUndecompiled = true
 	err := workspace.EachCode(ctx, a.Contents, a.Parts, func(code *modules.Code) result {
 		list := &report.StringList{AppStyle: style, Users: users, Code: code}
 		err := list.Make(ctx)
@@ -71,11 +70,6 @@ func (a *wholeApp) printStrings(users bool) error {
 	return verdict
 }
 
-// addJavaScriptIfPossible is for output that is only better with it. What stops the decompiler is among the cache's problems.
-func addJavaScriptIfPossible(command *cobra.Command, s *report.Subject) {
-	_ = addJavaScript(command, s, program.Options{})
-}
-
 func sizesCommand() *cobra.Command {
 	var flags cacheFlags
 	var top int
@@ -85,8 +79,9 @@ func sizesCommand() *cobra.Command {
 		Example: "  jscls sizes --top 10 app.jsc",
 	}
 	appCommand(command, &flags, func(out io.Writer, c *load.Cache, at report.Origin) error {
-		s := flags.subject(command, c, at)
-		addJavaScriptIfPossible(command, s)
+		s := flags.Subject(c, at)
+		// The labels are only better with it, and what stops the decompiler is among the cache's problems.
+		_ = flags.Decompile(command.Context(), s)
 		return report.Sizes(out, s, top, flags.json)
 	})
 	command.Flags().IntVar(&top, "top", 0, "only this many types and functions of each cache")

@@ -2,15 +2,12 @@ package main
 
 import (
 	"bytes"
-	"context"
 	"os"
 	"slices"
-	"sync"
 
 	"github.com/spf13/cobra"
 
 	"github.com/jscls/jscls/internal/app/modules"
-	"github.com/jscls/jscls/internal/program/notes"
 	"github.com/jscls/jscls/internal/view/report"
 	"github.com/jscls/jscls/internal/workspace"
 )
@@ -35,16 +32,8 @@ func (flags *wholeFlags) addSecretsTo(command *cobra.Command) {
 // A wholeApp is the caches, scripts and other files under a command's paths.
 type wholeApp struct {
 	*app
-	*workspace.Contents
-	flags   *wholeFlags
-	loading workspace.Options
-	// withoutNotes is for a comparison, where the user's notes on one version would show as changes.
-	withoutNotes bool
-	// evenUndecompiled gives a cache that cannot be decompiled a Code without a Program.
-	evenUndecompiled bool
-
-	mutex    sync.Mutex
-	messages map[workspace.Ref][]byte
+	*workspace.Reading
+	flags *wholeFlags
 }
 
 // find fails if there is no cache and no script. If entry is not empty, only the files of that name count.
@@ -53,26 +42,21 @@ func (flags *wholeFlags) find(command *cobra.Command, paths []string, entry stri
 	if err != nil {
 		return nil, err
 	}
-	a := &wholeApp{app: found, flags: flags, loading: flags.options(), messages: map[workspace.Ref][]byte{}}
-	a.Contents = workspace.ContentsOf(command.Context(), a.all, paths)
-	isChosen := func(p workspace.Part) bool { return p.IsScript && (entry == "" || p.Entry == entry || p.Name == entry) }
-	switch {
-	case !slices.ContainsFunc(a.Parts, isChosen):
-		if err := a.choose(entry); err != nil {
-			return nil, err
-		}
-		if entry != "" {
-			a.Contents = workspace.ContentsOf(command.Context(), slices.Concat(a.caches, a.unusable), nil)
-		}
-	case entry != "":
-		a.Parts = slices.DeleteFunc(a.Parts, func(p workspace.Part) bool { return !isChosen(p) })
+	reading, err := flags.ReadWhole(command.Context(), found.Selection, entry, flags.own)
+	if err != nil {
+		return nil, found.explain(err)
 	}
-	if flags.own {
-		a.Parts = slices.DeleteFunc(a.Parts, func(p workspace.Part) bool { return p.Package() != "" })
+	reading.Tell = messagesAbout
+	return &wholeApp{found, reading, flags}, nil
+}
+
+func messagesAbout(s *report.Subject) []byte {
+	var messages bytes.Buffer
+	if s.JS != nil {
+		writeMessages(&messages, flawsOf(s.Origin.String(), flawsIf(s.GivenUp(s.JS.GivenUp))))
 	}
-	err = flags.findReferences(command, paths)
-	a.ReadCache, a.Options = a.readCache, flags.restoring()
-	return a, err
+	report.Problems(&messages, s.Origin.String(), s.Cache)
+	return messages.Bytes()
 }
 
 func (a *wholeApp) style() report.AppStyle {
@@ -82,42 +66,13 @@ func (a *wholeApp) style() report.AppStyle {
 			count++
 		}
 	}
-	isLone := len(a.paths) == 1 && count == 1 && a.Parts[0].Path == a.paths[0]
+	isLone := len(a.Paths) == 1 && count == 1 && a.Parts[0].Path == a.Paths[0]
 	return report.AppStyle{JSON: a.flags.json, Many: !isLone, Fold: !a.flags.json && !a.flags.expand && isTerminal(os.Stdout)}
 }
 
 // working shows that the command is at work, until the result is called.
 func (a *wholeApp) working() (stop func()) {
 	return startProgress(a.command, a.command.Name(), -1).stop
-}
-
-func (a *wholeApp) readCache(ctx context.Context, found workspace.Found) (*modules.Code, error) {
-	c, err := found.Load(ctx, a.loading)
-	if err != nil {
-		return nil, err
-	}
-	if c.RuntimeError != nil {
-		return nil, workspace.FatalError{Err: c.RuntimeError}
-	}
-	// The container's are told once, at the end.
-	c.ContainerProblems = nil
-	// Checking every object and function can go on while the JavaScript is made.
-	go c.Problems()
-	s := &report.Subject{Cache: c, Origin: originOf(found, true), Notes: &notes.Set{}}
-	if !a.withoutNotes {
-		s = a.flags.subject(a.command, c, s.Origin)
-	}
-	var messages bytes.Buffer
-	if err = addRestored(a.command, s, a.Options); err == nil {
-		writeMessages(&messages, flawsOf(s.Origin.String(), flawsIf(s.GivenUp(s.JS.GivenUp))))
-	} else if a.evenUndecompiled && ctx.Err() == nil {
-		err = nil
-	}
-	report.Problems(&messages, s.Origin.String(), c)
-	a.mutex.Lock()
-	defer a.mutex.Unlock()
-	a.messages[found.Ref] = messages.Bytes()
-	return &modules.Code{Program: s.JS, Cache: s.Cache, Notes: s.Notes}, err
 }
 
 // finish tells what was wrong with the files, and gives the one exit code.
@@ -132,14 +87,14 @@ func (a *wholeApp) finish(err error, unread []modules.Unread) error {
 		}
 		a.flawed()
 		// A cache that was loaded has told of its own problems.
-		messages, isLoaded := a.messages[workspace.Ref{Path: u.At.File.Path, Entry: u.At.File.Entry}]
+		messages, isLoaded := a.Told(u.At.File)
 		if len(messages) == 0 || u.At.File.Name == "" {
 			tell(a.command, u.Error())
 		}
 		failed[u.At.File] = !isLoaded && u.At.Function < 0 && u.At.File.Name != ""
 	}
 	for i, p := range a.Parts {
-		if messages := a.messages[workspace.Ref{Path: p.Path, Entry: p.Entry}]; len(messages) > 0 {
+		if messages, _ := a.Told(p.File); len(messages) > 0 {
 			_, _ = a.command.ErrOrStderr().Write(messages)
 			a.flawed()
 		}
@@ -153,10 +108,10 @@ func (a *wholeApp) finish(err error, unread []modules.Unread) error {
 
 // tellAround tells the containers' notes and the links that loop, and sees whether a path was of no use at all.
 func (a *wholeApp) tellAround(codes int) {
-	for i, found := range a.all {
+	for i, found := range a.All {
 		isScript := slices.ContainsFunc(a.Parts, func(p workspace.Part) bool { return found.Err != nil && p.IsScript && p.Path == found.Path })
 		switch {
-		case found.Err == nil && (i == 0 || a.all[i-1].Path != found.Path):
+		case found.Err == nil && (i == 0 || a.All[i-1].Path != found.Path):
 			for _, note := range found.Notes {
 				tell(a.command, found.Path+": "+note)
 			}

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/jscls/jscls/decode"
@@ -88,6 +89,27 @@ func (s *Subject) OwnName(function int) string {
 // UserName is the name that the user's notes give a function, or "".
 func (s *Subject) UserName(function int) string {
 	return s.Notes.Text(notes.Name, notes.FunctionTarget(function))
+}
+
+// HasName reports whether a function has that name, user's name or number (#41). The empty name is that of the anonymous ones.
+func (s *Subject) HasName(function int, wanted string) bool {
+	f := &s.Functions[function]
+	if wanted == "#"+strconv.Itoa(int(f.Object)) || wanted != "" && s.UserName(function) == wanted {
+		return true
+	}
+	name, hasName := s.FunctionName(f)
+	text := s.Text(nil, name, len(wanted))
+	return hasName == (wanted != "") && !text.Cut && string(text.Bytes) == wanted
+}
+
+// FunctionsWhere lists the cache's functions that pass a test.
+func (s *Subject) FunctionsWhere(isWanted func(function int) bool) (chosen []int) {
+	for i := range s.Functions {
+		if isWanted(i) {
+			chosen = append(chosen, i)
+		}
+	}
+	return chosen
 }
 
 // Label is the most telling name of a function. It is hostile text.
