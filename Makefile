@@ -33,7 +33,7 @@ lint: node_modules/.package-lock.json $(EXT)/node_modules/.package-lock.json
 	cd $(EXT) && npm run --silent typecheck
 	go run ./tools/dist check-notices
 
-test-editors: build
+test-editors: build builders
 	PATH="$(CURDIR)/bin:$$PATH" nvim --clean --headless -l editors/nvim/test/run.lua
 	PATH="$(CURDIR)/bin:$$PATH" node --test --test-reporter=spec editors/helix/helix.test.mjs
 	cd $(EXT) && npm run --silent test:editor
@@ -52,7 +52,7 @@ conformance: builders
 conformance-bundles: builders tools/packages/node_modules/.package-lock.json testdata/app/other-releases/node_modules/.package-lock.json
 	go run ./tools/conformance bundles bundles-other-releases bundles-server bundles-modified bundles-obfuscated
 
-screenshots: build
+screenshots: build builders
 	cd $(EXT) && npm run --silent screenshots
 
 bench: builders

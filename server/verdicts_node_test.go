@@ -29,7 +29,7 @@ func TestHoverGivesTheVerdictAndADoubtIsADiagnostic(t *testing.T) {
 		URI         string
 		Diagnostics []struct{ Range protocol.Range }
 	}
-	s.await("textDocument/publishDiagnostics", "guard may be wrong", &published)
+	s.await("textDocument/publishDiagnostics", "guard differs from its bytecode", &published)
 	if len(published.Diagnostics) != 1 || !strings.Contains(s.row(location{published.URI, published.Diagnostics[0].Range}), "function guard(") {
 		t.Errorf("the diagnostics are %+v", published)
 	}

@@ -6,6 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { setTimeout as pause } from 'node:timers/promises';
+import { compileWith, obfuscated, wrapped } from '../samples.mjs';
 
 const sample = join(import.meta.dirname, '../../testdata/caches/node-24.12.0/sample.jsc');
 
@@ -16,7 +17,7 @@ async function until(read, pattern) {
   return text.match(pattern);
 }
 
-function startHelix(t, name) {
+function startHelix(t, name, content = fs.readFileSync(sample)) {
   const home = fs.mkdtempSync(join(tmpdir(), 'jscls-helix-'));
   const [config, temporary, project] = ['config/helix', 'tmp', 'my café'].map((name) => join(home, name));
   for (const folder of [config, temporary, project]) fs.mkdirSync(folder, { recursive: true });
@@ -24,7 +25,7 @@ function startHelix(t, name) {
   fs.writeFileSync(join(config, 'languages.toml'), languages.replace('listingFiles = true', '$&, pageSize = 100'));
   fs.mkdirSync(join(config, 'runtime/queries/jscls-js'), { recursive: true });
   fs.writeFileSync(join(config, 'runtime/queries/jscls-js/highlights.scm'), '; inherits: javascript\n');
-  fs.copyFileSync(sample, join(project, name));
+  fs.writeFileSync(join(project, name), content);
 
   const env = { ...process.env, LC_ALL: 'C.UTF-8', TMPDIR: temporary, XDG_CONFIG_HOME: join(home, 'config'), XDG_CACHE_HOME: join(home, 'cache') };
   const tmux = (...args) => execFileSync('tmux', ['-S', join(home, 'socket'), '-f', '/dev/null', ...args], { env, encoding: 'utf8' });
@@ -106,4 +107,20 @@ test('Helix follows a link to the JavaScript, colours it, follows a call and ren
   await until(screen, /rename-to: *parsePrice/);
   keys('C-u', 'readEuros', 'Enter');
   await until(() => (keys(':reload', 'Enter'), screen()), /function readEuros\(/);
+});
+
+test('Helix opens a built cache restored, and shows the same place as compiled', async (t) => {
+  const { screen, keys, cursorLine } = startHelix(t, 'licence.jsc', compileWith(process.execPath, wrapped(obfuscated())));
+  await until(screen, /NewObject #0 SharedFunctionInfo/);
+  keys('/JavaScript', 'Enter', 'g', 'd');
+  await until(screen, /licence\.restored\.jscls.* sel /);
+  keys('/was refused', 'Enter');
+  await until(cursorLine, /The key was refused/);
+  keys('Space', 'k');
+  await until(screen, /Decoded/);
+  keys('Space', 'a');
+  await until(screen, /Show as compiled/);
+  keys('Enter');
+  await until(screen, /licence\.js(-\d+)?\.jscls.* sel /);
+  await until(cursorLine, /throw new Error\(.*_0x/);
 });

@@ -245,6 +245,45 @@ test('an app is listed, searched and compared', 'app.asar', {}, function()
   expect(text, '\n%-[^\n]*parsePrice')
 end)
 
+local built = folder .. '/built'
+vim.fn.mkdir(built)
+local samples = vim.system({ 'node', plugin .. '/../samples.mjs', built }):wait()
+assert(samples.code == 0, samples.stderr)
+local built_options = { view = 'js', runtime = vim.fn.exepath('node') }
+
+test('a built cache opens restored, and gR shows the same place as compiled', 'built/licence.jsc', built_options, function()
+  expect(name, 'licence%.restored%.jscls$')
+  find('licence.example.com')
+  ex('normal K')
+  expect(floats, 'Decoded.*_0x')
+  ex('normal gR')
+  expect(name, 'licence%.js%.jscls$')
+  expect(line, '_0x')
+  ex('normal gR')
+  expect(line, 'licence%.example%.com')
+end)
+
+test("a bundle's modules are pages, and each step of a trace is a jump", 'built/bundle.jsc', built_options, function()
+  expect(name, 'bundle%.restored%.jscls$')
+  find([[\.\zsping(]])
+  ex('normal gd')
+  expect(name, 'tools%.module%-')
+  ex('Jscls modules')
+  expect(quickfix, 'src/store/notes%.js.*node_modules/semver/')
+  ex('cclose | Jscls trace built/bundle.jsc')
+  expect(quickfix, 'net:ping → process')
+  find([[sink.*ping -c]])
+  ex('.cc')
+  expect(line, '%("ping %-c 1 " %+ ')
+end)
+
+test('what an archive lacks is in its lists', copy('containers/asar/unpacked.asar', 'lacking.asar'), {}, function()
+  for _, command in ipairs({ 'overview', 'trace', 'grep anything' }) do
+    ex('cclose | Jscls ' .. command)
+    expect(quickfix, '%.unpacked')
+  end
+end)
+
 local function assert_unwritable(file)
   file = file or cache
   local before = vim.fn.readblob(file)

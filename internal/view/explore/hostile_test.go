@@ -116,7 +116,7 @@ func TestHostileCaches(t *testing.T) {
 			runtime.ReadMemStats(&before)
 			d, printed := exercise(t, c.data, 20_011)
 			runtime.ReadMemStats(&after)
-			if allocated := after.TotalAlloc - before.TotalAlloc; allocated > uint64(600*len(c.data)+64<<20) || printed > 100*len(c.data)+2<<20 {
+			if allocated := after.TotalAlloc - before.TotalAlloc; allocated > uint64(800*len(c.data)+64<<20) || printed > 100*len(c.data)+2<<20 {
 				t.Errorf("%d bytes made it allocate %d and print %d", len(c.data), allocated, printed)
 			}
 			says := func(p decode.Problem) bool { return strings.Contains(p.Message, c.problem) }

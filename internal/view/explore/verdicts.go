@@ -12,17 +12,11 @@ import (
 // doubt says why a function's JavaScript is missing or may be wrong, and at which instruction; "" if it is neither.
 func (q *query) doubt(function int) (reason string, offset int32) {
 	made := q.forms[listing.JavaScriptView].decompiled.made
-	f, verdict := made.Functions[function], verify.Verdict{}
-	if function < len(made.Verdicts) {
-		verdict = made.Verdicts[function]
-	}
-	switch {
+	switch f, verdict := made.Functions[function], made.Verdict(function); {
 	case f != nil && f.Failure != "":
 		return "was not decompiled: " + f.Failure, ast.NoOffset
 	case verdict.Status == verify.Differs:
 		return "differs from its bytecode: " + verdict.Reason, verdict.Offset
-	case f != nil && f.Warning != "":
-		return "may be wrong: " + f.Warning, ast.NoOffset
 	}
 	return "", ast.NoOffset
 }
@@ -35,12 +29,11 @@ func (q *query) explainVerdict(function int) string {
 	if reason, _ := q.doubt(function); reason != "" {
 		return "**Warning.** Its JavaScript " + safetext.Code(reason) + "."
 	}
-	verdicts := q.decompiled.made.Verdicts
-	switch {
-	case function >= len(verdicts) || verdicts[function].Status == verify.Absent:
+	switch verdict := q.forms[listing.JavaScriptView].decompiled.made.Verdict(function); {
+	case verdict.Status == verify.Absent:
 		return ""
-	case verdicts[function].Status != verify.Verified:
-		return "**Not verified** against its bytecode: " + safetext.Code(verdicts[function].Reason) + "."
+	case verdict.Status != verify.Verified:
+		return "**Not verified** against its bytecode: " + safetext.Code(verdict.Reason) + "."
 	case q.isRestored():
 		return "**Verified** against its bytecode as it was decompiled. Restoring comes after that."
 	}

@@ -2,8 +2,9 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
+import { wrapped } from '../../../samples.mjs';
 import { until } from './editor.mjs';
-import { asar, compileModule, editorNode, put, testdata, wrapped } from './launch.mjs';
+import { asar, compileModule, editorNode, put, testdata } from './launch.mjs';
 import { sample, suite } from './suite.mjs';
 
 const main = compileModule(`

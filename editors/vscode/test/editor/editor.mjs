@@ -246,9 +246,9 @@ export class Editor {
   /** Gives the whole side view to the named lists, since only rows on screen exist. */
   async showLists(...titles) {
     await this.showSide('V8 Code Cache');
-    for (const title of ['App', 'Overview', 'Modules', 'Summary', 'Functions', 'Notes', 'Strings', 'Bytes']) {
+    for (const title of ['App', 'Overview', 'Flows', 'Modules', 'Summary', 'Functions', 'Notes', 'Strings', 'Bytes']) {
       const header = this.pane(title).locator('.pane-header');
-      if (title === 'Modules' && !titles.includes(title) && !(await header.isVisible())) continue;
+      if (!titles.includes(title) && !(await header.isVisible())) continue;
       const wanted = String(titles.includes(title));
       if ((await header.getAttribute('aria-expanded')) !== wanted) await header.click();
       await until(() => header.getAttribute('aria-expanded'), new RegExp(wanted));

@@ -5,6 +5,7 @@ import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import { chromium } from 'playwright-core';
+import { compileWith, wrapped } from '../../../samples.mjs';
 import { Editor, patience, until } from './editor.mjs';
 
 export const repository = resolve(import.meta.dirname, '../../../..');
@@ -75,7 +76,7 @@ export async function launch({ prepare, name = 'my café', trust = false, viewpo
   const home = fs.mkdtempSync(join(tmpdir(), 'jscls-vscode-'));
   const folder = join(home, name);
   fs.mkdirSync(folder);
-  const workspace = prepare(folder);
+  const workspace = await prepare(folder);
   put(home, { 'user/User/settings.json': json(quiet) });
   const configure = (settings) => put(folder, { '.vscode/settings.json': json(settings) });
   configure({});
@@ -133,18 +134,10 @@ export async function launch({ prepare, name = 'my café', trust = false, viewpo
   }
 }
 
-/** The cache that code-server's Node makes of a script, with every function compiled. */
-export function compile(source) {
-  const script = 'process.stdout.write(new vm.Script(fs.readFileSync(0, "utf8")).createCachedData())';
-  return execFileSync(editorNode, ['--no-lazy', '-e', script], { input: source, maxBuffer: 1 << 30 });
-}
+export const compile = (source) => compileWith(editorNode, source);
 
 /** The cache of a CommonJS module, wrapped as bytenode does it. */
-export function compileModule(source) {
-  return compile(wrapped(source));
-}
-
-export const wrapped = (source) => `(function (exports, require, module, __filename, __dirname) { ${source}\n});`;
+export const compileModule = (source) => compile(wrapped(source));
 
 /** An asar archive: two pickles that hold the JSON header, and then the contents. */
 export function asar(files) {
