@@ -74,15 +74,31 @@ func TestPlainScriptsOfAnArchiveArePages(t *testing.T) {
 	}
 }
 
-func TestEveryAnswerNamesWhatACutArchiveLacks(t *testing.T) {
-	members := pingApp(t)
+func TestEveryAnswerNamesWhatAnArchiveLacks(t *testing.T) {
+	members, folder := pingApp(t), t.TempDir()
 	whole := asarOf(members...)
-	s, old := startWithNode(t), fileURI(writeFile(t, "old.asar", whole))
-	cut := shop{s, fileURI(writeFile(t, "cut.asar", whole[:len(whole)-len(members[len(members)-1].content)]))}
+	for _, m := range members {
+		put(folder, "app/"+m.name, m.content)
+	}
+	for name, unpacked := range map[string]string{"one.asar": "tools.jsc", "resources/all.asar": ".jsc"} {
+		archive := put(folder, name, nil)
+		must(0, packaging.Asar(filepath.Join(folder, "app"), archive, unpacked))
+		must(0, os.RemoveAll(archive+".unpacked"))
+	}
+	put(folder, "cut.asar", whole[:len(whole)-len(members[len(members)-1].content)])
+	old := fileURI(put(folder, "old.asar", whole))
+	for _, name := range []string{"cut.asar", "one.asar", "resources"} {
+		t.Run(name, func(t *testing.T) {
+			requireToolsUnread(t, shop{startWithNode(t), fileURI(filepath.Join(folder, name))}, old)
+		})
+	}
+}
+
+func requireToolsUnread(t *testing.T, s shop, whole string) {
 	var traced traceAnswer
-	s.run(&traced, "trace", cut.uri)
+	s.run(&traced, "trace", s.uri)
 	for command, rows := range map[string][]appRow{
-		"tree": cut.rows("tree"), "overview": cut.rows("overview"), "searchAll": cut.rows("searchAll", "ping -c", "javascript", true), "trace": traced.Unread,
+		"tree": s.rows("tree"), "overview": s.rows("overview"), "searchAll": s.rows("searchAll", "ping -c", "javascript", true), "trace": traced.Unread,
 	} {
 		namesIt := func(row appRow) bool {
 			return (row.Problem != "" || row.Kind == "unread") && strings.Contains(row.Path+row.Problem+row.Value, "tools.jsc")
@@ -95,7 +111,7 @@ func TestEveryAnswerNamesWhatACutArchiveLacks(t *testing.T) {
 		Changes  []struct{ Change, Path string }
 		Problems []string
 	}
-	s.run(&compared, "diff", old, cut.uri)
+	s.run(&compared, "diff", whole, s.uri)
 	isRemoved := func(c struct{ Change, Path string }) bool { return c.Change == "removed" }
 	if slices.ContainsFunc(compared.Changes, isRemoved) || !strings.Contains(strings.Join(compared.Problems, ""), "tools.jsc") {
 		t.Errorf("the comparison is %+v", compared)

@@ -113,7 +113,9 @@ func (a *wholeApp) tellAround(codes int) {
 		switch {
 		case found.Err == nil && (i == 0 || a.All[i-1].Path != found.Path):
 			for _, note := range found.Notes {
-				tell(a.command, found.Path+": "+note)
+				if !slices.Contains(found.Unread(), note) {
+					tell(a.command, found.Path+": "+note)
+				}
 			}
 		case found.Err != nil && !isDamage(found):
 			tell(a.command, found.Err.Error())

@@ -12,13 +12,14 @@ import (
 // `handle("window:close") callback`. The result is indexed like Program.Functions, and has "" for a
 // function whose own name says as much. A label is one line of visible text.
 func Labels(program *ast.Program) []string {
-	l := labeller{labels: make([]string, len(program.Functions))}
+	l := labeller{labels: make([]string, len(program.Functions)), main: program.Main.Index}
 	l.function(program.Main, "")
 	return l.labels
 }
 
 type labeller struct {
 	labels []string
+	main   int
 	// owner is what `this` is called, and enclosing the nearest function that has a label or name.
 	owner, enclosing string
 }
@@ -33,7 +34,8 @@ func shortened(text string, limit int) string {
 }
 
 func (l *labeller) function(f *ast.Function, label string) {
-	if label != f.Name && f.Index >= 0 && f.Index < len(l.labels) {
+	// A helper that restoring has added borrows the index of the top level.
+	if label != f.Name && f.Index >= 0 && f.Index < len(l.labels) && f.Index != l.main {
 		l.labels[f.Index] = safetext.Line(shortened(label, longestLabel))
 	}
 	owner, enclosing := l.owner, l.enclosing

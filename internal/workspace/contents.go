@@ -67,7 +67,7 @@ func ContentsOf(ctx context.Context, found []Found, paths []string) *Contents {
 			file := &modules.File{Path: f.Path, Entry: f.Entry, Name: f.NameInApp()}
 			c.Parts, listed[f.Ref] = append(c.Parts, Part{File: file, Size: f.Size, cache: &found[i]}), true
 		}
-		for _, problem := range f.Problems {
+		for _, problem := range f.Unread() {
 			tell(f.Path, f.Path+": "+problem)
 		}
 	}

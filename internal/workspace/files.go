@@ -82,7 +82,7 @@ func (l *fileList) add(place Found, open opener) {
 }
 
 func (l *fileList) addMembers(place Found) {
-	for _, problem := range place.file.Problems {
+	for _, problem := range place.Unread() {
 		l.unread = append(l.unread, place.Path+": "+problem)
 	}
 	for _, companion := range place.file.Companions {

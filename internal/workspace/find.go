@@ -62,6 +62,14 @@ type Found struct {
 // File returns the table of contents of the file that holds the cache; nil if Err is set.
 func (f Found) File() *container.File { return f.file }
 
+// Unread says what of the file around the cache is damaged, missing or left closed.
+func (f Found) Unread() []string {
+	if f.file == nil {
+		return nil
+	}
+	return slices.Concat(f.file.Problems, f.file.Gaps)
+}
+
 // NameInApp is Name without that of a container that is itself the app.
 func (f Found) NameInApp() string {
 	if f.Path == f.Root && f.Entry != "" {

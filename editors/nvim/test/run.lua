@@ -187,7 +187,7 @@ test('JavaScript: follow a call, list callers, rename, comment, restart, and go 
 
   find([[total()\.toFixed]])
   ex('Jscls callers')
-  expect(quickfix, 'banner  possible')
+  expect(quickfix, '^banner')
   ex('cclose')
 
   find([[function parsePrice(\zs]])

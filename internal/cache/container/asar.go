@@ -35,7 +35,7 @@ func (s *scan) readAsar(whole region, head []byte) {
 		if w.missingCount > len(w.missing) {
 			list += ", and more"
 		}
-		s.note("%d of its files belong in a .unpacked folder beside the archive, and were not found there: %s", w.missingCount, list)
+		s.gap("%d of its files belong in a .unpacked folder beside the archive, and were not found there: %s", w.missingCount, list)
 	}
 }
 
@@ -123,6 +123,7 @@ func (w *asarWalk) addUnpacked() {
 	}
 	switch err := add(); {
 	case errors.Is(err, fs.ErrNotExist):
+		w.lacksCache = w.lacksCache || isNamedAsCache(w.name())
 		if w.missingCount++; len(w.missing) < 10 {
 			w.missing = append(w.missing, w.name())
 		}

@@ -90,6 +90,8 @@ type File struct {
 	// Notes tells of things that are not damage, such as files that are missing
 	// beside an archive. Text from the file is quoted and escaped.
 	Notes []string
+	// Gaps are those of the Notes that tell of files which were not read.
+	Gaps []string
 	// Companions are the other files on disk that the entries depend on: an
 	// asar's unpacked files, the rest of a pair. Their paths begin as this file's.
 	Companions []string
@@ -119,7 +121,7 @@ func Find(path string) (*File, error) {
 	s := newScan(path)
 	s.inFolder = true
 	file, err := s.openFile()
-	if errors.Is(err, ErrNoCache) && (!isNamedAsCache(path) || s.isOwnText) {
+	if errors.Is(err, ErrNoCache) && (!isNamedAsCache(path) || s.isOwnText) && !s.lacksCache {
 		return nil, nil
 	}
 	return file, err

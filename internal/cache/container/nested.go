@@ -2,6 +2,7 @@ package container
 
 import (
 	"errors"
+	"slices"
 )
 
 // isContainer reports whether a file that begins so may hold caches.
@@ -60,7 +61,11 @@ func (s *scan) adopt(name string, inner *File) {
 		s.problem("in %s: %s", quote(name), problem)
 	}
 	for _, note := range inner.Notes[:min(len(inner.Notes), maxProblems-len(s.file.Notes))] {
-		s.note("in %s: %s", quote(name), note)
+		if slices.Contains(inner.Gaps, note) {
+			s.gap("in %s: %s", quote(name), note)
+		} else {
+			s.note("in %s: %s", quote(name), note)
+		}
 	}
 	s.file.holdsApp = s.file.holdsApp || inner.holdsApp
 	for _, folder := range inner.resources[:min(len(inner.resources), max(0, mostApps-len(s.file.resources)))] {

@@ -41,9 +41,11 @@ type scan struct {
 	path      string // empty inside another container
 	inFolder  bool
 	isOwnText bool // the file has OwnMark
-	nesting   int
-	file      *File
-	handles   []*diskFile
+	// lacksCache says that an archive names a cache which is not there.
+	lacksCache bool
+	nesting    int
+	file       *File
+	handles    []*diskFile
 
 	// These lead an asar inside another container to its .unpacked folder.
 	outer        *scan
@@ -258,6 +260,12 @@ func (s *scan) note(format string, args ...any) {
 	}
 }
 
+func (s *scan) gap(format string, args ...any) {
+	if s.note(format, args...); len(s.file.Gaps) < maxProblems {
+		s.file.Gaps = append(s.file.Gaps, fmt.Sprintf(format, args...))
+	}
+}
+
 // limitReached puts its problem first, and tells it even past maxProblems.
 func (s *scan) limitReached(format string, args ...any) {
 	s.file.Problems = slices.Insert(s.file.Problems, 0, fmt.Sprintf(format, args...))
@@ -336,7 +344,7 @@ func (s *scan) addContent(stored region, room int64, m member) {
 		s.list(e)
 	default:
 		if p.found.isUnopenedPackage() {
-			s.note("%s was not opened: it is %s", quote(m.name()), p.describe())
+			s.gap("%s was not opened: it is %s", quote(m.name()), p.describe())
 		}
 		s.keep(m, stored)
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"sync"
 
+	"github.com/jscls/jscls/internal/app/place"
 	"github.com/jscls/jscls/internal/base/parallel"
 	"github.com/jscls/jscls/internal/base/safetext"
 	"github.com/jscls/jscls/internal/js/ast"
@@ -122,8 +123,21 @@ func index(ctx context.Context, made *program.Program, meanwhile ...func()) (*de
 	}
 	parallel.Both(
 		inTurn(print, x.findOutlined, func() { x.words = indexWords(x.Script) }),
-		inTurn(func() { x.tree = notes.NewTree(made.Program) }, func() { x.labels = names.Labels(made.Program) }, inTurn(meanwhile...)))
+		inTurn(func() { x.tree = notes.NewTree(made.Program) }, func() { x.labels = labelsOf(made) }, inTurn(meanwhile...)))
 	return x, ctx.Err()
+}
+
+// labelsOf calls the function that wraps a bundled module after that module.
+func labelsOf(made *program.Program) []string {
+	labels := names.Labels(made.Program)
+	if made.Restored != nil && made.Restored.Bundle != nil {
+		for _, module := range made.Restored.Bundle.Modules {
+			if module.Loader != nil && module.In.Index != made.Main.Index {
+				labels[module.In.Index] = safetext.Line("module " + module.Path)
+			}
+		}
+	}
+	return labels
 }
 
 // Program returns the decompiled tree, which must not be changed. The user's names are not in it.
@@ -210,5 +224,8 @@ func (q *query) ownName(function int) string {
 func (d *Document) Label(function int) string {
 	q := d.beginIn(listing.RestoredView)
 	defer q.end()
+	if q.js != nil && function == q.js.Program.Main.Index && q.usersName(function) == "" {
+		return place.TopLevel
+	}
 	return q.label(function)
 }
