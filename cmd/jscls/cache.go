@@ -33,6 +33,10 @@ func (flags *cacheFlags) addTo(command *cobra.Command) {
 	}
 }
 
+func (flags *cacheFlags) addNoSourceTo(command *cobra.Command) {
+	command.Flags().BoolVar(&flags.NoSource, "no-source", false, "read the cache even where its executable also holds the real source")
+}
+
 func (flags *cacheFlags) addPackagesTo(command *cobra.Command) {
 	command.Flags().StringArrayVar(&flags.PackageFolders, "packages", nil, "a node_modules folder to compare bundles with; may be repeated")
 	_ = command.MarkFlagDirname("packages")

@@ -62,6 +62,7 @@ func decompileCommand() *cobra.Command {
 	command.Flags().StringVar(&flags.function, "function", "", "only the functions of this name or label, or the one with this number (#41)")
 	command.Flags().BoolVar(&flags.passes, "passes", false, "print the function after each of the decompiler's passes")
 	flags.outputFlags.addTo(command)
+	flags.addNoSourceTo(command)
 	command.MarkFlagsMutuallyExclusive("output", "function")
 	command.MarkFlagsMutuallyExclusive("output", "passes")
 	return command

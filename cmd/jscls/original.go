@@ -12,16 +12,9 @@ import (
 	"github.com/jscls/jscls/internal/extract"
 )
 
-func (flags *outputFlags) storedSource(c *load.Cache) (text []byte, message string) {
-	if flags.noSource {
-		return nil, ""
-	}
-	return extract.StoredSource(c)
-}
-
 // showOriginal prints a cache's real source and reports true, or else tells where there is some.
-func (flags *outputFlags) showOriginal(command *cobra.Command, out io.Writer, c *load.Cache) (bool, error) {
-	text, message := flags.storedSource(c)
+func (flags *cacheFlags) showOriginal(command *cobra.Command, out io.Writer, c *load.Cache) (bool, error) {
+	text, message := flags.StoredSource(c)
 	if message != "" {
 		tell(command, message)
 	}

@@ -20,15 +20,14 @@ import (
 )
 
 type outputFlags struct {
-	folder                    string
-	force, codeOnly, noSource bool
+	folder          string
+	force, codeOnly bool
 }
 
 func (flags *outputFlags) addTo(command *cobra.Command) {
 	command.Flags().StringVarP(&flags.folder, "output", "o", "", "write the whole app to this folder, with JavaScript for each cache")
 	command.Flags().BoolVar(&flags.force, "force", false, "replace files that are in that folder already")
 	command.Flags().BoolVar(&flags.codeOnly, "code-only", false, "write one file for each cache, and leave out the app's other files")
-	command.Flags().BoolVar(&flags.noSource, "no-source", false, "read the cache even where its executable also holds the real source")
 	_ = command.MarkFlagDirname("output")
 }
 
@@ -128,7 +127,7 @@ func (w *appWriter) writeJavaScript(ctx context.Context, c *load.Cache, found wo
 // writeCache runs on several goroutines.
 func (w *appWriter) writeCache(ctx context.Context, c *load.Cache, found workspace.Found) (err error) {
 	row := outputJSON{Origin: found.Origin(true)}
-	text, note := w.storedSource(c)
+	text, note := w.reader.StoredSource(c)
 	if row.IsSource = text != nil; row.IsSource {
 		err = w.output.Write(found, c.Header.IsModule, text)
 	} else {

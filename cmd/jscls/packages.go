@@ -30,6 +30,7 @@ func packagesCommand() *cobra.Command {
 	}
 	flags.cacheFlags.addTo(command)
 	flags.addPackagesTo(command)
+	flags.addNoSourceTo(command)
 	command.Flags().BoolVar(&flags.expand, "expand", false, "on a terminal, list all that differs from another release")
 	command.Flags().BoolVar(&cycloneDX, "cyclonedx", false, "print a CycloneDX 1.6 bill of materials, for vulnerability scanners")
 	command.MarkFlagsMutuallyExclusive("json", "cyclonedx")

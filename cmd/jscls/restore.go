@@ -63,6 +63,7 @@ func restoreCommand() *cobra.Command {
 	}
 	command.Flags().StringVar(&flags.function, "function", "", "only the functions of this name or label, or the one with this number (#41)")
 	flags.outputFlags.addTo(command)
+	flags.addNoSourceTo(command)
 	flags.addPackagesTo(command)
 	command.MarkFlagsMutuallyExclusive("json", "function")
 	command.MarkFlagsMutuallyExclusive("output", "function")

@@ -21,6 +21,7 @@ type wholeFlags struct {
 func (flags *wholeFlags) addTo(command *cobra.Command) {
 	flags.cacheFlags.addTo(command)
 	flags.addPackagesTo(command)
+	flags.addNoSourceTo(command)
 	command.Flags().BoolVar(&flags.own, "own", false, "leave out the rows of npm packages")
 	command.Flags().BoolVar(&flags.expand, "expand", false, "on a terminal, list the packages' rows and not one line for each")
 }
@@ -108,6 +109,7 @@ func (a *wholeApp) finish(err error, unread []modules.Unread) error {
 
 // tellAround tells the containers' notes and the links that loop, and sees whether a path was of no use at all.
 func (a *wholeApp) tellAround(codes int) {
+	tell(a.command, a.Sources...)
 	for i, found := range a.All {
 		isScript := slices.ContainsFunc(a.Parts, func(p workspace.Part) bool { return found.Err != nil && p.IsScript && p.Path == found.Path })
 		switch {

@@ -14,6 +14,7 @@ import (
 	"sync"
 
 	"github.com/jscls/jscls/internal/app/modules"
+	"github.com/jscls/jscls/internal/cache/container"
 	"github.com/jscls/jscls/internal/js/parse"
 	"github.com/jscls/jscls/internal/program"
 )
@@ -72,14 +73,17 @@ func ContentsOf(ctx context.Context, found []Found, paths []string) *Contents {
 		}
 	}
 	files, unread := Files(ctx, paths)
+	hasScripts := map[string]bool{}
 	for _, f := range files {
 		if !listed[f.Ref] {
 			file := &modules.File{Path: f.Path, Entry: f.Entry, Name: f.NameInApp, IsScript: parse.IsScriptName(f.Name)}
 			c.Parts, listed[f.Ref] = append(c.Parts, Part{File: file, Size: f.Size, other: f}), file.IsScript
+			hasScripts[f.Path] = hasScripts[f.Path] || file.IsScript
 		}
 	}
 	for _, f := range found {
-		if f.Err != nil && !listed[f.Ref] && !errors.Is(f.Err, ErrLinkLoop) {
+		isOfScripts := hasScripts[f.Path] && errors.Is(f.Err, container.ErrNoCache)
+		if f.Err != nil && !listed[f.Ref] && !isOfScripts && !errors.Is(f.Err, ErrLinkLoop) {
 			tell(f.Path, f.Err.Error())
 		}
 	}

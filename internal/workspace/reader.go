@@ -25,6 +25,8 @@ type Reader struct {
 	Options
 	// PackageFolders are the user's node_modules folders, which bundles are compared with.
 	PackageFolders []string
+	// NoSource reads a cache even where its executable also holds the real source.
+	NoSource bool
 	// Warn hears once of each notes file that cannot be read.
 	Warn func(error)
 	// Progress begins to show the work on a cache that is alone.

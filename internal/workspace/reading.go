@@ -14,6 +14,8 @@ import (
 // A Reading is the contents of an app, whose caches a Reader restores when they are asked for.
 type Reading struct {
 	*Contents
+	// Sources says which caches are read as the source that is stored with them.
+	Sources []string
 	// Loading is the reader's at first.
 	Loading Options
 	// WithoutNotes is for a comparison, where the user's notes on one version would show as changes.
@@ -49,7 +51,7 @@ func (r *Reader) ReadWhole(ctx context.Context, s *Selection, entry string, ownO
 	if err := r.FindReferences(ctx, s.Paths); err != nil {
 		return nil, err
 	}
-	reading := &Reading{Contents: c, Loading: r.Options, reader: r}
+	reading := &Reading{Contents: c, Sources: r.fillInFromSources(ctx, c.Parts), Loading: r.Options, reader: r}
 	c.ReadCache, c.Options = reading.readCache, r.restoring()
 	return reading, nil
 }
