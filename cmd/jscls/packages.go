@@ -41,7 +41,7 @@ func (a *wholeApp) printPackages(cycloneDX bool) error {
 	stop := a.working()
 	files, unread, err := workspace.Inventory(a.command.Context(), a.Contents)
 	if stop(); err == nil && cycloneDX {
-		err = report.CycloneDX(a.command.OutOrStdout(), files, unread, version)
+		err = report.CycloneDX(a.command.OutOrStdout(), files, unread, trueVersion())
 	}
 	for _, file := range files {
 		if err == nil && !cycloneDX {

@@ -65,7 +65,7 @@ func (flags *traceFlags) run(command *cobra.Command, args []string) error {
 	}
 	switch {
 	case flags.sarif:
-		err = report.SARIF(command.OutOrStdout(), result, version)
+		err = report.SARIF(command.OutOrStdout(), result, trueVersion())
 	case flags.dot:
 		drawn, _ := graph.OfTrace(result, result.Flows)
 		err = drawn.WriteDOT(command.OutOrStdout())

@@ -4,10 +4,11 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"path"
-	"regexp"
 	"runtime"
 	"strings"
 	"unicode"
+
+	"github.com/jscls/jscls/internal/base/lazy"
 )
 
 // rules are what a file system asks of names.
@@ -15,7 +16,7 @@ type rules struct{ windows, ignoresCase bool }
 
 var hostRules = rules{windows: runtime.GOOS == "windows", ignoresCase: runtime.GOOS == "windows" || runtime.GOOS == "darwin"}
 
-var deviceName = regexp.MustCompile(`(?i)^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\.|$)`)
+var deviceName = lazy.Regexp(`(?i)^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\.|$)`)
 
 // clean makes a hostile name a path below the folder, and changes no name that is fit for one.
 func (r rules) clean(name string) string {
@@ -54,7 +55,7 @@ func (r rules) cleanPart(part string) string {
 	switch {
 	case part == "..":
 		return "__"
-	case r.windows && deviceName.MatchString(part):
+	case r.windows && deviceName().MatchString(part):
 		part = "_" + part
 	}
 	if r.windows && strings.TrimRight(part, ". ") != part {

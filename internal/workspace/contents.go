@@ -7,13 +7,13 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
 
 	"github.com/jscls/jscls/internal/app/modules"
+	"github.com/jscls/jscls/internal/base/lazy"
 	"github.com/jscls/jscls/internal/cache/container"
 	"github.com/jscls/jscls/internal/js/parse"
 	"github.com/jscls/jscls/internal/program"
@@ -252,7 +252,7 @@ func (p Part) manifest() (m manifest, isOne bool) {
 	return m, err == nil && json.Unmarshal([]byte(strings.TrimPrefix(string(text), "\ufeff")), &m) == nil
 }
 
-var firstNumber = regexp.MustCompile(`\d+`)
+var firstNumber = lazy.Regexp(`\d+`)
 
 // electronOf goes by the V8 that made a cache, or else by the app's manifest.
 func electronOf(app *modules.App, parts []Part) int {
@@ -269,6 +269,6 @@ func electronOf(app *modules.App, parts []Part) int {
 			version = cmp.Or(version, m.DevDependencies["electron"], m.Dependencies["electron"])
 		}
 	}
-	major, _ := strconv.Atoi(firstNumber.FindString(version)) // 0 stands for not known
+	major, _ := strconv.Atoi(firstNumber().FindString(version)) // 0 stands for not known
 	return major
 }

@@ -3,11 +3,11 @@ package apis
 
 import (
 	_ "embed"
-	"regexp"
 	"strconv"
 	"strings"
 	"sync"
 
+	"github.com/jscls/jscls/internal/base/lazy"
 	"github.com/jscls/jscls/internal/js/flow"
 )
 
@@ -135,7 +135,7 @@ var Registrations = map[string]bool{
 }
 
 var (
-	stepPattern = regexp.MustCompile(`\(\)|\[\]|(<[^<>]*>)?=>\d+|\.[^.(\[<=]*`)
+	stepPattern = lazy.Regexp(`\(\)|\[\]|(<[^<>]*>)?=>\d+|\.[^.(\[<=]*`)
 	listeners   = map[string]bool{
 		".on": true, ".once": true, ".addListener": true, ".prependListener": true, ".prependOnceListener": true, ".addEventListener": true,
 	}
@@ -183,7 +183,7 @@ func (t *table) split(v *flow.Value) (name, receiver, last string) {
 	if known, isKnown := t.types[name]; isKnown {
 		name = known
 	}
-	for _, step := range stepPattern.FindAllString(v.Text, -1) {
+	for _, step := range stepPattern().FindAllString(v.Text, -1) {
 		name, receiver, last = t.follow(name, step), name, step
 	}
 	return name, receiver, last

@@ -2,10 +2,10 @@ package apis
 
 import (
 	"iter"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/jscls/jscls/internal/base/lazy"
 	"github.com/jscls/jscls/internal/js/flow"
 )
 
@@ -74,9 +74,9 @@ func (m matcher) match(c *flow.Call) (uses []Use) {
 	return nil
 }
 
-var sqlPattern = regexp.MustCompile(`(?is)^\s*(select\s.*\sfrom|insert\s.*into|update\s.*\sset|delete\s+from|(create|drop|alter)\s+table)\s`)
+var sqlPattern = lazy.Regexp(`(?is)^\s*(select\s.*\sfrom|insert\s.*into|update\s.*\sset|delete\s+from|(create|drop|alter)\s+table)\s`)
 
-func isSQL(v *flow.Value) bool { return v.Kind == flow.Text && sqlPattern.MatchString(v.Text) }
+func isSQL(v *flow.Value) bool { return v.Kind == flow.Text && sqlPattern().MatchString(v.Text) }
 
 // fits reports whether a call has the text and the function that a registration takes.
 func (m matcher) fits(c *flow.Call, api *API) bool {

@@ -3,15 +3,16 @@ package diff
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
+
+	"github.com/jscls/jscls/internal/base/lazy"
 )
 
 // Pair is the two versions of a cache, as indices. One of them is -1 if the cache was added or removed.
 type Pair struct{ Old, New int }
 
 // contentHash is the part of a file's name that bundlers change with its content.
-var contentHash = regexp.MustCompile(`[-.][\w-]{8,}(\.\w+)$`)
+var contentHash = lazy.Regexp(`[-.][\w-]{8,}(\.\w+)$`)
 
 // Pairs matches the caches of two apps by their paths within them, which have slashes. Two lone
 // caches are a pair whatever their names.
@@ -20,7 +21,7 @@ func Pairs(old, new []string) (pairs []Pair) {
 		return []Pair{{0, 0}}
 	}
 	oldOf, isPaired := slices.Repeat([]int{-1}, len(new)), make([]bool, len(old))
-	withoutHash := func(name string) string { return contentHash.ReplaceAllString(name, "$1") }
+	withoutHash := func(name string) string { return contentHash().ReplaceAllString(name, "$1") }
 	withFolder := func(name string) string { return path.Join(path.Base(path.Dir(name)), path.Base(name)) }
 	for _, key := range []func(string) string{path.Clean, withoutHash, withFolder, path.Base} {
 		olds, news := map[string][]int{}, map[string][]int{}

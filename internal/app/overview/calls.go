@@ -36,7 +36,7 @@ func (s *survey) noteCall(use apis.Use) {
 	default:
 		for _, found := range s.values(fact, value, use.Keys) {
 			// An address that is known is listed where it is written.
-			if isListed := found.Kind == URL && urlPattern.MatchString(found.Value); !isListed || use.Name == "axios.create" {
+			if isListed := found.Kind == URL && urlPattern().MatchString(found.Value); !isListed || use.Name == "axios.create" {
 				s.add(s.withDetails(found, use))
 			}
 		}

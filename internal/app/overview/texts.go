@@ -2,24 +2,24 @@ package overview
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/jscls/jscls/internal/app/modules"
+	"github.com/jscls/jscls/internal/base/lazy"
 	"github.com/jscls/jscls/internal/js/ast"
 	"github.com/jscls/jscls/internal/js/flow"
 )
 
 var (
-	urlPattern      = regexp.MustCompile(`(?i)\b[a-z][a-z0-9+.-]+://[^\s"'<>\x60\\]+`)
-	passwordPattern = regexp.MustCompile(`(://[^\s/:@"'\x60]*:)[^\s/"'\x60]+@`)
-	policyPattern   = regexp.MustCompile(`(?i)(^|[;"]\s*)(default|script)-src\s+\S`)
+	urlPattern      = lazy.Regexp(`(?i)\b[a-z][a-z0-9+.-]+://[^\s"'<>\x60\\]+`)
+	passwordPattern = lazy.Regexp(`(://[^\s/:@"'\x60]*:)[^\s/"'\x60]+@`)
+	policyPattern   = lazy.Regexp(`(?i)(^|[;"]\s*)(default|script)-src\s+\S`)
 )
 
 // Masked hides the passwords of the URLs in a text.
 func Masked(text string) string {
-	return passwordPattern.ReplaceAllStringFunc(text, func(found string) string {
+	return passwordPattern().ReplaceAllStringFunc(text, func(found string) string {
 		user, password, _ := strings.Cut(found[len("://"):], ":")
 		if password == flow.Gap+"@" {
 			return found
@@ -76,11 +76,11 @@ func (s *survey) noteTexts() {
 }
 
 func (s *survey) noteText(v *flow.Value, fact Fact) {
-	if fact.Inferred = v.Inferred; policyPattern.MatchString(v.Text) {
+	if fact.Inferred = v.Inferred; policyPattern().MatchString(v.Text) {
 		fact.Kind, fact.Value, fact.Computed = CSP, v.Text, v.Partial
 		s.add(fact)
 	}
-	for _, address := range urlPattern.FindAllString(v.Text, -1) {
+	for _, address := range urlPattern().FindAllString(v.Text, -1) {
 		if address != v.Text {
 			address = strings.TrimRight(address, ".,;:)]")
 		}

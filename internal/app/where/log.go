@@ -5,9 +5,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/jscls/jscls/internal/base/lazy"
 )
 
 // Line is a line of a log, or a frame that was packed into the lines before it.
@@ -68,10 +69,10 @@ func readLine(text string, mayBeFrame bool) Line {
 }
 
 // frameStart is the `at` of a frame, after a blank or an escaped line break.
-var frameStart = regexp.MustCompile(`(?:\\n|\s)\s*at `)
+var frameStart = lazy.Regexp(`(?:\\n|\s)\s*at `)
 
 func framesOn(text string) (frames []string) {
-	for _, part := range frameStart.Split(" "+text, -1)[1:] {
+	for _, part := range frameStart().Split(" "+text, -1)[1:] {
 		part, _, _ = strings.Cut(part, "\n")
 		if _, ok := ParseFrame("at " + part); ok {
 			frames = append(frames, "at "+strings.TrimSpace(part))

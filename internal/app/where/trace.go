@@ -1,9 +1,10 @@
 package where
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/jscls/jscls/internal/base/lazy"
 )
 
 // Position is a place as a stack trace gives it, with both numbers from 1.
@@ -18,22 +19,22 @@ type Frame struct {
 }
 
 var (
-	positionPattern = regexp.MustCompile(`^(?:(.*):)?(\d{1,9}):(\d{1,9})$`)
-	framePattern    = regexp.MustCompile(`(?:^|\s)at (?:async )?(?:new )?(?:(.*?) \((.*:\d+:\d+)\)|(\S.*:\d+:\d+))`)
-	colourPattern   = regexp.MustCompile("\x1b\\[[0-9;]*m")
+	positionPattern = lazy.Regexp(`^(?:(.*):)?(\d{1,9}):(\d{1,9})$`)
+	framePattern    = lazy.Regexp(`(?:^|\s)at (?:async )?(?:new )?(?:(.*?) \((.*:\d+:\d+)\)|(\S.*:\d+:\d+))`)
+	colourPattern   = lazy.Regexp("\x1b\\[[0-9;]*m")
 )
 
 // WithoutColours takes a terminal's colours out of a line of a log.
-func WithoutColours(line string) string { return colourPattern.ReplaceAllString(line, "") }
+func WithoutColours(line string) string { return colourPattern().ReplaceAllString(line, "") }
 
 // ParseFrame reads "1:152", "main.jsc:1:152", or a line of a stack trace, also within a log's line.
 func ParseFrame(line string) (Frame, bool) {
 	var frame Frame
 	location := strings.TrimSpace(WithoutColours(line))
-	if parts := framePattern.FindStringSubmatch(location); parts != nil {
+	if parts := framePattern().FindStringSubmatch(location); parts != nil {
 		frame.Function, location = parts[1], parts[2]+parts[3]
 	}
-	parts := positionPattern.FindStringSubmatch(location)
+	parts := positionPattern().FindStringSubmatch(location)
 	if parts == nil {
 		return Frame{}, false
 	}

@@ -212,3 +212,16 @@ func TestDenoDatabaseWithManyPagesAndALog(t *testing.T) {
 		_, _ = scanBytes(damaged)
 	}
 }
+
+// Node 26.10 writes no vfsArchive, so the blob is laid out here as Node's source has it.
+func TestSingleExecutableWithAnArchive(t *testing.T) {
+	zipped := must(os.ReadFile(wrap(t, packaging.Zip(""), folderOf(t, map[string][]byte{"lib/a.jsc": realCache()}))))
+	text := func(s string) []byte { return append(le.AppendUint64(nil, uint64(len(s))), s...) }
+	const withAssetsAndVFS = "\x28\x00\x00\x00"
+	path := write(t, slices.Concat([]byte(seaMagic+withAssetsAndVFS+"\x01\x00"), text("src/main.js"), text("require('./lib/a.jsc')"),
+		le.AppendUint64(nil, 1), text("node:sea:vfs.zip"), text(string(zipped))))
+	f := must(OpenAll(path))
+	if wantBytes(t, f, "lib/a.jsc", realCache()); len(f.Others) != 1 || f.Others[0].Name != "main.js" {
+		t.Errorf("beside the cache lie %+v", f.Others)
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"sync"
 
 	"github.com/jscls/jscls/decode"
 	"github.com/jscls/jscls/internal/cache/container"
@@ -76,7 +77,11 @@ func FromBytes(ctx context.Context, data []byte, request Request) (*Cache, error
 	return fromEntry(ctx, data, request, container.Entry{})
 }
 
+// firstCache is the one whose time goes mostly into loading tables.
+var firstCache sync.Once
+
 func fromEntry(ctx context.Context, data []byte, request Request, entry container.Entry) (*Cache, error) {
+	firstCache.Do(func() { go readonly.Prefetch(data) })
 	decoded, err := decode.Decode(ctx, data)
 	if err != nil {
 		return nil, err

@@ -1,6 +1,12 @@
 package readonly
 
-import "github.com/jscls/jscls/decode"
+import (
+	"encoding/binary"
+
+	"github.com/jscls/jscls/decode"
+	"github.com/jscls/jscls/internal/cache/readonly/table"
+	"github.com/jscls/jscls/versions"
+)
 
 // QueryFor describes a decoded cache. Strings and the paths are left to the caller.
 func QueryFor(c *decode.Cache) Query {
@@ -14,4 +20,20 @@ func QueryFor(c *decode.Cache) Query {
 		q.Refs = append(q.Refs, Ref(ref))
 	}
 	return q
+}
+
+// Prefetch loads the tables that a cache with this header is likely to need, so that this can go on while it is decoded.
+func Prefetch(header []byte) {
+	if len(header) < 8 {
+		return
+	}
+	identity, isKnown := versions.Identify(binary.LittleEndian.Uint32(header[4:]))
+	if !isKnown {
+		return
+	}
+	slotSize := 4
+	if node, _ := identity.Releases(); len(node) > 0 {
+		slotSize = 8
+	}
+	table.Load(table.FamilyName(identity.Version, slotSize, identity.Is32Bit))
 }

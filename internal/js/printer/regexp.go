@@ -9,6 +9,7 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"github.com/jscls/jscls/internal/base/lazy"
 	"github.com/jscls/jscls/internal/base/safetext"
 )
 
@@ -45,11 +46,11 @@ const (
 )
 
 var (
-	bracedQuantifier = regexp.MustCompile(`^\{(\d+)(?:,(\d*))?\}`)
-	groupName        = regexp.MustCompile(`^<([A-Za-z_$][\w$]*)>`)
-	hexEscape        = regexp.MustCompile(`^(?:x([[:xdigit:]]{2})|u([[:xdigit:]]{4}))`)
-	bracedEscape     = regexp.MustCompile(`^u\{([[:xdigit:]]{1,6})\}`)
-	propertyEscape   = regexp.MustCompile(`^[pP]\{(?:(\w+)=)?(\w+)\}`)
+	bracedQuantifier = lazy.Regexp(`^\{(\d+)(?:,(\d*))?\}`)
+	groupName        = lazy.Regexp(`^<([A-Za-z_$][\w$]*)>`)
+	hexEscape        = lazy.Regexp(`^(?:x([[:xdigit:]]{2})|u([[:xdigit:]]{4}))`)
+	bracedEscape     = lazy.Regexp(`^u\{([[:xdigit:]]{1,6})\}`)
+	propertyEscape   = lazy.Regexp(`^[pP]\{(?:(\w+)=)?(\w+)\}`)
 )
 
 func (s *patternScanner) take(prefix string) (found bool) {
@@ -112,7 +113,7 @@ func (s *patternScanner) scan() bool {
 func (s *patternScanner) quantifier() (isQuantifier, isOrdered bool) {
 	isOrdered = true
 	if s.rest[0] == '{' {
-		bounds := s.match(bracedQuantifier)
+		bounds := s.match(bracedQuantifier())
 		if bounds == nil {
 			return false, false
 		}
@@ -134,7 +135,7 @@ func (s *patternScanner) groupStart() bool {
 	if !s.take("?") {
 		return true
 	}
-	name := s.match(groupName)
+	name := s.match(groupName())
 	if name == nil || s.names[name[1]] {
 		return false
 	}
@@ -221,14 +222,14 @@ func (s *patternScanner) longEscape(inClass bool) (char rune, isLong bool) {
 	case first == 'c' && len(s.rest) > 1 && 'a' <= s.rest[1]|0x20 && s.rest[1]|0x20 <= 'z':
 		char, s.rest = rune(s.rest[1]%32), s.rest[2:]
 		return char, true
-	case first == 'k' && !inClass && groupName.MatchString(s.rest[1:]):
+	case first == 'k' && !inClass && groupName().MatchString(s.rest[1:]):
 		s.take("k")
-		s.references = append(s.references, s.match(groupName)[1])
+		s.references = append(s.references, s.match(groupName())[1])
 		return characterClass, true
 	case first == 'x' || first == 'u':
 		return s.codeEscape()
 	case s.isUnicode && first|0x20 == 'p':
-		if property := s.match(propertyEscape); property != nil && isUnicodeProperty(property[1], property[2]) {
+		if property := s.match(propertyEscape()); property != nil && isUnicodeProperty(property[1], property[2]) {
 			return characterClass, true
 		}
 	}
@@ -260,20 +261,20 @@ func (s *patternScanner) codeEscape() (char rune, isLong bool) {
 		return rune(value)
 	}
 	if s.isUnicode {
-		if code := s.match(bracedEscape); code != nil {
+		if code := s.match(bracedEscape()); code != nil {
 			if char = parse(code[1]); char > unicode.MaxRune {
 				return invalid, true
 			}
 			return char, true
 		}
 	}
-	code := s.match(hexEscape)
+	code := s.match(hexEscape())
 	if code == nil {
 		return 0, false
 	}
 	char = parse(code[1] + code[2])
 	if s.isUnicode && strings.HasPrefix(s.rest, `\u`) {
-		if low := hexEscape.FindStringSubmatch(s.rest[1:]); low != nil {
+		if low := hexEscape().FindStringSubmatch(s.rest[1:]); low != nil {
 			if pair := utf16.DecodeRune(char, parse(low[2])); pair != unicode.ReplacementChar {
 				char, s.rest = pair, s.rest[1+len(low[0]):]
 			}

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"path"
-	"regexp"
 	"strings"
 	"unicode"
 
+	"github.com/jscls/jscls/internal/base/lazy"
 	"github.com/jscls/jscls/internal/js/ast"
 )
 
@@ -35,16 +35,16 @@ func SplitPackagePath(file string) (folder, name, rest string) {
 
 var (
 	// A hashed id, such as "a/B3", is no path.
-	looksLikePath = regexp.MustCompile(`^\.\.?/|\.[a-z]{2,4}$`)
+	looksLikePath = lazy.Regexp(`^\.\.?/|\.[a-z]{2,4}$`)
 	// The store of pnpm, or of Bun, has a folder for each release.
-	storeFolder = regexp.MustCompile(`^node_modules/\.(?:pnpm|bun)/@?[^/@]+@(\d+\.\d+\.\d+[^/_(]*)[^/]*/(node_modules/.*)`)
+	storeFolder = lazy.Regexp(`^node_modules/\.(?:pnpm|bun)/@?[^/@]+@(\d+\.\d+\.\d+[^/_(]*)[^/]*/(node_modules/.*)`)
 )
 
 // setTruePath takes a module's id, if that is a path.
 func (m *Module) setTruePath(id string) {
 	id = strings.ReplaceAll(id[strings.LastIndex(id, "!")+1:], `\`, "/") // after webpack's loaders
 	id, _, _ = strings.Cut(id, "?")
-	if !looksLikePath.MatchString(id) {
+	if !looksLikePath().MatchString(id) {
 		return
 	}
 	file := path.Clean("/" + id)
@@ -52,7 +52,7 @@ func (m *Module) setTruePath(id string) {
 		file = file[start:]
 	}
 	m.Path, m.PathSource = file[1:], FromCache
-	if parts := storeFolder.FindStringSubmatch(m.Path); parts != nil {
+	if parts := storeFolder().FindStringSubmatch(m.Path); parts != nil {
 		m.Version, m.Path = parts[1], parts[2]
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/jscls/jscls/internal/base/lazy"
 	"github.com/jscls/jscls/internal/js/ast"
 )
 
@@ -26,10 +27,10 @@ func newRegExp(m *Machine, _ value, args arguments) value {
 }
 
 var (
-	printable = regexp.MustCompile(`^[ -~]*$`)
+	printable = lazy.Regexp(`^[ -~]*$`)
 	// dialect finds what JavaScript and Go may read differently: escaped letters and digits, special groups,
 	// repeated groups, counts, classes that are empty or named, and several classes.
-	dialect = regexp.MustCompile(`\\\w|\(\?|\)[*+?]|\{\d|^[^\[]*\[\^?\]|\[.*\].*\[|\[:`)
+	dialect = lazy.Regexp(`\\\w|\(\?|\)[*+?]|\{\d|^[^\[]*\[\^?\]|\[.*\].*\[|\[:`)
 )
 
 // replace is String.prototype.replace for plain patterns on printable ASCII, as decoders strip padding with.
@@ -38,7 +39,7 @@ func replace(m *Machine, this value, args arguments) value {
 		refuse("it replaces other than a pattern by a text")
 	}
 	p, subject, replacement := args[0].object.pattern, m.keyName(this), m.keyName(args[1])
-	isPlain := printable.MatchString(p.source+subject) && !dialect.MatchString(p.source) && (p.flags == "" || p.flags == "g")
+	isPlain := printable().MatchString(p.source+subject) && !dialect().MatchString(p.source) && (p.flags == "" || p.flags == "g")
 	m.spend((len(subject) + stepsOfCompiling) * len(p.source))
 	compiled, err := regexp.Compile(p.source)
 	if !isPlain || err != nil {

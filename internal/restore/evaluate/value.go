@@ -2,13 +2,13 @@ package evaluate
 
 import (
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"github.com/jscls/jscls/internal/base/lazy"
 	"github.com/jscls/jscls/internal/js/ast"
 )
 
@@ -211,21 +211,21 @@ const spaces = "\t\n\v\f\r \u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u200
 	"\u2028\u2029\u202f\u205f\u3000\ufeff"
 
 var (
-	decimalNumber = regexp.MustCompile(`^[-+]?(Infinity|(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?)$`)
-	radixNumber   = regexp.MustCompile(`^0([xX][\da-fA-F]+|[oO][0-7]+|[bB][01]+)$`)
+	decimalNumber = lazy.Regexp(`^[-+]?(Infinity|(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?)$`)
+	radixNumber   = lazy.Regexp(`^0([xX][\da-fA-F]+|[oO][0-7]+|[bB][01]+)$`)
 )
 
 func parseNumber(s string) float64 {
 	switch s = strings.Trim(s, spaces); {
 	case s == "":
 		return 0
-	case radixNumber.MatchString(s):
+	case radixNumber().MatchString(s):
 		n, err := strconv.ParseUint(s, 0, 64)
 		if err != nil {
 			refuse("a number is too long")
 		}
 		return float64(n)
-	case decimalNumber.MatchString(s):
+	case decimalNumber().MatchString(s):
 		n, _ := strconv.ParseFloat(s, 64) // out of range gives the infinity that is wanted
 		return n
 	}

@@ -2,9 +2,9 @@
 package obfuscator
 
 import (
-	"regexp"
 	"strings"
 
+	"github.com/jscls/jscls/internal/base/lazy"
 	"github.com/jscls/jscls/internal/js/ast"
 	"github.com/jscls/jscls/internal/js/minified"
 	"github.com/jscls/jscls/internal/restore/evaluate"
@@ -49,7 +49,7 @@ func step(name string, run func(*transform.Context)) transform.Transform {
 	}}
 }
 
-var orderOfCases = regexp.MustCompile(`^\d+(\|\d+){4,}$`)
+var orderOfCases = lazy.Regexp(`^\d+(\|\d+){4,}$`)
 
 // IsMark reports whether a node is one that hardly anything but the obfuscator writes.
 func IsMark(n *ast.Node) bool {
@@ -65,7 +65,7 @@ func IsMark(n *ast.Node) bool {
 	case ast.Property:
 		return isScrambledKey(n.Key().Text()) && proxyOf(n.Value().Func()) != nil
 	case ast.Call:
-		return n.Arg(0).IsString("|") && orderOfCases.MatchString(n.Callee().Object().Text())
+		return n.Arg(0).IsString("|") && orderOfCases().MatchString(n.Callee().Object().Text())
 	}
 	return false
 }
@@ -78,6 +78,6 @@ func isRandomKey(key string) bool {
 }
 
 // isScrambledKey reports whether a key is random, and is not written as words are.
-func isScrambledKey(key string) bool { return isRandomKey(key) && !wordsInCamelCase.MatchString(key) }
+func isScrambledKey(key string) bool { return isRandomKey(key) && !wordsInCamelCase().MatchString(key) }
 
-var wordsInCamelCase = regexp.MustCompile(`^([A-Z]+|[A-Za-z][a-z]*([A-Z][a-z]+)*[A-Z]?)$`)
+var wordsInCamelCase = lazy.Regexp(`^([A-Z]+|[A-Za-z][a-z]*([A-Z][a-z]+)*[A-Z]?)$`)

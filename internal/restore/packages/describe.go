@@ -3,10 +3,10 @@ package packages
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/jscls/jscls/internal/base/lazy"
 	"github.com/jscls/jscls/internal/js/ast"
 	"github.com/jscls/jscls/internal/js/fingerprint"
 	"github.com/jscls/jscls/internal/js/parse"
@@ -91,7 +91,7 @@ type nameUse struct {
 }
 
 // The helpers of TypeScript begin with two underscores; those of Babel and SWC with one, and then these words.
-var helperName = regexp.MustCompile(`^(__[a-z]|_(interop|getRequire|typeof|class|create|define|inherits|possible|assert|` +
+var helperName = lazy.Regexp(`^(__[a-z]|_(interop|getRequire|typeof|class|create|define|inherits|possible|assert|` +
 	`[gs]etProto|wrapNative|construct|isNative|object|async|regenerator|array|iterable|nonIterable|unsupported|sliced|` +
 	`to[A-Z]|extends|callSuper|ts_)|ownKeys$|asyncGeneratorStep$)`)
 
@@ -126,7 +126,7 @@ func (f *fileDescriber) helperCode(program *ast.Program) map[*ast.Node]bool {
 	helpers := map[*ast.Node]bool{}
 	program.Main.Walk(func(n *ast.Node) bool {
 		v := cmp.Or(n.Target().Var(), n.Var())
-		if v == nil || !n.Is(ast.Declare) && !n.Is(ast.DeclareFunction) || !helperName.MatchString(v.Name) {
+		if v == nil || !n.Is(ast.Declare) && !n.Is(ast.DeclareFunction) || !helperName().MatchString(v.Name) {
 			return true
 		}
 		ast.Walk(n, func(inner *ast.Node) bool {

@@ -9,11 +9,11 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
+	"github.com/jscls/jscls/internal/base/lazy"
 	"github.com/jscls/jscls/internal/base/parallel"
 	"github.com/jscls/jscls/internal/js/parse"
 	"github.com/jscls/jscls/internal/restore/bundle"
@@ -52,7 +52,7 @@ func NewSource(from string, list func() []File) *Source {
 // maxFileSize leaves out compilers and the like, which no app bundles and which take seconds to parse.
 const maxFileSize = 2 << 20
 
-var notShipped = regexp.MustCompile(`(^|/)(tests?|__tests__|spec|examples?|benchmarks?|docs?|coverage|\.[^/]+)/|` +
+var notShipped = lazy.Regexp(`(^|/)(tests?|__tests__|spec|examples?|benchmarks?|docs?|coverage|\.[^/]+)/|` +
 	`[.-](min|test|spec|umd)\.[cm]?js$|(^|/)(\.[^/]*|tsconfig[^/]*|package-lock\.json)$`)
 
 func isCode(name string, size int64) bool {
@@ -84,7 +84,7 @@ func findInstalled(from string, files []File) (found []*installed) {
 		seen[[2]string{p.name, p.version}] = true
 		p.files = slices.DeleteFunc(p.files, func(f File) bool {
 			rest := f.Path[len(folder)+1:]
-			return !slices.Contains(p.entries, rest) && notShipped.MatchString(rest)
+			return !slices.Contains(p.entries, rest) && notShipped().MatchString(rest)
 		})
 		slices.SortFunc(p.files, func(a, b File) int { return cmp.Compare(a.Path, b.Path) })
 		p.words = sync.OnceValue(p.readWords)

@@ -2,9 +2,9 @@ package packages
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 
+	"github.com/jscls/jscls/internal/base/lazy"
 	"github.com/jscls/jscls/internal/js/fingerprint"
 	"github.com/jscls/jscls/internal/restore/bundle"
 )
@@ -40,7 +40,7 @@ func (r *recogniser) compareReleases(in *instance) *verified {
 
 func (c *comparison) distance() int { return 2*c.modified + c.lacking + c.absent }
 
-var versionText = regexp.MustCompile(`^\d+\.\d+\.\d+(-[\w.]+)?$`)
+var versionText = lazy.Regexp(`^\d+\.\d+\.\d+(-[\w.]+)?$`)
 
 // statedVersion returns the version that a true path gives; or the only one in the code, if the
 // package is known to hold its own and no release holds that one as anything else.
@@ -55,7 +55,7 @@ func (r *recogniser) statedVersion(in *instance) string {
 				continue
 			}
 			r.reader.Features(one, func(f fingerprint.Feature) {
-				if versionText.MatchString(f.Text) && r.canState(in, p, f) && !slices.Contains(found, f.Text) {
+				if versionText().MatchString(f.Text) && r.canState(in, p, f) && !slices.Contains(found, f.Text) {
 					found = append(found, f.Text)
 				}
 			})
@@ -71,7 +71,7 @@ func (r *recogniser) versionTexts() fingerprint.Set {
 	if r.versions == nil {
 		digests := []fingerprint.Digest{0}
 		for text, d := range r.reader.Seen(fingerprint.Text) {
-			if versionText.MatchString(text) {
+			if versionText().MatchString(text) {
 				digests = append(digests, d)
 			}
 		}

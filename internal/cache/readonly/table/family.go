@@ -2,6 +2,7 @@ package table
 
 import (
 	"bytes"
+	"cmp"
 	"embed"
 	"fmt"
 	"io"
@@ -140,10 +141,10 @@ func Decode(name string, data []byte) (*Family, error) {
 	for _, part := range parts[1:] {
 		t := &Table{entries: part}
 		for strings.HasPrefix(t.entries, "build ") {
-			var b Build
 			var line string
 			line, t.entries, _ = strings.Cut(t.entries, "\n")
-			if _, err := fmt.Sscanf(line, buildLine, &b.V8.Major, &b.V8.Minor, &b.V8.Build, &b.V8.Patch, &b.Magic, &b.Checksum, &b.Contexts, &b.Label); err != nil {
+			b, err := parseBuild(line)
+			if err != nil {
 				return nil, fmt.Errorf("%q: %w", line, err)
 			}
 			t.Builds = append(t.Builds, b)
@@ -151,6 +152,25 @@ func Decode(name string, data []byte) (*Family, error) {
 		family.Tables = append(family.Tables, t)
 	}
 	return family, nil
+}
+
+// parseBuild reads a buildLine. Sscanf would take a fifth of the time of loading a family.
+func parseBuild(line string) (b Build, err error) {
+	words := strings.SplitN(line, " ", 6)
+	if len(words) < 6 || strings.Count(words[1], ".") != 3 {
+		return b, io.ErrUnexpectedEOF
+	}
+	number := func(text string, base int) uint32 {
+		n, failure := strconv.ParseUint(text, base, 32)
+		err = cmp.Or(err, failure)
+		return uint32(n)
+	}
+	v := strings.Split(words[1], ".")
+	b.V8 = versions.Version{Major: int(number(v[0], 10)), Minor: int(number(v[1], 10)), Build: int(number(v[2], 10)), Patch: int(number(v[3], 10))}
+	b.Magic, b.Checksum, b.Contexts = number(words[2], 16), number(words[3], 16), int(number(words[4], 10))
+	label, failure := strconv.Unquote(words[5])
+	b.Label = label
+	return b, cmp.Or(err, failure)
 }
 
 // IsBare reports whether the table holds V8's names alone. Only those keep
