@@ -81,6 +81,8 @@ type Print struct {
 	// Variable is the one that it is declared as, if any.
 	Variable *ast.Variable
 	Shape    Shape
+	// IsCalledAtOnce says that it is the callee where it stands.
+	IsCalledAtOnce bool
 	// Features leaves out the links.
 	Features Set
 	// Deep is one digest of its features and of those of all that is in it.
@@ -88,6 +90,16 @@ type Print struct {
 
 	code  []*ast.Node
 	inner []Digest
+}
+
+// Walk visits its nodes, without those of the functions in it.
+func (p *Print) Walk(visit func(*ast.Node)) {
+	for _, code := range p.code {
+		ast.Walk(code, func(n *ast.Node) bool {
+			visit(n)
+			return !n.SpellsFunction()
+		})
+	}
 }
 
 // Reader takes prints of the code of one program.
@@ -288,7 +300,7 @@ func shapeOf(f *ast.Function) (shape Shape) {
 }
 
 func (w *walker) begin(n, parent *ast.Node) *Print {
-	p := &Print{Node: n, Parent: w.print}
+	p := &Print{Node: n, Parent: w.print, IsCalledAtOnce: parent.Callee() == n || parent.HasKey("call") && parent.Object() == n}
 	if n.Kind.IsStatement() {
 		p.Variable = n.Var()
 	} else if isHeld := parent.Is(ast.Declare) || parent.IsOp(ast.Assign, ast.NoOp); isHeld && parent.Target().Is(ast.Identifier) {

@@ -30,13 +30,22 @@ func (d *Draft) Finish(packages []*Package, sourceSize func(function int) int) *
 	for _, s := range scopes {
 		b.distribute(d, s)
 	}
-	b.measure(scopes, sourceSize)
+	b.measure(d, scopes, sourceSize)
 	slices.SortStableFunc(b.Modules, func(x, y *Module) int { return strings.Compare(packageName(x), packageName(y)) })
 	b.namePaths()
 	b.nameLoaders()
+	isShared := map[int]bool{}
+	for f := range d.carved {
+		isShared[f.Index] = true
+	}
 	for _, s := range scopes {
-		b.mark(d, s)
+		if isShared[s.In.Index] || d.hasGuests(s) {
+			b.mark(d, s)
+		}
 		b.addHeadings(d, s)
+	}
+	for _, marks := range b.marks {
+		slices.SortStableFunc(marks, func(x, y mark) int { return cmp.Compare(x.offset, y.offset) })
 	}
 	b.listPackages()
 	return b
@@ -114,10 +123,10 @@ func (b *Bundle) distribute(d *Draft, s Scope) {
 }
 
 // measure finds each module's functions and size.
-func (b *Bundle) measure(scopes []Scope, sourceSize func(int) int) {
+func (b *Bundle) measure(d *Draft, scopes []Scope, sourceSize func(int) int) {
 	isScope := map[int]bool{}
 	for _, s := range scopes {
-		if isScope[s.In.Index] = true; b.byFunction[s.In.Index] == nil {
+		if isScope[s.In.Index] = true; b.byFunction[s.In.Index] == nil && !d.carved[s.In] {
 			b.byFunction[s.In.Index], s.Module.Functions = s.Module, append(s.Module.Functions, s.In.Index)
 		}
 	}
@@ -170,11 +179,13 @@ func (b *Bundle) nameLoaders() {
 	}
 }
 
+// hasGuests reports whether a scope has statements of other modules.
+func (d *Draft) hasGuests(s Scope) bool {
+	return slices.ContainsFunc(s.Statements, func(statement *ast.Node) bool { return d.owners[statement] != s.Module })
+}
+
 // mark notes whose each instruction is, in a function that several modules share.
 func (b *Bundle) mark(d *Draft, s Scope) {
-	if !slices.ContainsFunc(s.Statements, func(statement *ast.Node) bool { return d.owners[statement] != s.Module }) {
-		return
-	}
 	modifiedAt := map[ast.Origin]*Modified{}
 	for _, p := range b.Packages {
 		for _, modified := range p.Modified {
@@ -194,9 +205,6 @@ func (b *Bundle) mark(d *Draft, s Scope) {
 		for _, origin := range origins {
 			b.marks[origin.Function] = append(b.marks[origin.Function], mark{origin.Offset, d.owners[statement], modified})
 		}
-	}
-	for _, marks := range b.marks {
-		slices.SortStableFunc(marks, func(x, y mark) int { return cmp.Compare(x.offset, y.offset) })
 	}
 }
 

@@ -19,19 +19,22 @@ var rollupForms = []match.Pattern{
 type rollupModule struct {
 	has, holder *ast.Variable
 	result      *ast.Node // the holder, or its member `exports`
-	body        []*ast.Node
+	// alias, if any, holds the first value of that member: it stands for the module's `this`.
+	alias *ast.Variable
+	body  []*ast.Node
 }
 
 // unwrapRollup also serves Vite. The modules that it hoists have no mark.
 func (d *Draft) unwrapRollup(body *ast.Function) bool {
 	dropped := map[*ast.Variable]bool{}
 	var definitions []*ast.Node
-	convert := func(function *ast.Node, loader *ast.Variable) *Module {
-		lazy := d.asRollupModule(function, body)
+	carved := d.carveInlined(body)
+	convert := func(function *ast.Node, loader *ast.Variable, isResultUsed bool) *Module {
+		lazy := d.asRollupModule(function, body, isResultUsed)
 		if lazy == nil {
 			return nil
 		}
-		dropped[lazy.has], dropped[lazy.holder] = true, true
+		dropped[lazy.has], dropped[lazy.holder], dropped[lazy.alias] = true, true, true
 		m := d.convertRollup(lazy, function.Func(), loader)
 		definitions = append(definitions, d.definition(m, function))
 		return m
@@ -40,51 +43,100 @@ func (d *Draft) unwrapRollup(body *ast.Function) bool {
 	body.Rewrite(func(n *ast.Node, at ast.Place) *ast.Node {
 		switch {
 		case n.Is(ast.Call) && len(n.Args()) == 0 && n.Callee().Is(ast.Closure):
-			if m := convert(n.Callee(), nil); m != nil {
+			m, original := convert(n.Callee(), nil, !at.Parent.Is(ast.Expression)), carved[n]
+			if m == nil && original != nil {
+				return original.putBack()
+			}
+			if m != nil {
 				n.SetCallee(use(m.Loader, n))
 			}
+			if original != nil {
+				d.carved[m.In] = true
+			}
 		case n.Is(ast.DeclareFunction) && at.Parent == body.Body:
-			convert(n, n.Var())
+			convert(n, n.Var(), true)
 		}
 		return n
 	})
+	if len(carved) > 0 {
+		d.Reanalyze()
+	}
 	if len(definitions) == 0 {
 		return false
 	}
+	delete(dropped, nil)
 	// The functions were hoisted, so their definitions come first.
 	body.Body.SetStatements(append(definitions, slices.DeleteFunc(body.Body.Statements(), func(s *ast.Node) bool {
-		return s.Is(ast.DeclareFunction) && d.byLoader[s.Var()] != nil || s.Is(ast.Declare) && dropped[s.Target().Var()]
+		isIdleRead := s.Is(ast.Expression) && s.Value().HasKey("exports") && dropped[s.Value().Object().Var()]
+		return isIdleRead || s.Is(ast.DeclareFunction) && d.byLoader[s.Var()] != nil || s.Is(ast.Declare) && dropped[s.Target().Var()]
 	})...))
 	d.tool = "rollup"
 	d.sinkPrivateVariables(body)
 	return true
 }
 
-func (d *Draft) asRollupModule(function *ast.Node, top *ast.Function) *rollupModule {
+func (d *Draft) asRollupModule(function *ast.Node, top *ast.Function, isResultUsed bool) *rollupModule {
 	f := function.Func()
 	if !isPlainFunction(function) || len(f.Params) > 0 || f.Self != nil {
 		return nil
 	}
-	// The decompiler puts the declarations that have no value first.
-	list := f.Body.Statements()
-	start := max(slices.IndexFunc(list, func(s *ast.Node) bool { return !isBareVariable(s) }), 0)
+	hoisted, list := hoistedAndRest(spelledOut(f.Body.Statements()))
 	for _, form := range rollupForms {
-		holes := form.MatchList(list[start:])
+		holes := form.MatchList(list)
 		if holes == nil {
 			continue
 		}
 		lazy := &rollupModule{has: holes.Node("has").Var(), result: holes.Node("result")}
-		lazy.holder, lazy.body = lazy.result.Var(), slices.Concat(list[:start], holes.List("body"))
+		lazy.holder, lazy.body = lazy.result.Var(), slices.Concat(hoisted, holes.List("body"))
 		if lazy.result.Is(ast.Member) && lazy.result.HasKey("exports") {
 			lazy.holder = lazy.result.Object().Var()
 		}
 		isHoisted := function.Is(ast.DeclareFunction) && d.isWrittenOnce(function.Var())
 		canMove := isHoisted || function.Is(ast.Closure) && f.Strict == top.Strict && d.seesOnly(function, top)
-		if canMove && d.isPrivate(lazy.has, f, top) && d.isPrivate(lazy.holder, f, top) && d.isSound(lazy, f) {
+		if canMove && d.isPrivate(lazy.has, f, top) && d.ownsHolder(lazy, f, top) && d.isSound(lazy, list, isResultUsed) && !usesFrame(f.Body) {
 			return lazy
 		}
 	}
 	return nil
+}
+
+// hoistedAndRest takes out the declarations that a minifier or the decompiler puts before a module's text begins.
+func hoistedAndRest(list []*ast.Node) (hoisted, rest []*ast.Node) {
+	const guardLength = 2 // the test of the flag, and its assignment
+	for index, statement := range list {
+		switch {
+		case len(rest) == guardLength:
+			return hoisted, append(rest, list[index:]...)
+		case isBareVariable(statement) || statement.Is(ast.DeclareFunction):
+			hoisted = append(hoisted, statement)
+		default:
+			rest = append(rest, statement)
+		}
+	}
+	return hoisted, rest
+}
+
+// ownsHolder is isPrivate, but lets the top level read `holder.exports`: for nothing, or into the module's alias.
+func (d *Draft) ownsHolder(lazy *rollupModule, f, top *ast.Function) bool {
+	if !lazy.result.Is(ast.Member) {
+		return d.isPrivate(lazy.holder, f, top)
+	}
+	return d.isPrivateBut(lazy.holder, f, top, func(u scope.Use) bool {
+		if u.Scope.Function != top || !u.Parent.HasKey("exports") {
+			return false
+		}
+		list := top.Body.Statements()
+		at := slices.IndexFunc(list, func(s *ast.Node) bool { return s.Value() == u.Parent })
+		if at < 0 || list[at].Is(ast.Expression) {
+			return at >= 0
+		}
+		alias := list[at].Target().Var()
+		if !list[at].Is(ast.Declare) || lazy.alias != nil || !d.isPrivate(alias, f, top) || !d.isWrittenOnce(alias) {
+			return false
+		}
+		lazy.alias = alias
+		return true
+	})
 }
 
 func isBareVariable(statement *ast.Node) bool {
@@ -106,6 +158,10 @@ func (d *Draft) seesOnly(function *ast.Node, top *ast.Function) bool {
 
 // isPrivate reports whether top declares a variable that only one function uses.
 func (d *Draft) isPrivate(v *ast.Variable, user, top *ast.Function) bool {
+	return d.isPrivateBut(v, user, top, func(scope.Use) bool { return false })
+}
+
+func (d *Draft) isPrivateBut(v *ast.Variable, user, top *ast.Function, isAllowed func(scope.Use) bool) bool {
 	b := d.Scopes().Of(v)
 	if b == nil || b.Scope == nil || b.Scope.Node != top.Body || b.Declarations != 1 || !b.Node.Target().IsVariable(v) {
 		return false
@@ -115,7 +171,7 @@ func (d *Draft) isPrivate(v *ast.Variable, user, top *ast.Function) bool {
 		for in != nil && in.Function != user {
 			in = in.Parent
 		}
-		if in == nil && u.Access&scope.Declares == 0 {
+		if in == nil && u.Access&scope.Declares == 0 && !isAllowed(u) {
 			return false
 		}
 	}
@@ -123,27 +179,26 @@ func (d *Draft) isPrivate(v *ast.Variable, user, top *ast.Function) bool {
 }
 
 // isSound checks that every call gives what the holder has, and that it begins as a module's exports do.
-func (d *Draft) isSound(lazy *rollupModule, f *ast.Function) bool {
+func (d *Draft) isSound(lazy *rollupModule, list []*ast.Node, isResultUsed bool) bool {
 	has, holder := d.Scopes().Of(lazy.has), d.Scopes().Of(lazy.holder)
 	first := holder.Node.Value()
 	beginsRight := first == nil || first.Is(ast.Object) && len(first.Members()) == 0
 	if lazy.result.Is(ast.Member) {
 		beginsRight = freshModule.Match(first) != nil && holder.Writes == 1
 	}
-	list := f.Body.Statements()
 	last := list[len(list)-1]
 	if last.Is(ast.If) && last.Else().Is(ast.Block) && len(lazy.body) > 0 {
 		last = lazy.body[len(lazy.body)-1]
 	}
-	isSound := beginsRight && has.Node.Value() == nil && has.Writes == 1 && has.Reads == 1 && last.Is(ast.Return)
-	walkOwn(f.Body, false, func(n *ast.Node) {
+	isSound := beginsRight && has.Node.Value() == nil && has.Writes == 1 && has.Reads == 1 && (last.Is(ast.Return) || !isResultUsed)
+	walkOwn(ast.Make(ast.Block, list...), false, func(n *ast.Node) {
 		for index, statement := range n.Statements() {
 			if statement.Is(ast.Return) && !lazy.givesResult(statement.Value(), n.Statements()[:index]) {
 				isSound = false
 			}
 		}
 	})
-	return isSound && !usesFrame(f.Body)
+	return isSound
 }
 
 func (lazy *rollupModule) givesResult(value *ast.Node, before []*ast.Node) bool {
@@ -172,6 +227,8 @@ func (d *Draft) convertRollup(lazy *rollupModule, f *ast.Function, loader *ast.V
 	f.Body.SetStatements(lazy.body)
 	f.Rewrite(func(n *ast.Node, at ast.Place) *ast.Node {
 		switch {
+		case n.IsVariable(lazy.alias):
+			return use(m.Exports, n)
 		case !n.IsVariable(lazy.holder):
 			return n
 		case lazy.result.Is(ast.Member):

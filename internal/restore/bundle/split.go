@@ -1,6 +1,7 @@
 package bundle
 
 import (
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -45,6 +46,7 @@ type splitter struct {
 	places  Places
 	files   []*File
 	folders map[string]string // of the packages
+	copies  map[string]int    // how many files each path is wanted for
 
 	owners   map[*ast.Node]*Module
 	writers  map[*ast.Variable][]write
@@ -72,7 +74,7 @@ func (b *Bundle) Split(program *ast.Program, places Places) []*File {
 		return nil
 	}
 	s := &splitter{
-		Bundle: b, program: program, places: places, folders: map[string]string{},
+		Bundle: b, program: program, places: places, folders: map[string]string{}, copies: map[string]int{},
 		owners: map[*ast.Node]*Module{}, writers: map[*ast.Variable][]write{}, fileOf: map[*item]*File{},
 		loads: map[*ast.Variable]*File{}, declarer: map[*ast.Variable]*File{}, copyable: map[*ast.Variable]*ast.Node{},
 		keys: map[*ast.Variable]string{}, unused: map[*ast.Node]bool{}, holders: map[*ast.Variable]*File{},
@@ -188,6 +190,9 @@ func (s *splitter) newFile(m, home *Module) *File {
 		extension = ".cjs"
 	}
 	strict := m.In.Strict
+	if s.copies[name]++; s.copies[name] > 1 {
+		name = fmt.Sprint(name, ".part", s.copies[name])
+	}
 	file := &File{Path: s.places.Reserve(name + extension), module: m, order: len(s.files), Program: &ast.Program{
 		Form: ast.CommonJS, Source: s.program.Source,
 		Main: &ast.Function{Index: m.In.Index, Strict: strict, UseStrict: strict},

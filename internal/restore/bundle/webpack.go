@@ -31,6 +31,8 @@ type webpack struct {
 	entry   *Module
 	// hasNested says that CommonJS modules are among the concatenated ones.
 	hasNested bool
+	// polyfills are the rows that only make webpack's `module` like Node's, and of which a use is gone.
+	polyfills map[*webpackRow]bool
 }
 
 // webpackRow is `id: function (module, exports, require) { … }`.
@@ -42,7 +44,7 @@ type webpackRow struct {
 }
 
 func (d *Draft) unwrapWebpack(body *ast.Function) bool {
-	w := &webpack{Draft: d, body: body, byID: map[string]*webpackRow{}}
+	w := &webpack{Draft: d, body: body, byID: map[string]*webpackRow{}, polyfills: map[*webpackRow]bool{}}
 	if !w.findRuntime() {
 		return false
 	}
@@ -50,8 +52,11 @@ func (d *Draft) unwrapWebpack(body *ast.Function) bool {
 	d.hasPathsList = ast.Contains(body.Body, func(n *ast.Node) bool { return w.assignedMember(n) == "nmd" })
 	for _, row := range w.rows {
 		w.byID[row.id] = row
+	}
+	for _, row := range w.rows {
 		w.openRow(row)
 	}
+	w.dropPolyfills()
 	var definitions []*ast.Node
 	for _, row := range w.rows {
 		if row.module != nil {
@@ -219,18 +224,13 @@ func (w *webpack) openRow(row *webpackRow) {
 	}
 	w.resolveEvals(f)
 	module, require := parameter(f, 0), parameter(f, 2)
-	if list := f.Body.Statements(); len(list) == 1 && list[0].Is(ast.Expression) && list[0].Value().IsOp(ast.Assign, ast.NoOp) {
-		if target := list[0].Value().Target(); target.HasKey("exports") && target.Object().IsVariable(module) {
-			if row.external = w.requiredName(list[0].Value().Value()); row.external != nil {
-				return
-			}
-		}
+	if row.external = w.externalIn(f); row.external != nil {
+		return
 	}
 	needsWebpack := ast.Contains(f.Body, func(n *ast.Node) bool {
-		readsID := n.Is(ast.Member) && n.Object().IsVariable(module) && (n.HasKey("id") || n.HasKey("i"))
-		return readsID || scope.IsDirectEval(n) && namesWebpack(n, f)
+		return readsID(n, module) || scope.IsDirectEval(n) && namesWebpack(n, f)
 	})
-	if needsWebpack || usesArguments(f) || require != nil && !w.isWrittenOnce(require) {
+	if needsWebpack || usesArguments(f) || require != nil && !w.isWrittenOnce(require) || !w.openInjection(f) {
 		return
 	}
 	row.module = w.newModule(f, nil, parameter(f, 1), module)
@@ -238,6 +238,27 @@ func (w *webpack) openRow(row *webpackRow) {
 	if require != nil {
 		w.aliases[require] = true
 	}
+}
+
+func readsID(n *ast.Node, module *ast.Variable) bool {
+	return n.Is(ast.Member) && n.Object().IsVariable(module) && (n.HasKey("id") || n.HasKey("i"))
+}
+
+// exportsOf returns the assignment, if a wrapper's whole text is `module.exports = …`.
+func exportsOf(f *ast.Function, module *ast.Variable) *ast.Node {
+	list := f.Body.Statements()
+	if len(list) != 1 || !list[0].Is(ast.Expression) || !list[0].Value().IsOp(ast.Assign, ast.NoOp) {
+		return nil
+	}
+	if target := list[0].Value().Target(); !target.HasKey("exports") || !target.Object().IsVariable(module) {
+		return nil
+	}
+	return list[0].Value()
+}
+
+// externalIn returns the name, if a wrapper only requires what the bundle lacks.
+func (w *webpack) externalIn(f *ast.Function) *ast.Node {
+	return w.requiredName(exportsOf(f, parameter(f, 0)).Value())
 }
 
 // namesWebpack reports whether the text of an eval may use the module's require, as with `devtool: "eval"`.

@@ -1,11 +1,10 @@
 package bundle
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/jscls/jscls/internal/js/ast"
-	"github.com/jscls/jscls/internal/js/match"
-	"github.com/jscls/jscls/internal/js/scope"
 )
 
 // rewriteUses says in plain JavaScript what the modules ask of the runtime. What it does not know stays.
@@ -23,12 +22,14 @@ func (w *webpack) rewriteUses() {
 		return n
 	})
 	w.Reanalyze()
+	w.inlineLazyDefaults()
 	w.rewriteDefaults()
 	w.rewriteMainTests()
 	w.eachUser(w.rewrite)
 	w.unwrapNested()
 	w.Reanalyze()
 	w.inlineThunks()
+	w.spellJSON()
 	w.body.RewriteStatements(func(list []*ast.Node, at ast.Place) []*ast.Node {
 		if list = tidy(list); at.Parent == nil {
 			return sinkNamespaces(list)
@@ -79,10 +80,13 @@ func (w *webpack) rewrite(n *ast.Node, at ast.Place) *ast.Node {
 		made = w.rewriteMember(n, at)
 	case !n.Is(ast.Call):
 	case callee.IsVariable(w.require) && len(n.Args()) == 1:
-		made = w.load(n.Arg(0), n)
+		made = cmp.Or(w.load(n.Arg(0), n), w.missingModule(n.Arg(0)))
+	case callee.Is(ast.Call) && callee.Callee().IsGlobal("Object") && len(callee.Args()) == 1 && callee.Arg(0).Is(ast.Member):
+		// This is how webpack 4 calls an import without a receiver.
+		n.SetCallee(withoutReceiver(callee.Arg(0), ast.Place{Parent: n, Part: ast.CalleePart}))
 	case w.member(callee) != "":
 		made = w.rewriteCall(n, w.member(callee), at)
-	case w.member(callee.Object()) == "t" && callee.HasKey("bind") && len(n.Args()) == 3:
+	case w.member(callee.Object()) == "t" && callee.HasKey("bind") && len(n.Args()) == 3 && n.Arg(1).Kind.IsLiteral():
 		if namespace := w.namespace(n.Arg(1), n.Arg(2), n); namespace != nil {
 			made = arrow(namespace, at.In)
 		}
@@ -142,8 +146,10 @@ func (w *webpack) rewriteCall(call *ast.Node, member string, at ast.Place) *ast.
 		if load := w.load(call.Arg(1), call); load != nil {
 			return arrow(load, at.In)
 		}
-	case member == "t" && count == 2:
+	case member == "t" && (count == 1 || count == 2):
 		return w.namespace(first, call.Arg(1), call)
+	case member == "n" && count == 1:
+		return ast.NewCall(w.helper(defaultGetterText, call), first)
 	case member == "o" && count == 2:
 		made := w.expression("Object.prototype.hasOwnProperty.call()", call, nil)
 		made.SetArgs(call.Args())
@@ -182,6 +188,8 @@ const defineGettersText = `function defineGetters(target, getters) {
 func (w *webpack) defineGetters(call *ast.Node) *ast.Node {
 	getters := call.Arg(1)
 	switch count := len(call.Args()); {
+	case count == 2 && getters.Is(ast.Array):
+		return w.defineListed(call)
 	case count == 3 && getters.Is(ast.String):
 		getters = ast.Make(ast.Object, property(getters.Text(), call.Arg(2))).From(call)
 		getters.First().SetKey(call.Arg(1))
@@ -199,155 +207,41 @@ func (w *webpack) defineGetters(call *ast.Node) *ast.Node {
 	var calls []*ast.Node
 	for _, member := range getters.Members() {
 		member.Value().Func().Name = ""
-		define := ast.NewMember(w.outer("Object", call), "defineProperty")
-		descriptor := ast.Make(ast.Object, property("enumerable", ast.NewBoolean(true).From(member)), property("get", member.Value()))
-		calls = append(calls, ast.NewCall(define, ast.Clone(call.Arg(0)), member.Key(), descriptor.From(member)))
+		calls = append(calls, w.defineExport(call, member.Key(), property("get", member.Value())))
 	}
-	if len(calls) == 1 {
-		return calls[0]
-	}
-	return ast.Make(ast.Sequence, calls...).From(call)
+	return inSequence(calls, call)
 }
 
-const namespaceText = `function toNamespace(value) {
-	if (value && value.__esModule) { return value; }
-	const namespace = Object.create(null);
-	Object.defineProperty(namespace, "__esModule", { value: true });
-	Object.defineProperty(namespace, Symbol.toStringTag, { value: "Module" });
-	Object.defineProperty(namespace, "default", { enumerable: true, value });
-	const plain = [Object.prototype, Array.prototype, Function.prototype];
-	for (let owner = value; Object(owner) === owner && !plain.includes(owner); owner = Object.getPrototypeOf(owner)) {
-		for (const key of Object.getOwnPropertyNames(owner)) {
-			if (!(key in namespace)) { Object.defineProperty(namespace, key, { enumerable: true, get: () => value[key] }); }
+// defineListed takes `d(exports, ["a", getter, "b", 0, value])`.
+func (w *webpack) defineListed(call *ast.Node) *ast.Node {
+	var calls []*ast.Node
+	for rest := call.Arg(1).Elements(); len(rest) > 0; {
+		switch {
+		case len(rest) >= 2 && rest[0].Is(ast.String) && rest[1].Is(ast.Closure):
+			calls, rest = append(calls, w.defineExport(call, rest[0], property("get", rest[1]))), rest[2:]
+		case len(rest) >= 3 && rest[0].Is(ast.String) && rest[1].IsNumber(0) && !mentions(rest[2], call.Arg(0).Var()):
+			calls, rest = append(calls, w.defineExport(call, rest[0], property("value", rest[2]))), rest[3:]
+		default:
+			return nil
 		}
 	}
-	return namespace;
-}`
-
-// namespace stands for `t(id, 23)`, which is what webpack 5 makes of `import()` of CommonJS.
-func (w *webpack) namespace(id, mode, from *ast.Node) *ast.Node {
-	const loadMergeAndKeepModules = 23
-	if load := w.load(id, from); load != nil && mode.IsNumber(loadMergeAndKeepModules) {
-		return ast.NewCall(w.helper(namespaceText, from), load)
-	}
-	return nil
+	return inSequence(calls, call)
 }
 
-func arrow(result *ast.Node, in *ast.Function) *ast.Node {
-	body := ast.Make(ast.Block, ast.Make(ast.Return, result).From(result)).From(result)
-	return ast.NewClosure(&ast.Function{Index: in.Index, Parent: in, Arrow: true, Strict: in.Strict, Body: body}).From(result)
+func (w *webpack) defineExport(call, key, content *ast.Node) *ast.Node {
+	define := ast.NewMember(w.outer("Object", call), "defineProperty")
+	descriptor := ast.Make(ast.Object, property("enumerable", ast.NewBoolean(true).From(content)), content).From(content)
+	return ast.NewCall(define, ast.Clone(call.Arg(0)), key, descriptor)
 }
 
-const interopText = `function _interopRequireDefault(value) { return value && value.__esModule ? value : { default: value }; }`
-
-// rewriteDefaults takes `getter = n(exports)`, which is read as `getter()` or `getter.a`.
-func (w *webpack) rewriteDefaults() {
-	isGetter := func(n *ast.Node) bool { return n.Is(ast.Call) && w.member(n.Callee()) == "n" && len(n.Args()) == 1 }
-	reads := func(n, getter *ast.Node) bool {
-		return n.Is(ast.Call) && n.Callee() == getter && len(n.Args()) == 0 || n.Is(ast.Member) && n.Object() == getter && n.HasKey("a")
+func inSequence(list []*ast.Node, from *ast.Node) *ast.Node {
+	switch len(list) {
+	case 0:
+		return nil
+	case 1:
+		return list[0]
 	}
-	readers := map[*ast.Node]bool{}
-	for _, b := range w.Scopes().Bindings {
-		if !isGetter(b.Value()) {
-			continue
-		}
-		uses := slices.DeleteFunc(slices.Collect(b.Uses()), func(u scope.Use) bool { return u.Access&scope.Reads == 0 })
-		if !slices.ContainsFunc(uses, func(u scope.Use) bool { return !reads(u.Parent, u.Node) }) {
-			b.Value().SetCallee(w.helper(interopText, b.Value()))
-			for _, u := range uses {
-				readers[u.Parent] = true
-			}
-		}
-	}
-	w.eachUser(func(n *ast.Node, at ast.Place) *ast.Node {
-		if head := n.Head(); isGetter(head) && reads(n, head) {
-			head.SetCallee(w.helper(interopText, head))
-		} else if !readers[n] {
-			return n
-		}
-		return withoutReceiver(ast.NewMember(n.Head(), "default").From(n), at)
-	})
-}
-
-// unwrapNested takes `cw(function (module, exports) { … })`, a CommonJS module among concatenated ones.
-func (w *webpack) unwrapNested() {
-	w.body.RewriteStatements(func(list []*ast.Node, at ast.Place) []*ast.Node {
-		for index, statement := range list {
-			call := statement.Value()
-			isNested := statement.Is(ast.Declare) && call.Is(ast.Call) && w.member(call.Callee()) == "cw" && isPlainFunction(call.Arg(0))
-			if !isNested || at.Parent != nil || !w.isWrittenOnce(statement.Target().Var()) {
-				continue
-			}
-			if f := call.Arg(0).Func(); len(f.Params) <= 2 && f.Self == nil && !usesArguments(f) {
-				list[index] = w.definition(w.newModule(f, statement.Target().Var(), parameter(f, 1), parameter(f, 0)), statement)
-				w.hasNested = true
-			}
-		}
-		return list
-	})
-}
-
-var thunkForms = []match.Pattern{
-	match.Statements("return $load;"),
-	match.Statements("return $_ ? $load : $kept || ($kept = $load);"),
-	match.Statements("if ($_) { return $load; } return $kept || ($kept = $load);"),
-	match.Statements("if ($_) { return $load; } else { return $kept || ($kept = $load); }"),
-}
-
-// inlineThunks replaces the calls of `() => require(id)`, by which concatenated modules reach the others.
-func (w *webpack) inlineThunks() {
-	loads, dropped := map[*ast.Variable]*ast.Node{}, map[*ast.Variable]bool{}
-	for _, b := range w.Scopes().Bindings {
-		if !b.Node.Is(ast.Declare) || b.Node.Value() != b.Value() || !isPlainFunction(b.Value()) || b.Variable.Fixed {
-			continue
-		}
-		load, kept := w.thunkOf(b.Value().Func())
-		isOdd := func(u scope.Use) bool {
-			return u.Access&scope.Reads != 0 && (!u.IsCall() || len(u.Parent.Args()) > 1 || u.Parent.Arg(0) != nil && !u.Parent.Arg(0).Kind.IsLiteral())
-		}
-		if load != nil && !slices.ContainsFunc(slices.Collect(b.Uses()), isOdd) {
-			loads[b.Variable], dropped[b.Variable], dropped[kept] = load, true, true
-		}
-	}
-	delete(dropped, nil)
-	if hasMemo := len(dropped) > len(loads); !hasMemo && !w.hasNested {
-		return // this release writes none, so they are the author's
-	}
-	w.eachUser(func(n *ast.Node, _ ast.Place) *ast.Node {
-		if load := loads[n.Callee().Var()]; load != nil && n.Is(ast.Call) && n.Callee().Is(ast.Identifier) {
-			return ast.Rewrite(ast.Clone(load), ast.Place{}, func(part *ast.Node, _ ast.Place) *ast.Node {
-				if part.Is(ast.String) {
-					return part
-				}
-				return part.From(n)
-			})
-		}
-		return n
-	})
-	w.body.RewriteStatements(func(list []*ast.Node, _ ast.Place) []*ast.Node {
-		return slices.DeleteFunc(list, func(s *ast.Node) bool { return s.Is(ast.Declare) && dropped[s.Target().Var()] })
-	})
-}
-
-func (w *webpack) thunkOf(f *ast.Function) (load *ast.Node, kept *ast.Variable) {
-	for index, form := range thunkForms {
-		holes := form.MatchList(f.Body.Statements())
-		if holes == nil {
-			continue
-		}
-		load = holes.Node("load")
-		if isLoad := load.Is(ast.Call) && w.byLoader[load.Callee().Var()] != nil || w.requiredName(load) != nil; !isLoad {
-			continue
-		}
-		if index == 0 {
-			return load, nil
-		}
-		// Only a module of Node's own is sure to give the same exports each time.
-		if b := w.Scopes().Of(holes.Node("kept").Var()); b != nil && b.Reads == 1 && b.Writes == 1 && w.requiredName(load) != nil {
-			return load, b.Variable
-		}
-	}
-	return nil, nil
+	return ast.Make(ast.Sequence, list...).From(from)
 }
 
 // tidy makes statements of the sequences that rewrite made, and drops `module = module`.

@@ -3,7 +3,6 @@ package packages
 import (
 	"slices"
 
-	"github.com/jscls/jscls/internal/js/ast"
 	"github.com/jscls/jscls/internal/js/fingerprint"
 )
 
@@ -22,6 +21,8 @@ type comparison struct {
 	absent int
 	// outside is what code outside any function may have, from the files that are no modules of the bundle.
 	outside fingerprint.Set
+	// allowed keeps what eachAllowed finds, for the units that were asked about.
+	allowed map[place]fingerprint.Set
 	// stated is the version that the code gives itself, which is therefore no addition.
 	stated string
 }
@@ -39,12 +40,12 @@ type result struct {
 var whatMinifiersWrite = digestsOf(`default exports production development function object undefined`, `globalThis`)
 
 // whatBundlersWrite is likewise, but only outside functions.
-var whatBundlersWrite = digestsOf(`freeze __proto__ create assign`, `require`)
+var whatBundlersWrite = digestsOf(`freeze __proto__ create assign module.exports`, `require`)
 
 func (r *recogniser) newComparison(one *release, pieces []*piece) *comparison {
 	c := &comparison{
 		recogniser: r, release: one, results: map[*fingerprint.Print]result{}, holders: map[fingerprint.Digest][]place{},
-		isPresent: map[place]bool{},
+		isPresent: map[place]bool{}, allowed: map[place]fingerprint.Set{},
 	}
 	for fileIndex, f := range one.Files {
 		for unitIndex, u := range f.Units {
@@ -180,9 +181,11 @@ func (c *comparison) findAdditions(pieces []*piece) {
 		for _, one := range p.prints {
 			found := c.results[one]
 			if one.Node == nil {
-				found.added = c.addedOutside(one, c.fileOf(p))
+				found.added = c.addedOutside(one, p)
 			} else {
-				found.added = c.addedInside(one, found.options)
+				if found.added = c.addedInside(one, found.options); len(found.added) > 0 && c.isExplained(one, p) {
+					found.added = nil
+				}
 				if len(found.options) > 0 && c.lacks(one, found.options[0]) {
 					c.lacking++
 				}
@@ -197,12 +200,29 @@ func (c *comparison) findAdditions(pieces []*piece) {
 	}
 }
 
-func (c *comparison) addedOutside(p *fingerprint.Print, home *reference) []fingerprint.Feature {
-	sets := []fingerprint.Set{c.outside, plumbing, whatBundlersWrite}
-	if home != nil {
-		c.eachAllowed(place{home.index, 0}, func(set fingerprint.Set) { sets = append(sets, set) })
+func (c *comparison) allowedAt(at place) fingerprint.Set {
+	set, isKnown := c.allowed[at]
+	if !isKnown {
+		var all []fingerprint.Digest
+		c.eachAllowed(at, func(one fingerprint.Set) { all = append(all, one...) })
+		set = fingerprint.NewSet(all)
+		c.allowed[at] = set
 	}
-	return c.added(p, sets)
+	return set
+}
+
+func (c *comparison) addedOutside(one *fingerprint.Print, p *piece) []fingerprint.Feature {
+	sets := []fingerprint.Set{c.outside, plumbing, whatBundlersWrite}
+	if home := c.fileOf(p); home != nil {
+		sets = append(sets, c.allowedAt(place{home.index, 0}))
+	}
+	// Rollup gathers the imports of all files at the top.
+	if p.statement != nil && c.isImport(p) {
+		for _, f := range c.release.Files {
+			sets = append(sets, f.optional())
+		}
+	}
+	return c.added(one, sets)
 }
 
 func (c *comparison) addedInside(p *fingerprint.Print, options []place) (fewest []fingerprint.Feature) {
@@ -213,9 +233,7 @@ func (c *comparison) addedInside(p *fingerprint.Print, options []place) (fewest 
 		u := c.release.unit(at)
 		added := c.added(p, []fingerprint.Set{u.Features, u.Optional})
 		if len(added) > 0 {
-			var sets []fingerprint.Set
-			c.eachAllowed(at, func(set fingerprint.Set) { sets = append(sets, set) })
-			added = c.added(p, sets)
+			added = c.added(p, []fingerprint.Set{c.allowedAt(at)})
 		}
 		if index == 0 || len(added) == 0 {
 			fewest = added
@@ -227,97 +245,9 @@ func (c *comparison) addedInside(p *fingerprint.Print, options []place) (fewest 
 	return fewest
 }
 
-// added returns the strings, keys and globals of a print that none of the sets has.
-func (c *comparison) added(p *fingerprint.Print, sets []fingerprint.Set) (added []fingerprint.Feature) {
-	has := func(d fingerprint.Digest) bool {
-		return whatMinifiersWrite.Has(d) || slices.ContainsFunc(sets, func(set fingerprint.Set) bool { return set.Has(d) })
-	}
-	c.reader.Features(p, func(f fingerprint.Feature) {
-		if f.Digest.Class() == fingerprint.Number || has(f.Digest) {
-			return
-		}
-		isBuilt := c.aliases[f.Text] || c.draft.IsPathKey(f.Node) || f.Digest.Class() == fingerprint.Text && c.isJoined(f.Text, has)
-		if !isBuilt {
-			added = append(added, f)
-		}
-	})
-	return added
-}
-
-// isJoined reports whether a text is made of allowed strings and numbers, which a minifier may have joined.
-func (c *comparison) isJoined(text string, has func(fingerprint.Digest) bool) bool {
-	// Each end is tried from each start that is reached, so the time is bounded by a count.
-	budget := 20_000
-	isReached := make([]bool, len(text)+1)
-	isReached[0] = true
-	isPart := func(part string) bool {
-		digest := fingerprint.Of(fingerprint.Text, part)
-		isNumber := '0' <= part[0] && part[0] <= '9' && has(digest|fingerprint.Digest(fingerprint.Number))
-		return isNumber || has(digest) || part == c.stated
-	}
-	const longest = 2000
-	for start := 0; start < len(text) && len(text) <= longest && !isReached[len(text)]; start++ {
-		for end := start + 1; isReached[start] && end <= len(text) && budget > 0; end++ {
-			budget--
-			isReached[end] = isReached[end] || isPart(text[start:end])
-		}
-	}
-	return isReached[len(text)]
-}
-
 // lacks reports whether a function lacks a string or a key that its unit has, and that is nowhere in the program.
 func (c *comparison) lacks(p *fingerprint.Print, at place) bool {
 	return slices.ContainsFunc(c.release.unit(at).Features, func(d fingerprint.Digest) bool {
 		return d.Class() == fingerprint.Text && !p.Features.Has(d) && c.features[d] == nil
 	})
-}
-
-// findExportAliases notes the names of one or two characters that webpack gives to exports.
-func (r *recogniser) findExportAliases() {
-	r.aliases, r.isMinified = map[string]bool{}, r.draft.Minified != nil || r.draft.Obfuscated
-	if r.draft.Tool() != "webpack" {
-		return
-	}
-	for _, b := range r.bodies {
-		for _, statement := range b.Statements {
-			ast.Walk(statement, func(n *ast.Node) bool {
-				var name string
-				if n.Is(ast.Call) && n.Callee().HasKey("defineProperty") {
-					name = n.Arg(1).Text()
-				} else if n.Is(ast.Assign) && b.whole != nil && n.Target().Object().IsVariable(b.Module.Exports) {
-					name = n.Target().Key().Text()
-				}
-				if len(name) <= 2 && ast.IsPlainName(name) {
-					r.aliases[name] = true
-				}
-				return n.Func() == nil
-			})
-		}
-	}
-}
-
-// excuseInlined clears a function that is wholly another package's, which a minifier has moved to its only caller.
-func (r *recogniser) excuseInlined(v *verified, all []*verified) {
-	if v.best == nil || !r.isMinified || v.best.modified == 0 {
-		return
-	}
-	for _, p := range v.pieces {
-		for _, one := range p.prints[1:] {
-			found := v.best.results[one]
-			if len(found.added) == 0 || found.similarity >= 0.7 {
-				continue
-			}
-			isOthers := func(other *verified) bool {
-				if other.best == nil || other == v {
-					return false
-				}
-				there := other.best.pair(one, nil)
-				return there.similarity >= 0.8 && len(other.best.addedInside(one, there.options)) == 0
-			}
-			if slices.ContainsFunc(all, isOthers) {
-				v.best.results[one] = result{}
-				v.best.modified--
-			}
-		}
-	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/jscls/jscls/internal/js/ast"
+	"github.com/jscls/jscls/internal/js/fingerprint"
 )
 
 // matchHoisted finds packages among statements that have no borders. Those that by themselves are much like
@@ -24,6 +25,7 @@ func (r *recogniser) matchHoisted(b *body) {
 	}
 	r.vote(anchors, func(c candidate) float32 { return c.precision })
 	dropWeakPackages(anchors)
+	dropLoneData(anchors)
 	// Data that a bundler has hoisted, such as JSON, may be used by wrapped modules alone.
 	if !isAnyKnown && b.whole != nil && !slices.ContainsFunc(anchors, func(p *piece) bool { return p.name != "" }) {
 		return
@@ -54,6 +56,23 @@ func (r *recogniser) isAnchor(p *piece) bool {
 	return slices.ContainsFunc(p.candidates[:min(len(p.candidates), 3)], func(c candidate) bool {
 		return r.agreement(p.prints, c.reference) >= 0.65
 	})
+}
+
+// dropLoneData gives up a package of which only a part of some data is seen. An app's own table of MIME types
+// is a part of mime-db's.
+func dropLoneData(anchors []*piece) {
+	isSure, seen := map[string]bool{}, map[*reference]float32{}
+	for _, p := range anchors {
+		if p.name != "" {
+			seen[p.match] += p.evidence
+			isSure[p.name] = isSure[p.name] || p.hasFunctions() || seen[p.match] >= 0.8*p.match.weight
+		}
+	}
+	for _, p := range anchors {
+		if !isSure[p.name] {
+			p.name, p.match, p.evidence = "", nil, 0
+		}
+	}
 }
 
 // linkStatements notes which statements use which, and which wrapped modules do.
@@ -122,7 +141,7 @@ func (r *recogniser) place(p, before, after *piece, isAdjacent bool) bool {
 		}
 	}
 	best, name := r.nearestFile(p, append(neighbours, known...))
-	if name == "" {
+	if name == "" || isUsedByOthers && p.hasFunctions() && isInterop(p.features) || r.importsOther(p, name) {
 		return false
 	}
 	inPackage := ratio(r.sharedWithPackage(p.features, name), p.weight)
@@ -151,6 +170,17 @@ func (r *recogniser) isImport(p *piece) bool {
 	return !p.hasFunctions() && ast.Contains(p.statement, func(n *ast.Node) bool {
 		return n.Is(ast.Call) && (n.Arg(0).Is(ast.String) || r.draft.LoadedBy(n.Callee().Var()) != nil)
 	})
+}
+
+// importsOther reports whether a statement requires what the bundle lacks, and no file of a package does.
+func (r *recogniser) importsOther(p *piece, name string) (isOther bool) {
+	if p.hasFunctions() {
+		return false
+	}
+	r.reader.Features(p.prints[0], func(f fingerprint.Feature) {
+		isOther = isOther || f.IsLink && f.Digest.Class() == fingerprint.Text && !r.unionOf(name).Has(f.Digest)
+	})
+	return isOther
 }
 
 // extends reports whether a statement adds to, or takes apart, what a package has declared.

@@ -61,7 +61,7 @@ func (r *recogniser) connected(first *piece, isPlaced map[*piece]bool) *instance
 	isPlaced[first] = true
 	for next := 0; next < len(in.pieces) && in.folder == "" && first.statement == nil; next++ {
 		p := in.pieces[next]
-		if p.match != nil && p.weight >= enoughForPiece {
+		if p.match != nil && (p.weight >= enoughForPiece || p.hasFunctions() && slices.Contains(p.match.release.Entries, p.match.Path)) {
 			in.paths[p.match.Path] = true
 		}
 		for _, other := range slices.Concat(p.uses, p.users) {

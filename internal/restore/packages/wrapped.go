@@ -28,7 +28,7 @@ func (r *recogniser) matchWrapped() {
 		}
 		r.findCandidates(p)
 		p.candidates = slices.DeleteFunc(p.candidates, func(c candidate) bool {
-			isShaken := c.precision >= 0.95 && c.shared >= 2*enoughForPackage
+			isShaken := c.precision >= 0.95 && c.shared >= 2*enoughForPackage && p.hasFunctions()
 			return c.shared < enoughForPiece || c.precision < 0.6 || c.recall < 0.45 && !isShaken
 		})
 		if len(p.candidates) > 0 && r.agreement(p.prints, p.candidates[0].reference) >= 0.45 && !r.endsInOtherCode(p) {
@@ -211,7 +211,9 @@ func (r *recogniser) matchRequirer(p, child *piece) bool {
 		}
 		c := r.compare(p, r.paths[child.match.release][f.Path])
 		fitsFully := c.precision >= 0.99 && c.recall >= 0.9 || c.precision >= 0.85 && c.shared >= enoughForPiece && c.recall >= 0.6
-		if fitsFully && (c.shared > 0 || !p.hasFunctions()) && r.agreement(p.prints, c.reference) >= 0.8 && c.fit() > best.fit() {
+		if isIndexOf(p, f) && c.precision >= 0.5 && (best.reference == nil || c.fit() > best.fit()) {
+			best = c
+		} else if fitsFully && (c.shared > 0 || !p.hasFunctions()) && r.agreement(p.prints, c.reference) >= 0.8 && c.fit() > best.fit() {
 			best = c
 		}
 	}
@@ -219,6 +221,21 @@ func (r *recogniser) matchRequirer(p, child *piece) bool {
 		p.accept(best.reference, 0)
 	}
 	return best.reference != nil
+}
+
+// isIndexOf recognises a file that gathers many others, even if a bundler has dropped or renamed its exports.
+func isIndexOf(p *piece, f *file) bool {
+	const fewest = 8
+	if p.hasFunctions() || len(p.uses) < fewest {
+		return false
+	}
+	listed := 0
+	for _, used := range p.uses {
+		if used.match != nil && slices.Contains(f.Requires, "./"+used.match.Path) {
+			listed++
+		}
+	}
+	return 4*listed >= 3*len(p.uses) && 2*listed >= len(f.Requires)
 }
 
 // matchNewFiles gives a package a module that only it requires and that is much like it, as a file of another release is.
@@ -245,6 +262,11 @@ func (r *recogniser) matchNewFiles(parent *piece) (found []*piece) {
 
 // sharedWithPackage is the weight of the features that any file of any release of a package has.
 func (r *recogniser) sharedWithPackage(features fingerprint.Set, name string) float32 {
+	return r.shared(features, r.unionOf(name))
+}
+
+// unionOf returns the features of the program that any file of any release of a package has, or may get.
+func (r *recogniser) unionOf(name string) fingerprint.Set {
 	if r.unions[name] == nil {
 		var all []fingerprint.Digest
 		for _, one := range r.byName[name] {
@@ -258,5 +280,5 @@ func (r *recogniser) sharedWithPackage(features fingerprint.Set, name string) fl
 		}
 		r.unions[name] = fingerprint.NewSet(all)
 	}
-	return r.shared(features, r.unions[name])
+	return r.unions[name]
 }
