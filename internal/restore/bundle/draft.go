@@ -18,8 +18,8 @@ type Draft struct {
 	entry    *Module
 	wrapped  []*Module
 	byLoader map[*ast.Variable]*Module
-	// byWrapper has the In of each of those.
-	byWrapper map[*ast.Function]bool
+	// byWrapper has the same modules by their In.
+	byWrapper map[*ast.Function]*Module
 	// carved has the wrappers that were made of a part of another function, and so have its index.
 	carved map[*ast.Function]bool
 	// spine has the functions that hold the whole bundle, from Main inwards.
@@ -44,7 +44,7 @@ func Unwrap(c *transform.Context) *Draft {
 	d := &Draft{
 		Context: c, entry: &Module{In: c.Main}, byLoader: map[*ast.Variable]*Module{}, helpers: map[string]*ast.Variable{},
 		owners: map[*ast.Node]*Module{}, ownerOfOrigin: map[ast.Origin]*Module{}, ownerOfFunction: map[int]*Module{},
-		flattened: map[int]bool{}, pathKeys: map[*ast.Node]bool{}, byWrapper: map[*ast.Function]bool{}, carved: map[*ast.Function]bool{},
+		flattened: map[int]bool{}, pathKeys: map[*ast.Node]bool{}, byWrapper: map[*ast.Function]*Module{}, carved: map[*ast.Function]bool{},
 	}
 	d.findSpine()
 	for _, body := range d.spine {
@@ -143,7 +143,7 @@ func (d *Draft) newModule(wrapper *ast.Function, loader, exports, module *ast.Va
 	}
 	d.resolveEvals(wrapper)
 	m := &Module{In: wrapper, Loader: loader, Exports: named(exports, "exports"), Module: named(module, "module")}
-	d.wrapped, d.byLoader[loader], d.byWrapper[wrapper] = append(d.wrapped, m), m, true
+	d.wrapped, d.byLoader[loader], d.byWrapper[wrapper] = append(d.wrapped, m), m, m
 	return m
 }
 

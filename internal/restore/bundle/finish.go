@@ -87,7 +87,11 @@ func (d *Draft) ownerNow(statement *ast.Node, s Scope) (owner *Module) {
 	}
 	isMixed := false
 	ast.Walk(statement, func(n *ast.Node) bool {
-		found := d.ownerOfOrigin[n.Origin]
+		// A node from elsewhere, such as the name of an external module, has copies in many modules.
+		var found *Module
+		if d.isScopeCode(n.Origin, s) {
+			found = d.ownerOfOrigin[n.Origin]
+		}
 		if n.SpellsFunction() && n.Func().Index != s.In.Index {
 			found = cmp.Or(d.ownerOfFunction[n.Func().Index], s.Module)
 		}

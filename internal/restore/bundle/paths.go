@@ -83,10 +83,20 @@ func (b *Bundle) wantedPath(m *Module) string {
 		return strings.TrimLeft(path.Clean("/"+m.Path), "/") + ".js"
 	case m.Path != "":
 		return cmp.Or(strings.TrimLeft(path.Clean("/"+m.Path), "/"), "module.js")
+	case m.Package == nil && m == b.onlyLoaded():
+		return "src/main.js"
 	case m.Package != nil:
 		return modulesFolder + m.Package.Name + "/" + exportedName(m) + ".js"
 	}
 	return "modules/" + exportedName(m) + ".js"
+}
+
+// onlyLoaded returns the module that the entry does nothing but load, or nil.
+func (b *Bundle) onlyLoaded() *Module {
+	if list := b.Modules[0].Statements; len(list) == 1 {
+		return b.Required(valueOf(list[0]))
+	}
+	return nil
 }
 
 // exportedName is the first name that a module exports, or failing that declares, and that no minifier chose.
@@ -113,7 +123,7 @@ func exportedName(m *Module) string {
 				note(&exported, n.Value().First().Key().Text())
 			case n.Is(ast.Call) && isExports(n.Arg(0)):
 				note(&exported, n.Arg(1).Text())
-			case n.Func() != nil:
+			case n.Is(ast.DeclareFunction) || n.Is(ast.DeclareClass):
 				note(&declared, n.Func().Name)
 			}
 		})

@@ -100,17 +100,16 @@ func (d *Draft) asRollupModule(function *ast.Node, top *ast.Function, isResultUs
 	return nil
 }
 
-// hoistedAndRest takes out the declarations that a minifier or the decompiler puts before a module's text begins.
+// hoistedAndRest takes out the declarations that a minifier or the decompiler puts before a module's text, or after it.
 func hoistedAndRest(list []*ast.Node) (hoisted, rest []*ast.Node) {
 	const guardLength = 2 // the test of the flag, and its assignment
-	for index, statement := range list {
-		switch {
-		case len(rest) == guardLength:
-			return hoisted, append(rest, list[index:]...)
-		case isBareVariable(statement) || statement.Is(ast.DeclareFunction):
+	isOver := false
+	for _, statement := range list {
+		isEmpty := statement.Is(ast.Declare) && statement.Value() == nil
+		if isBefore := len(rest) < guardLength; isBefore && isEmpty || (isBefore || isOver) && statement.Is(ast.DeclareFunction) {
 			hoisted = append(hoisted, statement)
-		default:
-			rest = append(rest, statement)
+		} else {
+			rest, isOver = append(rest, statement), statement.Is(ast.Return)
 		}
 	}
 	return hoisted, rest
@@ -281,10 +280,6 @@ func (d *Draft) openInnerWrapper(m *Module) {
 // sinkPrivateVariables moves into a module the state of those that a minifier has merged with it.
 func (d *Draft) sinkPrivateVariables(top *ast.Function) {
 	d.Reanalyze()
-	userOf := map[*ast.Function]*Module{}
-	for _, m := range d.wrapped {
-		userOf[m.In] = m
-	}
 	top.Body.SetStatements(slices.DeleteFunc(top.Body.Statements(), func(statement *ast.Node) bool {
 		value, v := statement.Value(), statement.Target().Var()
 		isState := value == nil || value.Is(ast.Object) && len(value.Members()) == 0 || freshModule.Match(value) != nil
@@ -292,14 +287,12 @@ func (d *Draft) sinkPrivateVariables(top *ast.Function) {
 			return false
 		}
 		for u := range d.Scopes().Of(v).Uses() {
-			for in := u.Scope; in != nil; in = in.Parent {
-				if m := userOf[in.Function]; m != nil {
-					isPrivate := d.isPrivate(v, m.In, top)
-					if isPrivate {
-						m.In.Body.SetStatements(slices.Insert(m.In.Body.Statements(), 0, statement))
-					}
-					return isPrivate
+			if m := d.moduleAround(u); m != nil {
+				isPrivate := d.isPrivate(v, m.In, top)
+				if isPrivate {
+					m.In.Body.SetStatements(slices.Insert(m.In.Body.Statements(), 0, statement))
 				}
+				return isPrivate
 			}
 		}
 		return false

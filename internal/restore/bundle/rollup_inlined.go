@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/jscls/jscls/internal/js/ast"
+	"github.com/jscls/jscls/internal/js/match"
 	"github.com/jscls/jscls/internal/js/scope"
 )
 
@@ -67,10 +68,52 @@ type carving struct{ *ast.Function }
 
 func (c *carving) putBack() *ast.Node { return c.Body.First().Value() }
 
+var splitLazyExpression = match.Statements("if (!$has) { $has = 1; $$steps; }")
+
+// joinInlined undoes what the minifier's transforms made of `const x = (has || (has = 1, …), result)`.
+func (d *Draft) joinInlined(top *ast.Function) {
+	d.Scopes()
+	top.RewriteStatements(func(list []*ast.Node, _ ast.Place) []*ast.Node {
+		for index := 0; index+1 < len(list); index++ {
+			holes, next := splitLazyExpression.Match(list[index]), list[index+1]
+			if holes == nil || !next.Is(ast.Declare) || !d.isFlagOf(holes.Node("has"), top) || !isResultOf(next.Value(), list[index]) {
+				continue
+			}
+			var steps []*ast.Node
+			for _, statement := range list[index].Then().Statements() {
+				if statement.Is(ast.Expression) {
+					steps = append(steps, statement.Value())
+				}
+			}
+			if len(steps) == len(list[index].Then().Statements()) {
+				guard := ast.Operation(ast.Binary, ast.Or, holes.Node("has"), ast.Make(ast.Sequence, steps...).From(steps[0])).From(steps[0])
+				next.SetValue(ast.Make(ast.Sequence, guard, next.Value()).From(guard))
+				list[index] = nil
+			}
+		}
+		return slices.DeleteFunc(list, func(statement *ast.Node) bool { return statement == nil })
+	})
+}
+
+// isFlagOf reports whether a node is a variable of top that is read once and set once.
+func (d *Draft) isFlagOf(n *ast.Node, top *ast.Function) bool {
+	b := d.Scopes().Of(n.Var())
+	return b != nil && b.Scope != nil && b.Scope.Node == top.Body && b.Reads == 1 && b.Writes == 1
+}
+
+// isResultOf reports whether a value is `holder` or `holder.exports`, with a holder that some code works on.
+func isResultOf(value, code *ast.Node) bool {
+	if value.HasKey("exports") {
+		value = value.Object()
+	}
+	return value.Is(ast.Identifier) && mentions(code, value.Var())
+}
+
 // carveInlined makes `(function () { return … })()` of each lazyExpression that is not a function's whole text.
 // It returns those calls.
 func (d *Draft) carveInlined(top *ast.Function) map[*ast.Node]*carving {
 	calls := map[*ast.Node]*carving{}
+	d.joinInlined(top)
 	top.Rewrite(func(n *ast.Node, at ast.Place) *ast.Node {
 		if asLazyExpression(n) == nil || at.Parent.Is(ast.Return) || at.IsCallee() {
 			return n

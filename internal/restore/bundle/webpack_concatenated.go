@@ -157,6 +157,21 @@ func (w *webpack) thunkOf(thunk *scope.Binding) (load *ast.Node, kept *ast.Varia
 	return nil, nil
 }
 
+func (d *Draft) moduleAround(u scope.Use) *Module {
+	for in := u.Scope; in != nil; in = in.Parent {
+		if m := d.byWrapper[in.Function]; m != nil {
+			return m
+		}
+	}
+	return nil
+}
+
+// isEntry reports whether a module is required in one place, which is in no module.
+func (d *Draft) isEntry(m *Module) bool {
+	loader := d.Scopes().Of(m.Loader)
+	return loader.Reads == 1 && !slices.ContainsFunc(slices.Collect(loader.Uses()), func(u scope.Use) bool { return d.moduleAround(u) != nil })
+}
+
 // givesTheSame reports whether each call of a thunk would get the same exports. They could differ if a module called
 // it in a cycle, or if the module replaces them after it has run.
 func (w *webpack) givesTheSame(load *ast.Node, thunk *scope.Binding) bool {
@@ -165,10 +180,8 @@ func (w *webpack) givesTheSame(load *ast.Node, thunk *scope.Binding) bool {
 		return true
 	}
 	for u := range thunk.Uses() {
-		for in := u.Scope; in != nil; in = in.Parent {
-			if w.byWrapper[in.Function] {
-				return false
-			}
+		if user := w.moduleAround(u); user != nil && !w.isEntry(user) {
+			return false
 		}
 	}
 	for u := range w.Scopes().Of(m.Module).Uses() {

@@ -65,8 +65,7 @@ func (c *comparison) isAsset(text string) bool {
 }
 
 // isExplained reports whether a function, which adds to the units that it is most like, is what a build makes of other code.
-func (c *comparison) isExplained(one *fingerprint.Print, p *piece) bool {
-	addsNothingTo := func(at place) bool { return len(c.added(one, []fingerprint.Set{c.allowedAt(at)})) == 0 }
+func (c *comparison) isExplained(one *fingerprint.Print, p *piece, added []fingerprint.Feature) bool {
 	outermost := one
 	for outermost.Parent.Node != nil {
 		outermost = outermost.Parent
@@ -81,18 +80,41 @@ func (c *comparison) isExplained(one *fingerprint.Print, p *piece) bool {
 	if !c.isMinified {
 		return false
 	}
-	// A minifier that moves a function to its only call also puts the arguments in place of the parameters.
-	if one.IsCalledAtOnce && slices.ContainsFunc(c.results[one.Parent].options, addsNothingTo) {
-		return true
+	return c.hasArgumentsOfCaller(one) || c.fitsAbsentUnit(one, c.fileOf(p), added[0].Digest)
+}
+
+// hasArgumentsOfCaller is for a function that a minifier moved to its only call, with the arguments in place of the parameters.
+func (c *comparison) hasArgumentsOfCaller(one *fingerprint.Print) bool {
+	var sets []fingerprint.Set
+	allow := func(p *fingerprint.Print) {
+		if options := c.results[p].options; len(options) > 0 {
+			sets = append(sets, c.allowedAt(options[0]))
+		}
 	}
-	// With another function or some constants inlined, it may be more like those than like itself.
-	const mostUnits = 300
-	if home := c.fileOf(p); home != nil && len(home.Units) <= mostUnits {
-		for index, u := range home.Units[1:] {
-			at := place{home.index, int32(index + 1)}
-			if !u.IsConstant && len(u.Inlines) > 0 && !c.isPresent[at] && addsNothingTo(at) {
-				return true
-			}
+	for in := one; in.Parent != nil; in = in.Parent {
+		if in.IsCalledAtOnce {
+			allow(in.Parent)
+		}
+	}
+	if len(sets) == 0 {
+		return false
+	}
+	allow(one)
+	return len(c.added(one, sets)) == 0
+}
+
+// fitsAbsentUnit is for a function that, with others or some constants inlined, is more like those than like itself.
+func (c *comparison) fitsAbsentUnit(one *fingerprint.Print, home *reference, needed fingerprint.Digest) bool {
+	if home == nil {
+		return false
+	}
+	for index, u := range home.Units[1:] {
+		at := place{home.index, int32(index + 1)}
+		if u.IsConstant || c.isPresent[at] || !c.allowedAt(at).Has(needed) {
+			continue
+		}
+		if len(c.added(one, []fingerprint.Set{c.allowedAt(at)})) == 0 {
+			return true
 		}
 	}
 	return false

@@ -183,7 +183,7 @@ func (c *comparison) findAdditions(pieces []*piece) {
 			if one.Node == nil {
 				found.added = c.addedOutside(one, p)
 			} else {
-				if found.added = c.addedInside(one, found.options); len(found.added) > 0 && c.isExplained(one, p) {
+				if found.added = c.addedInside(one, found.options); len(found.added) > 0 && c.isExplained(one, p, found.added) {
 					found.added = nil
 				}
 				if len(found.options) > 0 && c.lacks(one, found.options[0]) {

@@ -100,25 +100,35 @@ func (r *recogniser) linkStatements(b *body) {
 
 // spread goes backwards, since code comes after what it uses. It reports whether it found anything.
 func (r *recogniser) spread(b *body) (hasChanged bool) {
-	before := make([]*piece, len(b.statements))
+	before, isAdjacent := make([]*piece, len(b.statements)), make([]bool, len(b.statements))
 	var nearest *piece
+	isUnbroken := false
 	for index, p := range b.statements {
-		if before[index] = nearest; p.name != "" {
-			nearest = p
+		before[index], isAdjacent[index] = nearest, isUnbroken
+		if p.isLandmark() {
+			nearest, isUnbroken = p, true
+		} else if p.name == "" {
+			isUnbroken = false
 		}
 	}
 	nearest = nil
 	for index, p := range slices.Backward(b.statements) {
 		if p.name == "" && !isBareVariable(p.statement) && r.draft.Owner(p.statement) == nil {
-			isAdjacent := index > 0 && b.statements[index-1] == before[index]
-			hasChanged = r.place(p, before[index], nearest, isAdjacent) || hasChanged
+			hasChanged = r.place(p, before[index], nearest, isAdjacent[index]) || hasChanged
 		}
-		if p.name != "" {
+		if p.isLandmark() {
 			nearest = p
 		}
 	}
 	return hasChanged
 }
+
+// trifle is the weight below which a statement could be anybody's.
+const trifle = 0.5
+
+// isLandmark reports whether a statement shows where its package stands. An import does not, since it is
+// written where it is first needed, which may be in the app.
+func (p *piece) isLandmark() bool { return p.name != "" && (p.hasFunctions() || p.weight >= trifle) }
 
 func isBareVariable(statement *ast.Node) bool {
 	return statement.IsOp(ast.Declare, ast.Var) && statement.Value() == nil
@@ -141,12 +151,12 @@ func (r *recogniser) place(p, before, after *piece, isAdjacent bool) bool {
 		}
 	}
 	best, name := r.nearestFile(p, append(neighbours, known...))
-	if name == "" || isUsedByOthers && p.hasFunctions() && isInterop(p.features) || r.importsOther(p, name) {
+	isSharedHelper := isUsedByOthers && len(p.features) > 0 && isInterop(p.features)
+	if name == "" || isSharedHelper || r.importsOther(p, name) {
 		return false
 	}
 	inPackage := ratio(r.sharedWithPackage(p.features, name), p.weight)
 	isCovered := inPackage >= 0.95 && (!p.hasFunctions() || best.reference != nil && r.agreement(p.prints, best.reference) >= 0.7)
-	const trifle = 0.5
 	switch {
 	case isUsed && p.weight < trifle: // perhaps a helper or an import that the app shares
 		isCovered = !isUsedByOthers || isBetween || isCovered && len(neighbours) > 0 && !r.isImport(p)
@@ -154,8 +164,10 @@ func (r *recogniser) place(p, before, after *piece, isAdjacent bool) bool {
 		isCovered = isCovered || inPackage >= 0.6 && len(neighbours) > 0 && (isBetween || !isUsedByOthers) || isInFile
 	case usesApp:
 		return false
+	case isBetween && inPackage >= 0.95 && worksOnlyOn(p, name):
+		isCovered = true
 	case isBetween:
-		isCovered = isCovered && (isInFile || r.extends(p, name) || best.shared >= 1) || isInFile && inPackage >= 0.6
+		isCovered = isCovered && (isInFile || r.extends(p, name) || best.shared >= 1) || isInFile && inPackage >= 0.6 && !isUsedByOthers
 	default:
 		isCovered = isCovered && isAdjacent && name == before.name && (r.extends(p, name) || best.shared >= enoughForPiece && p.hasFunctions())
 	}
@@ -181,6 +193,12 @@ func (r *recogniser) importsOther(p *piece, name string) (isOther bool) {
 		isOther = isOther || f.IsLink && f.Digest.Class() == fingerprint.Text && !r.unionOf(name).Has(f.Digest)
 	})
 	return isOther
+}
+
+// worksOnlyOn reports whether a statement declares nothing, and uses some of a package's declarations and no others.
+func worksOnlyOn(p *piece, name string) bool {
+	isOther := func(used *piece) bool { return used.name != name || used.statement == nil }
+	return p.statement.Is(ast.Expression) && len(p.uses) > 0 && !slices.ContainsFunc(p.uses, isOther)
 }
 
 // extends reports whether a statement adds to, or takes apart, what a package has declared.

@@ -192,7 +192,6 @@ func (p *piece) isAnyOf(refs []*reference) bool {
 
 // isPlausible is enough where the file is expected.
 func (r *recogniser) isPlausible(p *piece, c candidate) bool {
-	const trifle = 0.5
 	isSameSize := p.hasFunctions() == (len(c.Units) > 1 && !c.Units[1].IsConstant)
 	isBare := p.weight < trifle && c.weight < trifle && isSameSize && len(p.uses) <= len(c.Requires)
 	return isBare || c.shared > 0 && c.precision >= 0.5 && c.recall >= 0.3
