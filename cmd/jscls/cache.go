@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"errors"
 	"io"
-	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -48,8 +47,7 @@ func cacheCommand(command *cobra.Command, flags *cacheFlags, show func(io.Writer
 	command.Args = cobra.ExactArgs(1)
 	flags.addTo(command)
 	command.RunE = func(command *cobra.Command, args []string) error {
-		// A small cache is then done before the first collection, which would add a tenth to its time.
-		debug.SetGCPercent(200)
+		collectLateThenOften()
 		c, err := workspace.Load(command.Context(), workspace.Ref{Path: args[0], Entry: flags.entry}, flags.Options)
 		if err != nil {
 			return err

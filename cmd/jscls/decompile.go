@@ -42,7 +42,10 @@ func decompileCommand() *cobra.Command {
 		if err := flags.Decompile(command.Context(), s); err != nil {
 			return err
 		}
-		defer suggestRestore(command, s)
+		// Printing leaves a core free.
+		tools := make(chan []string, 1)
+		go func() { tools <- s.JS.BuiltWith() }()
+		defer func() { suggestRestore(command, s, <-tools) }()
 		return flags.showJavaScript(command, out, s, flags.function)
 	})
 	printOne := command.RunE

@@ -103,8 +103,8 @@ func (flags *restoreFlags) printScript(command *cobra.Command, path string) erro
 }
 
 // suggestRestore says that the decompiled text is not the most that can be had.
-func suggestRestore(command *cobra.Command, s *report.Subject) {
-	if tools := s.JS.BuiltWith(); len(tools) > 0 && flushed(command, nil) == nil {
+func suggestRestore(command *cobra.Command, s *report.Subject, tools []string) {
+	if len(tools) > 0 && flushed(command, nil) == nil {
 		tell(command, fmt.Sprintf("%s was built with %s; `jscls restore` undoes that", s.Path, strings.Join(tools, " and ")))
 	}
 }

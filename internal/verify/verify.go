@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/jscls/jscls/decode"
+	"github.com/jscls/jscls/internal/base/parallel"
 	"github.com/jscls/jscls/internal/cache/heap"
 	"github.com/jscls/jscls/internal/js/ast"
 	"github.com/jscls/jscls/versions"
@@ -53,8 +54,12 @@ func newShared(h *heap.Heap, program *ast.Program) *shared {
 		heap: h, program: program, infos: make([]heap.Function, total), verdicts: make(Verdicts, total),
 		habits: versions.HabitsOf(version),
 	}
+	parallel.Halves(total, func(first, end int) {
+		for index := first; index < end; index++ {
+			s.infos[index] = h.Function(index)
+		}
+	})
 	for index := range total {
-		s.infos[index] = h.Function(index)
 		s.verdicts[index] = Verdict{Offset: ast.NoOffset, Reason: "it lies in a function that was not decompiled or could not be followed"}
 		if f := program.Functions[index]; f == nil || f.Failure != "" {
 			s.verdicts[index] = Verdict{Status: Absent, Offset: ast.NoOffset}

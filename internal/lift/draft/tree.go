@@ -24,7 +24,14 @@ type Tree struct {
 }
 
 // Reset empties the tree, for a function whose nodes come from an arena.
-func (t *Tree) Reset(arena *Arena) { *t = Tree{arena: arena, Labels: t.Labels[:0]} }
+func (t *Tree) Reset(arena *Arena) {
+	const fewEnoughToClear = 8
+	if len(t.Homes) > fewEnoughToClear {
+		t.Homes = nil
+	}
+	clear(t.Homes)
+	*t = Tree{arena: arena, Labels: t.Labels[:0], Homes: t.Homes}
+}
 
 // MaxDepth is about where V8's own parser runs out of stack.
 const MaxDepth = 2000
