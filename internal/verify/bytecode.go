@@ -381,8 +381,14 @@ func (b *bytecode) forIn(i ir.Value, in *ir.Instruction) {
 	case ir.Enumerate:
 		b.act(dest, listingKeys, b.operand(in.Args[0]))
 	case ir.Prepare:
+		keys := b.register(b.f.Accumulator())
+		// The oldest versions list the keys in this instruction too.
+		if len(in.Args) > 0 && b.root(in.Args[0]).Op == ir.Convert {
+			keys = b.scratch
+			b.act(keys, listingKeys, b.operand(in.Args[0]))
+		}
 		for _, part := range b.parts[i] {
-			b.move(part, b.register(b.f.Accumulator()))
+			b.move(part, keys)
 		}
 	case ir.Continue:
 		b.act(dest, askingForKey, b.operand(in.Args[1]))

@@ -232,6 +232,8 @@ func (b *bytecode) loadByName(dest operand, use nameUse, purpose value) {
 		b.set(dest, thisValue)
 	case use.withs > 0:
 		b.act(dest, loadingInWith, use.name, b.constant(withValue(use.slot, use.withs)), b.constant(purpose))
+	case use.slot.scope == nil && use.text == "undefined":
+		b.set(dest, undefinedValue)
 	case use.slot.scope == nil:
 		b.act(dest, loadingGlobal, use.name, b.constant(booleanValue(purpose == forTypeOf)))
 	case b.implicitValue(use.slot) != 0:

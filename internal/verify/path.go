@@ -144,7 +144,9 @@ func (m *machine) run(p *path, which int) {
 			s.stores = append(s.stores, sharedStore{c.read(registers, step.a), c.read(registers, step.b), step.source})
 		case opTouch:
 			variable := c.read(registers, step.a)
-			if m.awaitedCheck(p) == variable {
+			// The check that follows a store is for a later use than the one that makes that store.
+			isEarlier := len(s.stores) < len(p.sides[ofBytecode].stores) && slices.Contains(p.touched[:], variable)
+			if m.awaitedCheck(p) == variable && !isEarlier {
 				return
 			}
 			p.touch(variable)

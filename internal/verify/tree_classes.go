@@ -66,10 +66,12 @@ func (t *tree) class(n *ast.Node, name string) operand {
 
 // ownNameSlot finds the variable by which a class's members see it.
 func (t *tree) ownNameSlot(class *ast.Node) slot {
-	if class.Kind == ast.Class {
+	scope := t.cachedScopeAt(class)
+	// Naming may make an expression of a declaration, with a name that leads to no slot.
+	wasDeclared := class.Var().Key.Kind == ast.OwnName && scope != nil && scope.Type == heap.ClassScope
+	if class.Kind == ast.Class && !wasDeclared {
 		return t.slotFor(class.Var())
 	}
-	scope := t.cachedScopeAt(class)
 	if s := t.slotNamed(scope, t.infos[class.Func().Index].Name.Text); s.variable().Mode == heap.Const && !t.claimed[s] {
 		return s
 	}

@@ -54,6 +54,9 @@ func (t *tree) object(n *ast.Node) operand {
 	if startsWithSpread {
 		t.do(spreadingIntoObject, object, source)
 	}
+	if hasReplacedMethod(members) {
+		t.doubt("an object literal has a key twice")
+	}
 	isLate := startsWithSpread
 	for i := 0; i < len(members); i++ {
 		member := members[i]
@@ -65,6 +68,18 @@ func (t *tree) object(n *ast.Node) operand {
 		t.member(object, member)
 	}
 	return object
+}
+
+// hasReplacedMethod finds one whose key an accessor takes, so that V8 never defines it.
+func hasReplacedMethod(members []*ast.Node) bool {
+	for i := 1; i < len(members); i++ {
+		if isAccessor := members[i].Op == ast.Get || members[i].Op == ast.Set; isAccessor && members[i-1].Op == ast.Method {
+			if key, isKnown := members[i].KeyName(); isKnown && members[i-1].HasKey(key) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func isInTemplate(member *ast.Node) bool {
