@@ -15,6 +15,11 @@ func (l *lifter) afterPass(name string) {
 		_, _ = fmt.Fprintf(l.options.Passes, "== %s\n", name)
 		l.dump(l.options.Passes)
 	}
+	if l.options.CheckInvariants {
+		if err := l.checkInvariants(); err != nil {
+			panic(fmt.Errorf("after the pass %q, %w", name, err))
+		}
+	}
 }
 
 func (l *lifter) isWatched() bool { return l.options.Passes != nil && l.options.PassesOf == l.Index }

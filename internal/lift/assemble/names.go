@@ -1,6 +1,8 @@
 package assemble
 
 import (
+	"slices"
+
 	"github.com/jscls/jscls/internal/cache/heap"
 	"github.com/jscls/jscls/internal/js/ast"
 )
@@ -29,11 +31,13 @@ func (as *assembler) fixNames(order []int) {
 	}
 }
 
-// hideFromEval takes the names from a function's registers. V8 keeps all that an eval can see in
-// contexts, so these are of blocks that it was outside of, and that may have been merged since.
+// hideFromEval takes the names from those of a function's registers that an eval would see in the text. V8 keeps
+// all that an eval can see in contexts, so these are of blocks that it was outside of, and that were merged since.
 func (as *assembler) hideFromEval(f *ast.Function) {
+	unseen := map[*ast.Variable]bool{}
+	findUnseen(f.Body, unseen)
 	hide := func(n *node) bool {
-		if v := n.Var(); v != nil && v.Key.Kind == ast.Register && v.Source != ast.MadeUp && !v.Fixed {
+		if v := n.Var(); v != nil && v.Key.Kind == ast.Register && v.Source != ast.MadeUp && !v.Fixed && !unseen[v] {
 			v.Name, v.Source, v.ReadOnly = v.Name+"_$", ast.MadeUp, 0
 			v.Reason = "the cache's name for it, which an eval here must not see"
 		}
@@ -43,4 +47,22 @@ func (as *assembler) hideFromEval(f *ast.Function) {
 	for _, field := range as.Results[f.Index].Fields {
 		ast.Walk(field.Node, hide)
 	}
+}
+
+// findUnseen adds the functions and classes that are declared in a switch without an eval. A switch has
+// no other way to make a function for all its cases, so that must keep its name.
+func findUnseen(body *node, unseen map[*ast.Variable]bool) {
+	isEval := func(n *node) bool { return n.Kind == ast.Identifier && n.Var().Name == "eval" }
+	ast.Walk(body, func(n *node) bool {
+		if n.Kind != ast.Switch || slices.ContainsFunc(n.Cases(), func(c *node) bool { return ast.Contains(c, isEval) }) {
+			return !n.SpellsFunction()
+		}
+		ast.Walk(n, func(inner *node) bool {
+			if inner.Kind == ast.DeclareFunction || inner.Kind == ast.DeclareClass {
+				unseen[inner.Var()] = true
+			}
+			return !inner.SpellsFunction()
+		})
+		return false
+	})
 }

@@ -81,6 +81,7 @@ func (d *declarer) declareAt(s *site) {
 // commonKeyword finds one keyword for all that some sites assign to. A register's is only a guess, and gives way.
 func (d *declarer) commonKeyword(targets []*node) ast.Op {
 	certain, guessed, fits, mayBeVar := ast.NoOp, ast.NoOp, true, true
+	d.targetsSeen++
 	for _, whole := range targets {
 		ast.EachTarget(whole, func(target *node) {
 			var l *local
@@ -90,7 +91,11 @@ func (d *declarer) commonKeyword(targets []*node) ast.Op {
 			if fits = fits && l != nil && l.site != nil && l.site.target == whole && d.keywordAt(l, l.site) != ast.NoOp; !fits {
 				return
 			}
+			isRepeated := l.lastTarget == d.targetsSeen
+			l.lastTarget = d.targetsSeen
 			switch own := d.keywordAt(l, l.site); {
+			case isRepeated:
+				guessed = ast.Var
 			case l.Keyword != ast.NoOp:
 				certain, fits = own, certain == ast.NoOp || certain == own
 			case guessed == ast.NoOp || own < guessed:
@@ -133,7 +138,10 @@ func (d *declarer) declareFunctionAt(s *site) {
 	s.container.sharesVariables = true
 	isNested := s.container.parent != nil
 	isSeen := l.home != nil || l.common == s.container || l.Keyword == ast.Var
-	if isSeen && (!isNested || d.Info.Strict || n.Func().Async || n.Func().Generator || n.Has(draft.CopiesToVar)) {
+	staysInBlock := d.Info.Strict || n.Func().Async || n.Func().Generator
+	// Between the braces of a switch, only a declaration is there for every case.
+	isOfSwitch := len(d.tree.Homes[s.container.node]) > 0 && draft.IsSwitchScope(s.container.node)
+	if isSeen && (!isNested || staysInBlock || isOfSwitch || n.Has(draft.CopiesToVar)) {
 		l.IsDeclared, n.Flags = true, 0
 		return
 	}
@@ -172,6 +180,10 @@ func (d *declarer) declareApart(l *local) {
 	case l.Keyword == ast.Using || l.Keyword == ast.AwaitUsing:
 		unit.GiveUp("a `using` declaration is not at the top of its block")
 	case (l.home != nil || l.HasDeadZone) && !l.IsInitialized:
+		if l.Keyword == ast.Const {
+			declaration.Op = ast.Const
+			declaration.SetValue(d.Make(ast.Undefined, ast.NoOffset))
+		}
 		l.IsDeclared, c.neverInitialized = true, append(c.neverInitialized, declaration)
 		return
 	case l.home != nil || l.HasDeadZone:

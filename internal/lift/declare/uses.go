@@ -43,6 +43,7 @@ type placement struct {
 	stores            int32
 	site              *site // the first that assigns to it, or the one that initializes it
 	isFirstUse        bool  // nothing uses it before that
+	lastTarget        int32 // the declarer's targetsSeen when it was last among them
 }
 
 // declarer finds the uses of a function's variables, and then declares each where the source is likely to have.
@@ -51,9 +52,11 @@ type declarer struct {
 	current  *container
 	withBody *node
 	time     int32
-	seen     []*local
-	sites    []*site
-	all      []*container
+	// targetsSeen counts the lists of targets that a keyword was sought for.
+	targetsSeen int32
+	seen        []*local
+	sites       []*site
+	all         []*container
 }
 
 func (d *declarer) open(n *node, isCase bool) {

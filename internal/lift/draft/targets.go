@@ -1,6 +1,10 @@
 package draft
 
-import "github.com/jscls/jscls/internal/js/ast"
+import (
+	"slices"
+
+	"github.com/jscls/jscls/internal/js/ast"
+)
 
 // TargetOf reads a statement as the binding of a source: `x = source.a` binds it to `{a: x}`.
 // It changes nothing in the statement.
@@ -57,4 +61,20 @@ func (a *Arena) OrUnused(target, from *ast.Node) *ast.Node {
 		return target
 	}
 	return a.Identifier(a.NewTemporary(UnusedTarget, from.Origin.Offset), from.Origin.Offset)
+}
+
+// JoinPatterns returns the members of one object pattern and then another. V8 checks a pattern's source
+// before its first key only if that is in brackets, and such a check alone reads as an empty pattern.
+func JoinPatterns(first, second *ast.Node) []*ast.Node {
+	if len(first.Members()) == 0 {
+		KeepCheck(second)
+	}
+	return slices.Concat(first.Members(), second.Members())
+}
+
+// KeepCheck makes an object pattern check its source before all else.
+func KeepCheck(pattern *ast.Node) {
+	if members := pattern.Members(); len(members) > 0 && members[0].Kind == ast.Property {
+		members[0].Flags |= ast.Computed
+	}
 }

@@ -37,6 +37,9 @@ func (fi *Finder) becomeSuperMember(i value, args []value) {
 }
 
 func (fi *Finder) findCall(i value, mode ir.Mode, args []value) {
+	if len(args) < 2 {
+		fi.GiveUpAt(i, "a call has no receiver")
+	}
 	callee, receiver := fi.Root(args[0]), args[1]
 	kind := int32(code.GivenReceiver)
 	switch {
@@ -177,8 +180,7 @@ func (fi *Finder) assignedValue(throw value) value {
 		}
 		made = fi.At(made).Target - 1
 	}
-	before := fi.At(start - 1)
-	isStored := start == throw && before.Op == ir.Move && before.Dest != fi.IR.Accumulator() && fi.Same(start-1, assigned)
+	isStored := start == throw && start > 0 && fi.At(start-1).Op == ir.Move && fi.At(start-1).Dest != fi.IR.Accumulator() && fi.Same(start-1, assigned)
 	if isLeftOver || made < fi.Previous(start) || made >= fi.IR.Length || isStored && fi.Root(assigned).Op != code.Each {
 		return fi.NewConstant(ir.Undefined)
 	}

@@ -142,6 +142,9 @@ func (fi *Finder) dropRuntimePlumbing(i value) {
 	if fi.At(i).Name == "" {
 		fi.nameOldCall(i)
 	}
+	if in := fi.At(i); len(in.Args) < fewestArguments[in.Name] {
+		fi.GiveUpAt(i, "V8's runtime function «"+in.Name+"» is given too few arguments")
+	}
 	switch in := fi.At(i); in.Name {
 	case "async_function_promise_create", "AsyncFunctionEnter", "CreateJSGeneratorObject", "CreatePrivateNameSymbol", "CreatePrivateBrandSymbol",
 		"InitializeDisposableStack":

@@ -3,8 +3,6 @@
 package patterns
 
 import (
-	"slices"
-
 	"github.com/jscls/jscls/internal/bytecode/ir"
 	"github.com/jscls/jscls/internal/js/ast"
 	"github.com/jscls/jscls/internal/lift/draft"
@@ -47,7 +45,7 @@ func (fo *Folder) bindingOf(v *ast.Variable, list []*node) (target *node, length
 		case target.Kind != ast.ObjectPattern || part.Kind != ast.ObjectPattern || draft.Last(target.Members()).Is(ast.Spread) || len(target.Members()) > 0 && draft.Last(part.Members()).Is(ast.Spread):
 			return nil, 0
 		default:
-			target = fo.Make(ast.ObjectPattern, target.Origin.Offset, slices.Concat(target.Members(), part.Members())...)
+			target = fo.Make(ast.ObjectPattern, target.Origin.Offset, draft.JoinPatterns(target, part)...)
 		}
 	}
 	if left != 0 {
@@ -70,8 +68,9 @@ func (fo *Folder) readsTwice(statement *node, v *ast.Variable) bool {
 	return false
 }
 
-// AbsorbBinding lets the statements at the start of a body take the place of its variable.
-func (fo *Folder) AbsorbBinding(variable, body *node, isHidden bool) *node {
+// AbsorbBinding lets the statements at the start of a body take the place of its variable. What they
+// assign to can be seen up to the instruction end.
+func (fo *Folder) AbsorbBinding(variable, body *node, isHidden bool, end value) *node {
 	if !isHidden || variable.Kind != ast.Identifier || variable.Var().Key.Kind == ast.Register && len(fo.IR.Writes(ir.Register(variable.Var().Key.Index))) > 1 {
 		return variable
 	}
@@ -83,9 +82,20 @@ func (fo *Folder) AbsorbBinding(variable, body *node, isHidden bool) *node {
 	if length == 0 || target.Kind == ast.Default || variable.Var().Key.Kind == ast.Slot && !fo.declaresParameters(target) {
 		return variable
 	}
+	if fo.isReadFrom(target, end) {
+		return variable
+	}
 	holder.SetStatements(holder.Statements()[length:])
 	fo.Local(variable.Var()).IsGone = true
 	return target
+}
+
+// isReadFrom reports whether an instruction from one on reads a register that a pattern assigns to.
+func (fo *Folder) isReadFrom(pattern *node, start value) (isRead bool) {
+	ast.EachTarget(pattern, func(target *node) {
+		isRead = isRead || target.Kind == ast.Identifier && draft.IsRegister(target.Var()) && fo.Local(target.Var()).LastRead >= start
+	})
+	return isRead
 }
 
 // declaresOnly reports whether all that a pattern assigns to can be declared by it.

@@ -209,7 +209,8 @@ func (b *Builder) buildForEach(i value, operands []*node, start value) value {
 	}
 	n.SetBody(b.BodyOf(list[1:]))
 	scopes := b.tree.Homes[n.Body()]
-	if n.SetTarget(b.patterns.AbsorbBinding(target, n.Body(), len(scopes) > 0 || b.isHiddenTarget(target, n.Body()))); len(scopes) > 0 && n.Target() != target {
+	isHidden := len(scopes) > 0 || b.isHiddenTarget(target, n.Body())
+	if n.SetTarget(b.patterns.AbsorbBinding(target, n.Body(), isHidden, b.IR.Length)); len(scopes) > 0 && n.Target() != target {
 		b.moveHome(n.Body(), n)
 	}
 	b.pushStatement(n, start)

@@ -56,11 +56,13 @@ func (b *Builder) foldRest(rest value) {
 
 	a := draft.Assignment(statement)
 	source, pattern := a.Value().Operand(), b.Make(ast.ObjectPattern, a.Origin.Offset)
+	isChecked := false
 	for _, load := range loads {
 		part, ok := b.TargetOf(load, func(n *node) bool {
 			return draft.SameLeaf(n, source) || source.Kind.IsLiteral() && n.Kind == source.Kind
 		})
 		if ok && part.Kind == ast.ObjectPattern {
+			isChecked = isChecked || len(part.Members()) == 0
 			if pattern.Append(part.Members()...); source.Kind == ast.Identifier {
 				b.Local(source.Var()).Uses--
 			}
@@ -72,6 +74,9 @@ func (b *Builder) foldRest(rest value) {
 	}
 	if len(pattern.Members()) != int(b.At(rest).A) {
 		b.GiveUpAt(rest, "the properties before a rest element are not together")
+	}
+	if isChecked {
+		draft.KeepCheck(pattern)
 	}
 	pattern.Append(b.Make(ast.Spread, a.Origin.Offset, a.Target()))
 	a.SetTarget(pattern)

@@ -1,6 +1,8 @@
 package structure
 
 import (
+	"slices"
+
 	"github.com/jscls/jscls/internal/base/grow"
 	"github.com/jscls/jscls/internal/bytecode/ir"
 	"github.com/jscls/jscls/internal/cache/heap"
@@ -89,7 +91,7 @@ func (b *Builder) close(first int) []*node {
 	b.orderDeclarations(b.stack[first:], first == b.base)
 	list := b.statementsOf(b.stack[first:])
 	b.stack = b.stack[:first]
-	if end := draft.Last(list); first == b.base && end.Is(ast.Block) && end.Has(draft.Disposes) {
+	if end := draft.Last(list); first == b.base && end.Is(ast.Block) && end.Has(draft.Disposes) && !slices.ContainsFunc(list, isUsing) {
 		list = append(list[:len(list)-1], end.Statements()...)
 	}
 	return list

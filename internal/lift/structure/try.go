@@ -89,7 +89,8 @@ func (b *Builder) buildCatch(r idioms.Region, limit value) (*node, value) {
 	}
 	list, end := b.buildList(r.Middle, max(end, r.Middle), false)
 	if n.SetCatch(b.BodyOf(list)); parameter != nil {
-		n.SetCatchParam(b.patterns.AbsorbBinding(b.Identifier(parameter, b.Offset(r.Middle)), n.Catch(), parameter.Name == "" && !draft.IsRegister(parameter)))
+		isHidden := parameter.Name == "" && !draft.IsRegister(parameter)
+		n.SetCatchParam(b.patterns.AbsorbBinding(b.Identifier(parameter, b.Offset(r.Middle)), n.Catch(), isHidden, end))
 	}
 	return n, end
 }

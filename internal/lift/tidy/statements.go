@@ -81,6 +81,7 @@ func (t *tidier) foldCoercible(n, next *node) bool {
 	if !ok || target.Kind != ast.ObjectPattern {
 		return false
 	}
+	draft.KeepCheck(target)
 	a.SetTarget(target)
 	a.SetValue(source)
 	return true

@@ -84,6 +84,9 @@ func (fn *Function) VariablesOf(scope *heap.Scope) *ScopeVariables {
 
 // SlotVariable returns the variable in the slot or cell that an instruction names.
 func (fn *Function) SlotVariable(in *ir.Instruction) (v *ast.Variable) {
+	if in.Scope == nil {
+		GiveUp("it uses a variable of a scope that cannot be read")
+	}
 	s := fn.VariablesOf(in.Scope)
 	if in.Op == ir.LoadCell || in.Op == ir.StoreCell {
 		v = s.Cells[in.A]

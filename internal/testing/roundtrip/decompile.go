@@ -6,12 +6,14 @@ import (
 	"fmt"
 	"os/exec"
 	"runtime/debug"
+	"sync/atomic"
 
 	"github.com/jscls/jscls/internal/cache/heap"
 	"github.com/jscls/jscls/internal/cache/load"
 	"github.com/jscls/jscls/internal/js/ast"
 	"github.com/jscls/jscls/internal/js/check"
 	"github.com/jscls/jscls/internal/js/printer"
+	"github.com/jscls/jscls/internal/lift"
 	"github.com/jscls/jscls/internal/program"
 )
 
@@ -28,12 +30,12 @@ func Decompile(cache []byte) (result *Result, err error) {
 	if err != nil {
 		return nil, err
 	}
-	return decompile(loaded)
+	return decompile(loaded, lift.Options{})
 }
 
 // DecompileLoaded is Decompile for a cache that V8 wrote, whose tree must keep every invariant.
 func DecompileLoaded(loaded *load.Cache) (*Result, error) {
-	result, err := decompile(loaded)
+	result, err := decompile(loaded, lift.Options{CheckInvariants: true})
 	if err != nil {
 		return nil, err
 	}
@@ -43,16 +45,21 @@ func DecompileLoaded(loaded *load.Cache) (*Result, error) {
 	return result, nil
 }
 
-func decompile(loaded *load.Cache) (result *Result, err error) {
+func decompile(loaded *load.Cache, options lift.Options) (result *Result, err error) {
 	defer func() {
 		if value := recover(); value != nil {
 			err = fmt.Errorf("panic: %v\n%s", value, debug.Stack())
 		}
 	}()
 	h := heap.Of(loaded.Cache)
-	js, err := program.Decompile(context.Background(), h, program.Options{})
+	var fault atomic.Pointer[error]
+	options.Fault = func(err error) { fault.CompareAndSwap(nil, &err) }
+	js, err := program.Decompile(context.Background(), h, program.Options{Lift: options})
 	if err != nil {
 		return nil, err
+	}
+	if first := fault.Load(); first != nil {
+		return nil, *first
 	}
 	return &Result{h, js, string(printer.Print(js.Program))}, nil
 }
