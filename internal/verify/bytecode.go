@@ -383,9 +383,9 @@ func (b *bytecode) forIn(i ir.Value, in *ir.Instruction) {
 	case ir.Prepare:
 		keys := b.register(b.f.Accumulator())
 		// The oldest versions list the keys in this instruction too.
-		if len(in.Args) > 0 && b.root(in.Args[0]).Op == ir.Convert {
+		if i > 0 && b.at(i-1).Op == ir.Convert {
 			keys = b.scratch
-			b.act(keys, listingKeys, b.operand(in.Args[0]))
+			b.act(keys, listingKeys, b.operand(i-1))
 		}
 		for _, part := range b.parts[i] {
 			b.move(part, keys)

@@ -273,7 +273,8 @@ func mayCapture(n *ast.Node) bool {
 func (t *tree) subject(n *ast.Node) operand {
 	var cached *heap.Scope
 	ast.Walk(n.Object(), func(inner *ast.Node) bool {
-		if cached == nil && (inner.Kind == ast.Closure || inner.Kind == ast.Call && mayCapture(inner.Callee())) {
+		needsContext := inner.Kind == ast.Closure || inner.Kind == ast.Call && mayCapture(inner.Callee()) || t.instructionOf(inner).Op == ir.LoadSlot
+		if cached == nil && needsContext {
 			cached = t.cachedScopeAt(inner)
 		}
 		return inner.Kind != ast.Closure

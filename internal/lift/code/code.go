@@ -106,7 +106,7 @@ func (c *Code) noteReads() {
 // WithReturn takes in the `return` for which V8 has left a scope, after working out its value there.
 func (c *Code) WithReturn(start, end ir.Value) ir.Value {
 	exit := c.Next(end)
-	if !c.Is(exit, ir.Return, ir.Plain) {
+	if !c.Is(exit, ir.Return, ir.Plain) && !c.Is(exit, ir.Return, Awaited) {
 		return end
 	}
 	for i := end; i <= exit; i++ {

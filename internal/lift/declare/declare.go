@@ -111,8 +111,10 @@ func (s *Stage) selfContained(before []*node, e *node) *node {
 func (s *Stage) declareIn(body *node) {
 	d := declarer{Stage: s}
 	d.block(body, false)
-	for _, v := range s.tree.Globals {
-		d.use(s.local(v))
+	if body == s.tree.Body {
+		for _, v := range s.tree.Globals {
+			d.use(s.local(v))
+		}
 	}
 	for _, site := range d.sites {
 		d.declareAt(site)

@@ -51,7 +51,8 @@ func isPatternKey(load, target *ast.Node) bool {
 	for target.Is(ast.Default) {
 		target = target.Target()
 	}
-	return load.Object().Kind != ast.Super && load.Key().Kind != ast.PrivateName && !load.Has(ast.Optional) &&
+	// A pattern converts its key before it finds that there is no object, and a member access does not.
+	return (load.Key().Kind.IsLiteral() || load.Has(Destructures)) && load.Object().Kind != ast.Super && !load.Has(ast.Optional) &&
 		(!target.Is(ast.Member) || (load.Key().Kind.IsLiteral() || IsOwnLeaf(load.Key())) && (IsOwnLeaf(load.Object()) || IsOwnLeaf(target.Object()) && target.Key().Kind.IsLiteral()))
 }
 

@@ -187,10 +187,12 @@ func (b *Builder) buildNamedLoad(i value) *node {
 }
 
 func (b *Builder) buildGet(i value, operands []*node) *node {
-	key := operands[1]
-	n := b.Member(operands[0], operands[1], b.Offset(i))
+	key, object := operands[1], b.values.Operands(i)[0].Value
 	// A pattern converts a computed key by itself, and has any other before the object in the source.
-	if object := b.values.Operands(i)[0].Value; key.Kind == draft.Key || key.Kind.IsLiteral() && object < b.IR.Length && !b.values.IsLeaf(object) && b.values.Facts[i].Position < b.values.Facts[object].Position {
+	isConverted := b.Is(b.IR.Root(b.At(i).Args[1]), ir.Convert, ir.Name) && (key.Kind == draft.Key || key.Kind == ast.Sequence)
+	isBeforeObject := object < b.IR.Length && !b.values.IsLeaf(object) && b.values.Facts[i].Position < b.values.Facts[object].Position
+	n := b.Member(operands[0], key, b.Offset(i))
+	if isConverted || key.Kind.IsLiteral() && isBeforeObject {
 		n.Flags |= draft.Destructures
 	}
 	return n

@@ -124,6 +124,9 @@ func (b *Builder) propertiesOf(i value, operands []*node) (properties []*node) {
 		if in.Mode == ir.Late && in.A == 0 && property.Has(ast.Computed) && property.Op == ast.Init && isAnonymous(operands[2]) {
 			property.SetValue(b.Unbound(operands[2]))
 		}
+		if isNamedLate := in.Mode == ir.Late && in.A != 0; isNamedLate && key.IsString("") {
+			property.Flags |= ast.Computed
+		}
 		return []*node{property}
 	}
 	for k, op := range [...]ast.Op{ast.Get, ast.Set} {

@@ -24,7 +24,7 @@ type Found struct {
 	// Switches has the cases of each code.Switch, and Classes the members of each code.Class.
 	Switches map[value][]Case
 	Classes  map[value]*unit.Class
-	// SkipsTo has the end of the part that each `?.` may skip.
+	// SkipsTo has the end of the part that each `?.` may skip, and each test of a switch that was taken out.
 	SkipsTo map[value]value
 	// ContextEnd has, for each of the function's contexts, the instruction after the last that runs in it.
 	ContextEnd []value

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/jscls/jscls/decode"
+	"github.com/jscls/jscls/internal/base/grow"
 	"github.com/jscls/jscls/internal/bytecode/ir"
 	"github.com/jscls/jscls/internal/lift/code"
 )
@@ -110,11 +111,13 @@ func (fi *Finder) findSwitch(tag value, compares []value, last value, tables map
 	if hasTable {
 		decided = table
 		fi.Erase(table)
+		grow.Put(&fi.found.SkipsTo, table, jump)
 	}
 	for _, branch := range compares {
 		test := fi.IR.Root(fi.At(branch).Args[0])
 		fi.Become(test, code.Case, fi.At(test).Args[1]).A = int32(decided)
 		fi.Erase(branch)
+		grow.Put(&fi.found.SkipsTo, branch, jump)
 		args = append(args, test)
 	}
 	if fi.found.Switches == nil {

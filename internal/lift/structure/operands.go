@@ -21,7 +21,7 @@ func (b *Builder) take(refs []values.Ref) (operands []*node, start value) {
 		}
 		at := int(b.built[v].item)
 		if at < b.base || at >= top || b.stack[at].kind != valueItem || b.stack[at].value != v ||
-			!b.mayAbsorb(v, at+1, top) || !b.place(refs, operands, k+1, right, at+1, top, start) {
+			!b.mayAbsorb(v, at+1, top, refs[k+1:]) || !b.place(refs, operands, k+1, right, at+1, top, start) {
 			b.built[v].spilled = true
 			continue
 		}
@@ -102,28 +102,44 @@ func (b *Builder) keepOverwritten(refs []values.Ref, operands []*node, right int
 }
 
 // mayAbsorb reports whether the items after a value can become part of the operands after it.
-func (b *Builder) mayAbsorb(v value, from, to int) bool {
+func (b *Builder) mayAbsorb(v value, from, to int, later []values.Ref) bool {
 	if to-from > draft.MaxAbsorbed {
 		return false
 	}
 	for k := from; k < to; k++ {
 		it := &b.stack[k]
-		if !b.isAbsorbable(it) {
-			return false
-		}
 		// Without positions, a variable that is read once looks just like a temporary.
-		isStep := it.kind == valueItem || it.node.Kind == ast.Expression && (it.node.Value().Kind == ast.Assign || it.node.Value().Kind == ast.Update || it.node.Value().Has(draft.Checks|draft.OnlyThrows))
-		if !isStep && !b.HasPositions() && b.mayBeVariable(v) {
+		if !b.isAbsorbable(it) || !b.HasPositions() && b.mayBeVariable(v) && !b.isLikelyOperand(it, later) {
 			return false
 		}
 	}
 	return true
 }
 
+// isLikelyOperand reports whether an item looks like a part of some operands, and not like a statement before them.
+func (b *Builder) isLikelyOperand(it *item, operands []values.Ref) bool {
+	if it.kind == valueItem {
+		return true
+	}
+	switch e := it.node.Value(); {
+	case it.node.Kind != ast.Expression:
+		return false
+	case e.Kind != ast.Assign && e.Kind != ast.Update:
+		return e.Has(draft.Checks | draft.OnlyThrows)
+	case e.Target().Kind == ast.Member && !e.Value().Is(ast.Member):
+		return slices.ContainsFunc(operands, func(r values.Ref) bool { return b.gives(it, r) })
+	}
+	return slices.ContainsFunc(operands, func(r values.Ref) bool { return b.At(r.Value).Op != ir.Constant })
+}
+
 func (b *Builder) mayBeVariable(v value) bool {
 	after := v + 1
 	if v >= b.IR.Length {
 		after = b.At(v).Target
+	}
+	// The check that a captured variable is initialized has left a gap.
+	for after+1 < b.IR.Length && b.At(after).Op == ir.Nop {
+		after++
 	}
 	return b.At(after).Op == ir.Move && b.At(after).Dest < b.FirstTemporary
 }
@@ -142,7 +158,7 @@ func (b *Builder) place(refs []values.Ref, operands []*node, first, right, from,
 		}
 		return true
 	}
-	gaps, ok := b.findGaps(refs, first, right, from, to, end)
+	gaps, ok := b.findGaps(refs, first, right, from, to, end, b.lastOfPatternTarget(refs, operands, right))
 	if !ok {
 		return false
 	}
@@ -156,7 +172,35 @@ func (b *Builder) place(refs []values.Ref, operands []*node, first, right, from,
 	return true
 }
 
-func (b *Builder) findGaps(refs []values.Ref, first, right, gap, to int, end value) (gaps []int, ok bool) {
+// lastOfPatternTarget is for a store of what a pattern gives, which has no place for an expression before it.
+// It returns the last operand of the target that has; -1 for any other instruction.
+func (b *Builder) lastOfPatternTarget(refs []values.Ref, operands []*node, right int) int {
+	const object, key, stored = 0, 1, 2
+	if b.At(b.now).Op != ir.Set || right != stored || len(refs) <= stored {
+		return -1
+	}
+	given := operands[stored]
+	for given.Kind == ast.Default || given.Kind == ast.Member {
+		given = given.First()
+	}
+	isKeptSource := given != operands[stored] && given.Kind == ast.Identifier && given.Var().Key.Kind == ast.Temporary
+	switch {
+	case given.Kind != draft.Element && given.Kind != draft.Rest && given.Kind != draft.Each && !isKeptSource:
+		return -1
+	case b.isImplied(refs[key]):
+		return object
+	}
+	return key
+}
+
+// isImplied reports whether an operand is part of the instruction, such as a property's name, and so has
+// no place for an expression.
+func (b *Builder) isImplied(r values.Ref) bool {
+	return r.Value >= b.IR.Length && b.At(r.Value).Op == ir.Constant || b.At(r.Value).Op == code.PrivateName
+}
+
+// findGaps puts each operand as early as it can stand, but the operand late after all the statements.
+func (b *Builder) findGaps(refs []values.Ref, first, right, gap, to int, end value, late int) (gaps []int, ok bool) {
 	time := func(gap int) value {
 		if gap < to {
 			return b.stack[gap].start
@@ -168,9 +212,10 @@ func (b *Builder) findGaps(refs []values.Ref, first, right, gap, to int, end val
 		for gap < to && (!b.holds(refs[k], time(gap)) || k == len(refs)-1 || b.gives(&b.stack[gap], refs[k]) && b.holds(refs[k], time(gap+1))) {
 			gap++
 		}
-		// An operand that is part of the instruction, such as a property's name, has no place for an expression.
-		isImplied := refs[k].Value >= b.IR.Length && b.At(refs[k].Value).Op == ir.Constant || b.At(refs[k].Value).Op == code.PrivateName
-		if !b.holds(refs[k], time(gap)) || gap > from && isImplied {
+		if k == late && b.holds(refs[k], end) {
+			gap = to
+		}
+		if !b.holds(refs[k], time(gap)) || gap > from && b.isImplied(refs[k]) {
 			return nil, false
 		}
 		gaps = append(gaps, gap)

@@ -73,7 +73,8 @@ func (b *Builder) beginsScope(i value) bool {
 func (b *Builder) endOfDeadZones(start, end value) value {
 	for i := start; i < end; i++ {
 		if f, r := b.values.Facts[i], b.At(i).Dest; f.Stored && f.First && b.Local(b.values.VariableIn(r)).HasDeadZone {
-			end = max(end, b.Local(b.values.VariableIn(r)).LastRead+1)
+			writes := b.IR.Writes(r)
+			end = max(end, b.Local(b.values.VariableIn(r)).LastRead+1, writes[len(writes)-1]+1)
 		}
 	}
 	for b.HasPositions() && end < b.IR.Length && !b.values.Facts[end].Begins && !b.At(end).Joins {
@@ -90,10 +91,15 @@ func isUsing(statement *node) bool {
 // endOfSwitch goes by the breaks. Without any, what follows the last label is as well after the switch.
 func (b *Builder) endOfSwitch(i value, cases []idioms.Case, limit value) value {
 	final := cases[len(cases)-1]
-	end := limit + 1
+	end, beforeFinal := limit+1, final.Body
+	for _, c := range cases {
+		if c.Body < final.Body {
+			beforeFinal = c.Body
+		}
+	}
 	for k := i + 1; k < final.Body; k++ {
 		in := b.At(k)
-		mayFallThrough := b.HasLongSwitches && in.Target == final.Body && len(cases) > 1 && k >= cases[len(cases)-2].Body
+		mayFallThrough := b.HasLongSwitches && in.Target == final.Body && k >= beforeFinal
 		if in.Op == ir.Jump && in.Target >= final.Body && b.values.Facts[k].Carried == 0 && !mayFallThrough {
 			end = min(end, in.Target)
 		}

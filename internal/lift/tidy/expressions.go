@@ -65,6 +65,12 @@ func (t *tidier) expression(n *node) *node {
 		}
 	case ast.Binary:
 		t.regroup(n)
+	case ast.Sequence:
+		for k, e := range n.Elements()[:len(n.Elements())-1] {
+			if mayBePartOfPattern(e) {
+				n.Elements()[k] = t.asPattern(t.Statement(e))
+			}
+		}
 	}
 	if n.Has(draft.LeavesOutKeys) {
 		t.GiveUpAt(t.IR.At(n.Origin.Offset), "a rest element is apart from its pattern")

@@ -181,7 +181,7 @@ func (t *tidier) expressionStatement(n *node) *node {
 		n.SetValue(e)
 		return n
 	}
-	if e.Kind == ast.Assign && e.Op == ast.NoOp || e.Kind == ast.Default || e.Kind == draft.Coercible {
+	if mayBePartOfPattern(e) {
 		e = t.asPattern(n)
 	}
 	n.SetValue(t.expression(e))
@@ -196,6 +196,10 @@ func (t *tidier) field(statement *node) *node {
 	}
 	field.SetValue(t.expression(field.Value()))
 	return statement
+}
+
+func mayBePartOfPattern(e *node) bool {
+	return e.IsOp(ast.Assign, ast.NoOp) || e.Kind == ast.Default || e.Kind == draft.Coercible
 }
 
 // asPattern makes `{a: x = 1} = o` of the loads and defaults in an assignment, as far as the source had a pattern.

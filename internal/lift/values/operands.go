@@ -71,16 +71,12 @@ func (an *Analysis) resolveOperands() {
 	}
 }
 
-// noteSkip keeps what is learnt in the part that `?.` or `??=` may skip from holding after it.
+// noteSkip keeps what is learnt in the part that `?.`, `??=` or a case may skip from holding after it.
 func (an *Analysis) noteSkip(i value) {
-	var skipsTo map[value]value
-	switch an.At(i).Op {
-	case ir.Nop:
-		skipsTo = an.skipsTo
-	case code.Optional:
-		skipsTo = an.found.SkipsTo
+	if op := an.At(i).Op; op != ir.Nop && op != code.Optional {
+		return
 	}
-	if end, skips := skipsTo[i]; skips {
+	if end := max(an.skipsTo[i], an.found.SkipsTo[i]); end > 0 {
 		an.skipped = append(an.skipped, end+1)
 	}
 }

@@ -40,19 +40,19 @@ func (an *Analysis) readPositions() {
 	if an.HasPositions() {
 		an.Result.FirstPosition = positions[0].Position
 	}
-	statements, position, start := int32(0), int32(-1), int32(-1)
+	position := int32(-1)
+	an.statementStarts = an.statementStarts[:0]
 	for i := range an.IR.Length {
 		f := &an.Facts[i]
 		for ; len(positions) > 0 && positions[0].Offset <= an.Bytecode.Instructions[i].Offset; positions = positions[1:] {
 			if position = positions[0].Position; positions[0].IsStatement {
-				f.Begins, start = true, position
-				statements++
+				f.Begins, an.statementStarts = true, append(an.statementStarts, position)
 			}
 		}
 		if function := an.closureAt(i); !an.HasPositions() && function >= 0 && an.Infos[function].Syntax != heap.DeclarationSyntax {
 			position = an.Cache.Functions[function].Start
 		}
-		f.Statements, f.Position, f.statementStart = statements, position, start
+		f.Statements, f.Position = int32(len(an.statementStarts)), position
 	}
 }
 
@@ -101,7 +101,8 @@ func (an *Analysis) demand(v, i value) {
 		end := len(an.worklist) - 2
 		v, i, an.worklist = an.worklist[end], an.worklist[end+1], an.worklist[:end]
 		f, in := &an.Facts[v], an.At(v)
-		if v < an.IR.Length && i < an.IR.Length && an.Facts[i].Statements > f.Statements && an.Facts[i].Position > f.Position && !an.enclosesComma(i) {
+		isInLaterStatement := v < an.IR.Length && i < an.IR.Length && an.Facts[i].Statements > f.Statements && an.Facts[i].Position > f.Position
+		if isInLaterStatement && !an.enclosesComma(i, min(an.statementStarts[f.Statements], an.statementStarts[an.Facts[i].Statements-1])) {
 			f.outlives = true
 		}
 		if f.demanded {
@@ -120,19 +121,19 @@ func (an *Analysis) demand(v, i value) {
 }
 
 // enclosesComma recognises the outer call of `f((0, g)())`. The comma begins a statement, but what
-// it is an operand of has a position before that.
-func (an *Analysis) enclosesComma(i value) bool {
+// it is an operand of has a position before that, which is at comma in the source.
+func (an *Analysis) enclosesComma(i value, comma int32) bool {
 	in, next := an.At(i), an.Next(i+1)
 	switch {
 	case in.Op == ir.Move && next < an.IR.Length && an.Facts[next].Statements == an.Facts[i].Statements && an.At(next).Op != ir.Binary:
-		return slices.Contains(an.At(next).Args, i) && an.enclosesComma(next)
+		return slices.Contains(an.At(next).Args, i) && an.enclosesComma(next, comma)
 	case in.Op == ir.Binary && an.Is(an.IR.Root(in.Args[1]), ir.Convert, ir.String):
 		return true
 	case in.Op == ir.Binary && next < an.IR.Length && code.IsStore(an.At(next).Op) && an.Facts[next].Statements == an.Facts[i].Statements:
 		// The operator of `+=` has no position of its own.
-		return min(an.Facts[i].Position, an.Facts[next].Position) < an.Facts[i].statementStart
+		return min(an.Facts[i].Position, an.Facts[next].Position) < comma
 	case in.Op == code.Apply, in.Op == code.New, in.Op == code.SuperCall, in.Op == ir.Binary, in.Op == ir.Set, an.isIndexing(i):
-		return an.Facts[i].Position < an.Facts[i].statementStart
+		return an.Facts[i].Position < comma
 	}
 	return false
 }

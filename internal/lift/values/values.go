@@ -38,12 +38,11 @@ type Fact struct {
 	// Variable is the one that an update, or an assignment to a constant, is of.
 	Variable *ast.Variable
 
-	temporary      *ast.Variable
-	statementStart int32 // in the source
-	alias, until   value // what stands for it in later instructions, up to one that may not follow that
-	demanded       bool  // something with an effect depends on it
-	outlives       bool  // it is read in a later statement
-	checked        bool  // a load or store that V8 checks for the temporal dead zone
+	temporary    *ast.Variable
+	alias, until value // what stands for it in later instructions, up to one that may not follow that
+	demanded     bool  // something with an effect depends on it
+	outlives     bool  // it is read in a later statement
+	checked      bool  // a load or store that V8 checks for the temporal dead zone
 	// claimed says that the last user of a load has been seen, and isReread that the others may load it again.
 	claimed, isReread bool
 }
@@ -66,6 +65,8 @@ type Analysis struct {
 	// Registers below variableCount are variables.
 	variableCount ir.Register
 	rest          *ast.Variable
+	// statementStarts has the place in the source of each statement, in the order of the instructions.
+	statementStarts []int32
 	// skipsTo has the end of the part that each logical assignment may skip.
 	skipsTo map[value]value
 
