@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"strings"
 	"sync"
 
 	"github.com/spf13/cobra"
@@ -22,6 +23,8 @@ import (
 type outputFlags struct {
 	folder          string
 	force, codeOnly bool
+	// withScripts has plain scripts restored too.
+	withScripts bool
 }
 
 func (flags *outputFlags) addTo(command *cobra.Command) {
@@ -35,6 +38,7 @@ type outputJSON struct {
 	Output safetext.JSON `json:"output"`
 	report.Counts
 	IsSource bool `json:"isSource,omitempty"`
+	IsScript bool `json:"isScript,omitempty"`
 	report.Origin
 }
 
@@ -55,12 +59,13 @@ type appWriter struct {
 
 // writeApp is a command with --output.
 func writeApp(command *cobra.Command, paths []string, flags *cacheFlags, to *outputFlags, form form) error {
-	a, err := findAppToWrite(command, paths, flags.entry, to.codeOnly)
+	a, err := findAppToWrite(command, paths, flags.entry, to)
 	if err != nil {
 		return err
 	}
 	output, err := extract.Begin(extract.Request{
 		Folder: to.folder, Roots: paths, All: a.All, Caches: a.Caches, Force: to.force, CodeOnly: to.codeOnly || flags.entry != "",
+		WithScripts: to.withScripts,
 	})
 	if err != nil {
 		return err
@@ -76,10 +81,14 @@ func writeApp(command *cobra.Command, paths []string, flags *cacheFlags, to *out
 			return err
 		}
 	}
+	scripts, err := w.restoreScripts(command)
+	if err != nil {
+		return err
+	}
 	bar := startProgress(command, "copying the other files", output.Others())
 	output.Finish(func() { _ = bar.step(nil, nil) })
 	bar.stop()
-	if err := flushed(command, w.printRows(command, a.Caches, flags.json)); err != nil {
+	if err := flushed(command, w.printRows(command, a.Caches, scripts, flags.json)); err != nil {
 		return err
 	}
 	var counts report.Counts
@@ -94,24 +103,34 @@ func writeApp(command *cobra.Command, paths []string, flags *cacheFlags, to *out
 	return a.end(nil)
 }
 
-// findAppToWrite is findApp, but also takes a container that has only scripts.
-func findAppToWrite(command *cobra.Command, paths []string, entry string, codeOnly bool) (*app, error) {
+// findAppToWrite is findApp, but also takes an app that has only scripts.
+func findAppToWrite(command *cobra.Command, paths []string, entry string, to *outputFlags) (*app, error) {
 	a, err := searchApp(command, paths)
 	if err != nil {
 		return nil, err
 	}
-	if entry == "" && !codeOnly {
-		if problems, isSo := a.OnlyScripts(); isSo {
-			tell(command, paths[0]+" holds no cache: its scripts are source already, and are written as they are")
-			a.Unusable = nil
-			for _, problem := range problems {
-				tell(command, paths[0]+": "+problem)
-				a.flawed()
-			}
-			return a, nil
-		}
+	if entry != "" || to.codeOnly {
+		return a, a.explain(a.Choose(entry))
 	}
-	return a, a.explain(a.Choose(entry))
+	problems, hasScripts := a.AdmitScripts(command.Context(), to.withScripts)
+	if tell(command, problems...); len(problems) > 0 {
+		a.flawed()
+	}
+	if !hasScripts || len(a.Caches) > 0 {
+		return a, a.explain(a.Choose(""))
+	}
+	if !to.withScripts {
+		tell(command, strings.Join(paths, ", ")+" holds no cache: its scripts are written as they are, and `jscls restore` undoes their build tools")
+	}
+	return a, nil
+}
+
+func (w *appWriter) restoreScripts(command *cobra.Command) ([]extract.Script, error) {
+	if !w.withScripts {
+		return nil, nil
+	}
+	defer startProgress(command, "restoring the scripts", -1).stop()
+	return w.output.RestoreScripts(command.Context(), w.reader)
 }
 
 func (w *appWriter) writeJavaScript(ctx context.Context, c *load.Cache, found workspace.Found) (report.Counts, error) {
@@ -121,7 +140,7 @@ func (w *appWriter) writeJavaScript(ctx context.Context, c *load.Cache, found wo
 	}
 	// Writing takes a bundle apart, after which its functions cannot be named.
 	counts, flaws := report.CountsOf(s.JS), flawsIf(s.Flaws())
-	return counts, cmp.Or(w.output.WriteJavaScript(found, s), flaws)
+	return counts, cmp.Or(w.output.WriteJavaScript(ctx, found, s), flaws)
 }
 
 // writeCache runs on several goroutines.
@@ -141,20 +160,25 @@ func (w *appWriter) writeCache(ctx context.Context, c *load.Cache, found workspa
 	return err
 }
 
-func (w *appWriter) printRows(command *cobra.Command, caches []workspace.Found, asJSON bool) (err error) {
-	for _, found := range caches {
-		row, isWritten := w.rows[found.Ref]
-		row.Output = safetext.JSON(filepath.Join(w.folder, filepath.FromSlash(w.output.PathOf(found))))
-		switch {
-		case !isWritten || err != nil:
-		case asJSON:
+func (w *appWriter) printRows(command *cobra.Command, caches []workspace.Found, scripts []extract.Script, asJSON bool) (err error) {
+	print := func(row outputJSON, path string) {
+		row.Output = safetext.JSON(filepath.Join(w.folder, filepath.FromSlash(path)))
+		if err == nil && asJSON {
 			err = report.NewEncoder(command.OutOrStdout()).Encode(row)
-		default:
+		} else if err == nil {
 			_, err = fmt.Fprintln(command.OutOrStdout(), safetext.Line(string(row.Output)))
+		}
+	}
+	for _, found := range caches {
+		if row, isWritten := w.rows[found.Ref]; isWritten {
+			print(row, w.output.PathOf(found))
 		}
 		if note := w.notes[found.Ref]; note != "" {
 			tell(command, note)
 		}
+	}
+	for _, script := range scripts {
+		print(outputJSON{IsScript: true, Origin: workspace.Found{Ref: script.Ref}.Origin(true)}, script.Output)
 	}
 	return err
 }

@@ -11,8 +11,12 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/jscls/jscls/internal/testing/builders"
 	"github.com/jscls/jscls/internal/testing/nodetest"
 	"github.com/jscls/jscls/internal/testing/packaging"
+	"github.com/jscls/jscls/internal/testing/sampleapp"
 )
 
 // cacheLoader does what bytenode does.
@@ -173,5 +177,47 @@ func TestSourceMapsGiveTheirSources(t *testing.T) {
 	}
 	if messages, _ := runJSCLS(t, "decompile", filepath.Join(app, "main.jsc")); !strings.Contains(messages, "main.js.map holds the original") {
 		t.Error(messages)
+	}
+}
+
+func TestObfuscatedAppThatListsItsCachesStillFindsThem(t *testing.T) {
+	t.Parallel()
+	const main = `const fs = require("fs"), folder = __dirname + "/routes/";
+		for (const f of fs.readdirSync(folder)) if (f.endsWith(".jsc")) console.log(f, require(folder + f))`
+	hiding := builders.Obfuscator(4, "default", 1).With(builders.Options{"stringArrayThreshold": 1, "stringArrayEncoding": []string{"base64"}})
+	app := appOf(t, files{"main.jsc": builders.Must(t, main, hiding), "routes/a.jsc": `exports.a = 1`})
+	out, _ := writeOut(t, app, exitWhole)
+	if got, want := runNode(t, filepath.Join(out, "start.cjs")), runNode(t, filepath.Join(app, "start.cjs")); got != want {
+		t.Errorf("it prints %q, and not %q", got, want)
+	}
+}
+
+func TestRestoreTakesPlainScriptsToo(t *testing.T) {
+	t.Parallel()
+	const page = `var a=function(e,t){return e?!0:void 0===t&&!1},b=function(e){return a(e,1)&&console.log(e),!0};` +
+		`function c(e,t){for(var n=0;n<e.length;n++)t(e[n],n),n>1&&b(!1)}`
+	const written = "// By a person.\nconst vm = require('vm');\nvm.runInThisContext(require('fs').readFileSync(__dirname + '/page.js', 'utf8'));\nc([1, 2], b);\n"
+	bundle := must(builders.BundleApp(builders.Bundling{Bundler: "esbuild", Minify: true}))["main.js"]
+	app, archive := t.TempDir(), filepath.Join(t.TempDir(), "app.asar")
+	for name, text := range (files{
+		"package.json": `{"main": "out/main"}`, "out/main.js": "#!/usr/bin/env node\n" + bundle, "page.js": page, "show.js": written, "broken.js": "{",
+	}) {
+		must(0, packaging.WriteFile(filepath.Join(app, name), []byte(text)))
+	}
+	must(0, packaging.Asar(app, archive))
+	out := filepath.Join(t.TempDir(), "out")
+	if messages, code := runJSCLS(t, "restore", archive, "--output", out); code != exitWhole || !strings.Contains(messages, "broken.js is copied as it is") {
+		t.Fatalf("exit code %d:\n%s", code, messages)
+	}
+	read := func(name string) string { return string(must(os.ReadFile(filepath.Join(out, name)))) }
+	if read("show.js") != written || strings.Contains(read("page.js"), "!0") || !strings.HasPrefix(read("out/main.js"), "#!") {
+		t.Errorf("the wrong scripts are restored:\n%s\n%s", read("show.js"), read("page.js"))
+	}
+	must(os.Stat(filepath.Join(out, "node_modules/axios")))
+	if got, want := runNode(t, filepath.Join(out, "show.js")), runNode(t, filepath.Join(app, "show.js")); got != want {
+		t.Errorf("the page's script prints %q, and not %q", got, want)
+	}
+	if diff := cmp.Diff(sampleapp.Drive(t, filepath.Join(app, "out/main.js")), sampleapp.Drive(t, filepath.Join(out, "out/main.js"))); diff != "" {
+		t.Errorf("the restored tree does not do what the bundle does:\n%s", diff)
 	}
 }

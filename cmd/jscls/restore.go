@@ -22,7 +22,7 @@ type restoreFlags struct {
 }
 
 func restoreCommand() *cobra.Command {
-	var flags restoreFlags
+	flags := restoreFlags{outputFlags: outputFlags{withScripts: true}}
 	command := &cobra.Command{
 		Use:   "restore {FILE | PATH... --output DIR}",
 		Short: "Print the JavaScript as its author wrote it, with the obfuscator, minifier, transpiler and bundler undone",

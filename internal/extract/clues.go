@@ -25,6 +25,8 @@ type clues struct {
 	readsCacheAt int
 	// owner is the cache that it is the text or a part of, if any.
 	owner *plan
+	// unhidden is the text that the clues are from, if the file has an obfuscated one.
+	unhidden []byte
 }
 
 // Each pattern that runs over a whole text begins with a plain word, which keeps it quick.
@@ -140,7 +142,10 @@ func (o *Output) listedFolders() map[string]bool {
 		if isInPackage(c.path) && !c.isCode() {
 			continue
 		}
-		text, _ := o.root.ReadFile(c.path) // one that is missing has been told of
+		text := c.unhidden
+		if text == nil {
+			text, _ = o.root.ReadFile(c.path) // one that is missing has been told of
+		}
 		for part := range lastParts(text) {
 			if _, isWanted := named[string(part)]; isWanted {
 				named[string(part)], listedByName[string(part)] = true, listedByName[string(part)] || c.loadsListing

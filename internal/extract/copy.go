@@ -3,7 +3,6 @@ package extract
 import (
 	"bytes"
 	"cmp"
-	"io/fs"
 	"path"
 	"path/filepath"
 )
@@ -45,32 +44,31 @@ func (o *Output) writeEmbeddedOriginals() {
 	for _, p := range o.written() {
 		o.writeOriginals(p.code, p.inlineMap)
 	}
+	for _, m := range o.restoredMaps {
+		o.writeOriginals(m.of, m.text)
+	}
 }
 
 func (o *Output) copyFile(file other) {
-	mode := fs.FileMode(0o666)
-	if file.executable {
-		mode = 0o777
-	}
 	var err error
 	switch isMap := path.Ext(file.path) == ".map" && !isInPackage(file.path); {
-	case o.isInPlace(file):
+	case file.isWritten || o.isInPlace(file):
 	case file.isFolder:
 		err = o.root.MkdirAll(filepath.FromSlash(file.path), 0o777)
 	case file.size <= longestText && (isMap || isScriptName(file.path)):
-		err = o.copyText(file, mode, isMap)
+		err = o.copyText(file, isMap)
 	default:
-		err = o.write(file.path, file.content, mode)
+		err = o.write(file.path, file.content, file.mode())
 	}
 	if err != nil {
 		o.problem("%s could not be written: %v", file.path, err)
 	}
 }
 
-func (o *Output) copyText(file other, mode fs.FileMode, isMap bool) error {
+func (o *Output) copyText(file other, isMap bool) error {
 	text, err := file.content.Read()
 	if err == nil {
-		err = o.write(file.path, bytes.NewReader(text), mode)
+		err = o.write(file.path, bytes.NewReader(text), file.mode())
 	}
 	switch {
 	case err != nil:

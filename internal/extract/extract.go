@@ -29,6 +29,8 @@ type Request struct {
 	Force bool
 	// CodeOnly leaves out everything but one file for each cache.
 	CodeOnly bool
+	// WithScripts takes a root that is a plain script for a file of the app.
+	WithScripts bool
 }
 
 // Output is a folder that is being written to.
@@ -47,6 +49,7 @@ type Output struct {
 	linksToCache    bool
 	originals       map[[sha256.Size]byte]bool
 	originalsFolder string
+	restoredMaps    []scriptMap
 
 	mutex sync.Mutex
 	tree  *tree
@@ -77,7 +80,7 @@ func begin(request Request, r rules) (*Output, error) {
 	}
 	g := gatherer{output: o.realPath, prefixes: prefixesOf(request.Roots), holdsCaches: map[string]bool{}, withCaches: map[string]bool{}}
 	if !request.CodeOnly {
-		g.gather(request.Roots, request.All)
+		g.gather(request.Roots, request.All, request.WithScripts)
 	}
 	o.Problems = g.problems
 	o.placeOthers(g.others)
@@ -322,13 +325,13 @@ func (o *Output) writeCode(p *plan, isESModule bool, text []byte) error {
 		p.code, p.alias, p.keepsName = o.tree.file(strings.TrimSuffix(p.code, extension)+".mjs"), "", false
 		o.mutex.Unlock()
 	}
-	err := o.writeScript(p.code, text, p)
+	err := o.writeScript(p.code, text, 0o666, p)
 	p.isWritten = err == nil
 	return err
 }
 
-func (o *Output) writeScript(name string, text []byte, owner *plan) error {
-	if err := o.write(name, bytes.NewReader(text), 0o666); err != nil {
+func (o *Output) writeScript(name string, text []byte, mode fs.FileMode, owner *plan) error {
+	if err := o.write(name, bytes.NewReader(text), mode); err != nil {
 		return err
 	}
 	found := cluesOf(name, text)

@@ -17,6 +17,8 @@ import (
 
 // An other is a file of the app that is no cache, or a link.
 type other struct {
+	ref                  workspace.Ref
+	isWritten            bool   // in its restored form
 	name                 string // in the app
 	path                 string // in the folder
 	source               string // on disk, if it is not in a container
@@ -110,7 +112,7 @@ func (g *gatherer) nameOf(found workspace.Found) string {
 	return g.within(found.Root, found.NameInApp())
 }
 
-func (g *gatherer) gather(roots []string, all []workspace.Found) {
+func (g *gatherer) gather(roots []string, all []workspace.Found, withScripts bool) {
 	for _, found := range all {
 		if found.Err != nil || g.holdsCaches[found.Path] {
 			continue
@@ -131,19 +133,19 @@ func (g *gatherer) gather(roots []string, all []workspace.Found) {
 			g.container(found, file)
 		}
 	}
+	// Why a path is of no use has been told.
 	for _, root := range roots {
+		if g.holdsCaches[root] {
+			continue
+		}
 		if info, err := os.Stat(root); err == nil && info.IsDir() {
 			g.folder(root, realPath(root), root, g.within(root, "."))
-		} else if !g.holdsCaches[root] {
-			g.containerOfScripts(root)
+		} else if file, opening := container.OpenAll(root); opening == nil {
+			g.container(workspace.Found{Ref: workspace.Ref{Path: root}, Root: root}, file)
+		} else if err == nil && withScripts && isScriptName(root) {
+			name := cmp.Or(g.prefixes[root], filepath.Base(root))
+			g.others = append(g.others, other{ref: workspace.Ref{Path: root}, name: name, source: root, content: diskFile(root), size: info.Size()})
 		}
-	}
-}
-
-// containerOfScripts gathers an app that has no cache. Why a path is no container at all has been told.
-func (g *gatherer) containerOfScripts(root string) {
-	if file, err := container.OpenAll(root); err == nil {
-		g.container(workspace.Found{Ref: workspace.Ref{Path: root}, Root: root}, file)
 	}
 }
 
@@ -178,7 +180,7 @@ func (g *gatherer) container(first workspace.Found, file *container.File) {
 		if !isInApp {
 			continue
 		}
-		o := other{name: name, content: member, size: member.Size, executable: member.Executable, isFolder: member.IsFolder}
+		o := other{ref: workspace.Ref{Path: first.Path, Entry: member.Name}, name: name, content: member, size: member.Size, executable: member.Executable, isFolder: member.IsFolder}
 		if member.Link != "" {
 			if o.link, isInApp = inApp(member.Link); !isInApp || strings.HasPrefix(path.Clean(member.Link)+"/", "../") {
 				g.problems = append(g.problems, fmt.Sprintf("%s is a link to %s, outside the app, and was left out", name, member.Link))
@@ -200,7 +202,7 @@ func (g *gatherer) folder(root, realRoot, folder, name string) {
 	}
 	for _, child := range children {
 		source := filepath.Join(folder, child.Name())
-		o := other{name: path.Join(name, child.Name()), source: source, content: diskFile(source)}
+		o := other{ref: workspace.Ref{Path: source}, name: path.Join(name, child.Name()), source: source, content: diskFile(source)}
 		info, err := os.Stat(source)
 		if err != nil || g.holdsCaches[source] || child.Name() == ".git" {
 			continue
@@ -250,3 +252,10 @@ func manifestsOf(others []other, r rules) map[string]manifest {
 }
 
 func (o other) isLink() bool { return o.link != "" || o.outside != "" }
+
+func (o other) mode() fs.FileMode {
+	if o.executable {
+		return 0o777
+	}
+	return 0o666
+}

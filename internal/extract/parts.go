@@ -14,14 +14,14 @@ import (
 // paths first, since the texts refer to each other by those, and then write them.
 type Parts struct {
 	output *Output
-	owner  workspace.Ref
+	owner  *plan // nil for a script
 	entry  string
 	given  map[string]bool
 }
 
 // PartsOf begins the further files of a cache. Several caches may do so at once.
 func (o *Output) PartsOf(found workspace.Found) *Parts {
-	return &Parts{output: o, owner: found.Ref, entry: o.plans[found.Ref].code, given: map[string]bool{}}
+	return &Parts{output: o, owner: o.plans[found.Ref], entry: o.plans[found.Ref].code, given: map[string]bool{}}
 }
 
 // Entry is the path in the folder at which Write puts the cache's own text.
@@ -53,11 +53,13 @@ func (p *Parts) Write(reserved string, text []byte) error {
 	if !p.given[reserved] {
 		return errors.New("a part was written to a path that was not reserved")
 	}
-	p.output.mutex.Lock()
-	p.output.plans[p.owner].hasParts = true
-	p.output.mutex.Unlock()
+	if p.owner != nil {
+		p.output.mutex.Lock()
+		p.owner.hasParts = true
+		p.output.mutex.Unlock()
+	}
 	if isScriptName(reserved) {
-		return p.output.writeScript(reserved, text, p.output.plans[p.owner])
+		return p.output.writeScript(reserved, text, 0o666, p.owner)
 	}
 	return p.output.write(reserved, bytes.NewReader(text), 0o666)
 }

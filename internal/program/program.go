@@ -4,6 +4,7 @@ package program
 
 import (
 	"context"
+	"path"
 
 	"github.com/jscls/jscls/internal/cache/heap"
 	"github.com/jscls/jscls/internal/js/ast"
@@ -69,4 +70,14 @@ func Parse(name string, data []byte) (*Program, error) {
 		return nil, err
 	}
 	return &Program{Program: parsed}, nil
+}
+
+// ParseInDoubt is Parse for a file that a page may load. Its top-level names are then globals, which restoring keeps.
+func ParseInDoubt(name string, data []byte) (*Program, error) {
+	if path.Ext(name) == ".js" {
+		if parsed, err := parse.Text(string(data), ast.Script); err == nil {
+			return &Program{Program: parsed}, nil
+		}
+	}
+	return Parse(name, data)
 }

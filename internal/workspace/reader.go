@@ -131,3 +131,19 @@ func (r *Reader) RestoreScript(ctx context.Context, path string) (*program.Progr
 	}
 	return script, nil
 }
+
+// RestoreIfBuilt returns nil for a script that shows no mark of a build tool, and so is best left with its comments.
+func (r *Reader) RestoreIfBuilt(ctx context.Context, name string, source []byte, isLoadedByNode bool) (*program.Program, error) {
+	read := program.ParseInDoubt
+	if isLoadedByNode {
+		read = program.Parse
+	}
+	script, err := read(name, source)
+	if err != nil || len(script.BuiltWith()) == 0 {
+		return nil, err
+	}
+	if err := script.Restore(ctx, r.restoring()); err != nil {
+		return nil, err
+	}
+	return script, nil
+}

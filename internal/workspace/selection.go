@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/jscls/jscls/internal/cache/container"
+	"github.com/jscls/jscls/internal/js/parse"
 )
 
 // ErrNoCache is what Choose wraps if the paths hold none.
@@ -67,14 +68,26 @@ func (s *Selection) IsOneFile() bool {
 // IsLone reports whether the one path stands for one cache.
 func (s *Selection) IsLone() bool { return s.IsOneFile() && len(s.Caches) == 1 }
 
-// OnlyScripts reports whether the one path is a container with scripts and no cache, and gives its problems.
-func (s *Selection) OnlyScripts() (problems []string, isSo bool) {
-	if len(s.Paths) != 1 || len(s.Caches) > 0 {
-		return nil, false
+// AdmitScripts takes the paths that are containers of scripts off the unusable ones and, with onDisk, those that are
+// scripts. It returns the containers' problems, and whether any path is or holds a script and no cache.
+func (s *Selection) AdmitScripts(ctx context.Context, onDisk bool) (problems []string, hasScripts bool) {
+	s.Unusable = slices.DeleteFunc(s.Unusable, func(f Found) bool {
+		if f.Path != f.Root {
+			return false
+		}
+		isAdmitted := onDisk && parse.IsScriptName(f.Path) && errors.Is(f.Err, container.ErrNoCache)
+		if file, err := container.OpenAll(f.Path); err == nil && file.HasScripts() {
+			isAdmitted = true
+			for _, problem := range file.Problems {
+				problems = append(problems, f.Path+": "+problem)
+			}
+		}
+		hasScripts = hasScripts || isAdmitted
+		return isAdmitted
+	})
+	if onDisk && !hasScripts && len(s.Caches) == 0 {
+		files, _ := Files(ctx, s.Paths) // writing them tells what cannot be read
+		hasScripts = slices.ContainsFunc(files, func(f AppFile) bool { return parse.IsScriptName(f.Name) })
 	}
-	file, err := container.OpenAll(s.Paths[0])
-	if err != nil || !file.HasScripts() {
-		return nil, false
-	}
-	return file.Problems, true
+	return problems, hasScripts
 }
