@@ -45,6 +45,12 @@ func (r *Reader) ReadWhole(ctx context.Context, s *Selection, entry string, ownO
 	case entry != "":
 		c.Parts = slices.DeleteFunc(c.Parts, func(p Part) bool { return !isChosen(p) })
 	}
+	if entry != "" {
+		// A file that is missing from an archive is not the one that was asked for.
+		c.Unread = slices.DeleteFunc(c.Unread, func(u modules.Unread) bool {
+			return slices.ContainsFunc(s.All, func(f Found) bool { return f.file != nil && slices.Contains(f.file.Gaps, u.Reason) })
+		})
+	}
 	if ownOnly {
 		c.Parts = slices.DeleteFunc(c.Parts, func(p Part) bool { return p.Package() != "" })
 	}
