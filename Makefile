@@ -7,7 +7,7 @@ NPM_CI := npm ci --ignore-scripts --no-audit --no-fund --loglevel=error
 CODE ?= $(shell command -v code || command -v code-insiders || command -v codium)
 FUZZTIME ?= 10m
 NODES ?= 24.12.0
-WINDOWS_TESTS ?= ./cmd/... ./server/... ./internal/workspace/... ./internal/program/notes/... ./internal/cache/container/...
+WINDOWS_TESTS ?= ./cmd/... ./server/... ./internal/workspace/... ./internal/program/notes/... ./internal/cache/container/... ./internal/extract/...
 
 .PHONY: build run test builders lint test-editors test-windows test-arm64 conformance conformance-bundles package-table screenshots bench fuzz dist notices clean extension
 
