@@ -5,6 +5,7 @@ import (
 	"github.com/jscls/jscls/internal/js/minified"
 	"github.com/jscls/jscls/internal/restore/minifier"
 	"github.com/jscls/jscls/internal/restore/obfuscator"
+	"github.com/jscls/jscls/internal/restore/transpiler"
 )
 
 // marks has, for each tool, a quick test for a node that only that tool writes.
@@ -14,6 +15,7 @@ var marks = []struct {
 }{
 	{obfuscator.Tool, obfuscator.IsMark},
 	{obfuscator.SpeltTool, obfuscator.IsSpelt},
+	{transpiler.Tool, transpiler.IsMark},
 }
 
 // Detect names the tools that a program seems to be built with. It changes nothing, and takes a small

@@ -11,6 +11,7 @@ import (
 	"github.com/jscls/jscls/internal/restore/obfuscator"
 	"github.com/jscls/jscls/internal/restore/packages"
 	"github.com/jscls/jscls/internal/restore/transform"
+	"github.com/jscls/jscls/internal/restore/transpiler"
 )
 
 // Options say how to restore.
@@ -40,6 +41,10 @@ func Program(ctx context.Context, program *ast.Program, options Options) (*Resul
 	d.apply(obfuscator.Spelt)
 	d.settle(minifier.Early)
 	bundled := d.unbundle()
+	lowered := transpiler.New(d.Context)
+	if lowered != nil {
+		d.settle(slices.Concat(lowered.Transforms(), minifier.Early))
+	}
 	d.settle(slices.Concat(minifier.Late, minifier.Early))
 	d.apply(minifier.Names)
 	d.apply(minifier.Lines)
@@ -49,7 +54,7 @@ func Program(ctx context.Context, program *ast.Program, options Options) (*Resul
 		return nil, err
 	}
 	program.Relink()
-	d.result.Remains = append(hidden.Remains(d.Context), d.Remains...)
+	d.result.Remains = slices.Concat(hidden.Remains(d.Context), lowered.Remains(), d.Remains)
 	program.Header = append(program.Header, d.result.comments()...)
 	return d.result, nil
 }

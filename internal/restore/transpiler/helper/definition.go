@@ -231,3 +231,9 @@ func (r *reader) variable(v *ast.Variable) {
 	r.counts[r.numbers[v]-1]++
 	r.text = binary.AppendUvarint(r.text, uint64(r.numbers[v]))
 }
+
+// IsShared reports whether a node defines a helper as tsc does: `this && this.__name || …`.
+func IsShared(n *ast.Node) bool {
+	_, isShared := sharedName(n)
+	return isShared
+}

@@ -1,0 +1,69 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/jscls/jscls/internal/testing/builders"
+	"github.com/jscls/jscls/internal/testing/restoretest"
+)
+
+func init() { suites["constructs"] = (*session).constructs }
+
+const leastConstructsPercent = 97
+
+// nameOfChain is short, and fit for a file.
+func nameOfChain(chain []builders.Step) string {
+	name := fmt.Sprint(chain[0].Tool, "-", chain[0].Options["target"])
+	if chain[0].Options["downlevelIteration"] != nil {
+		name += "i"
+	}
+	if len(chain) == 1 {
+		return name + "+none"
+	}
+	return name + "+" + chain[1].Tool
+}
+
+// constructs tries the matrix of constructs, the transpilers that lower them, and minifiers.
+func (s *session) constructs() {
+	must(0, os.RemoveAll(s.work("constructs")))
+	kinds, wrong := failures{}, 0
+	tried, back := make([]int, len(restoretest.Minifiers)+1), make([]int, len(restoretest.Minifiers)+1)
+	total := len(restoretest.Minifiers)
+	for _, construct := range restoretest.Constructs() {
+		for _, transpiler := range restoretest.Transpilers {
+			for column, minifier := range restoretest.Minifiers {
+				chain := append([]builders.Step{transpiler}, minifier...)
+				name := strings.ReplaceAll(construct.Name, " ", "_") + "." + nameOfChain(chain)
+				if !isChosen(name) || !must(construct.IsLoweredBy(transpiler)) {
+					continue
+				}
+				outcome, err := construct.Try(s.Node, chain...)
+				tried[column]++
+				tried[total]++
+				path := s.work("constructs", name)
+				save(path+".js", outcome.Text)
+				switch {
+				case err != nil:
+					wrong++
+					save(path+".wrong", err.Error()+"\n"+outcome.Built)
+					kinds.add(err.Error(), path+".wrong", 0)
+				case outcome.Lacks != "":
+					save(path+".lacks", outcome.Lacks+"\n"+outcome.Built)
+					kinds.add(construct.Name+" does not come back", path+".lacks", 0)
+				default:
+					back[column]++
+					back[total]++
+				}
+			}
+		}
+	}
+	kinds.print()
+	for column, minifier := range restoretest.Minifiers {
+		fmt.Printf("        %d of %d with the minifiers %v\n", back[column], tried[column], minifier)
+	}
+	s.target(wrong == 0, "%d of %d builds behave differently", wrong, tried[total])
+	share := percent(back[total], tried[total])
+	s.target(share >= leastConstructsPercent, "%d (%.1f%%) come back as the construct", back[total], share)
+}
