@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -9,7 +10,10 @@ import (
 	"github.com/jscls/jscls/internal/testing/restoretest"
 )
 
-func init() { suites["constructs"] = (*session).constructs }
+func init() {
+	suites["constructs"] = (*session).constructs
+	suites["lowered"] = (*session).lowered
+}
 
 const leastConstructsPercent = 97
 
@@ -66,4 +70,31 @@ func (s *session) constructs() {
 	s.target(wrong == 0, "%d of %d builds behave differently", wrong, tried[total])
 	share := percent(back[total], tried[total])
 	s.target(share >= leastConstructsPercent, "%d (%.1f%%) come back as the construct", back[total], share)
+}
+
+// lowered tries random programs through the transpilers and minifiers.
+func (s *session) lowered() {
+	must(0, os.RemoveAll(s.work("lowered")))
+	kinds, wrong, undecided := failures{}, 0, 0
+	for seed := *firstSeed; seed < *firstSeed+*count; seed++ {
+		program, chain := s.Random(seed), restoretest.ChainOf(seed)
+		err := restoretest.TryLowered(s.Node, program.String(), chain...)
+		if err == nil {
+			continue
+		}
+		if errors.Is(err, restoretest.ErrNoVerdict) {
+			undecided++
+		} else if wrong++; *count == 1 {
+			program.Shrink(func(source string) bool {
+				err := restoretest.TryLowered(s.Node, source, chain...)
+				return err != nil && !errors.Is(err, restoretest.ErrNoVerdict)
+			})
+			err = restoretest.TryLowered(s.Node, program.String(), chain...)
+		}
+		path := s.work("lowered", fmt.Sprint(seed, ".", nameOfChain(chain), ".txt"))
+		save(path, fmt.Sprintf("%v\n// ---- source ----\n%s", err, program))
+		kinds.add(err.Error(), path, len(program.String()))
+	}
+	kinds.print()
+	s.target(wrong == 0, "%d of %d random programs behave differently; %d give no verdict", wrong, *count, undecided)
 }

@@ -8,14 +8,15 @@ import (
 // declarations declares a variable where it gets its first value, in the functions whose `var`s a transpiler moved
 // to the top.
 func (j *job) declarations() {
+	if len(j.rebuilt)+len(j.sinks) == 0 {
+		return
+	}
 	s := &sinker{job: j, seen: map[*ast.Variable]int{}, isMoved: map[*ast.Variable]bool{}}
 	j.eachFunction(func(f *ast.Function, _ ast.Place) bool {
-		if j.rebuilt[f] {
-			s.function = f
-			s.visit(f.Body)
-		}
+		s.enter(f)
 		return false
 	})
+	s.enter(j.Main)
 	if len(s.isMoved) > 0 {
 		j.dropStatements(func(n *ast.Node) bool { return isBareDeclaration(n) && s.isMoved[n.Target().Var()] })
 	}
@@ -26,6 +27,13 @@ type sinker struct {
 	function *ast.Function
 	seen     map[*ast.Variable]int // uses so far, in the function's own code
 	isMoved  map[*ast.Variable]bool
+}
+
+func (s *sinker) enter(f *ast.Function) {
+	if s.rebuilt[f] || len(s.sinks) > 0 {
+		s.function = f
+		s.visit(f.Body)
+	}
 }
 
 func (s *sinker) visit(n *ast.Node) {
@@ -56,7 +64,7 @@ func (s *sinker) isUnseen(target *ast.Node) bool {
 	ast.EachTarget(target, func(n *ast.Node) {
 		b := s.local(n.Var())
 		holds = holds && n.Is(ast.Identifier) && b != nil && b.Scope.Function == s.function && s.seen[n.Var()] == 0 &&
-			b.Declarations == 1 && isBareDeclaration(b.Node) && (b.Keyword == scope.Var || b.Keyword == scope.Let && !b.Captured)
+			(s.rebuilt[s.function] || s.sinks[n.Var()]) && b.Declarations == 1 && isBareDeclaration(b.Node) && (b.Keyword == scope.Var || b.Keyword == scope.Let && !b.Captured)
 	})
 	return holds
 }

@@ -57,12 +57,14 @@ func returnOf(value, from *ast.Node) []*ast.Node {
 // casesOf also takes the `if`s that V8 and minifiers make of a switch with few cases.
 func casesOf(list []*ast.Node, isDiscriminant func(*ast.Node) bool) []*ast.Node {
 	n := nth(list, 0)
-	switch {
+	isZero := func(n *ast.Node) bool { return n.IsNumber(0) }
+	switch other := comparedWith(n.Test(), ast.StrictNotEqual, isZero); {
+	case n.Is(ast.If) && n.Else() == nil && other != nil && isDiscriminant(other) && only(n.Then()).Is(ast.Continue):
+		return one(ast.Make(ast.Case, ast.NewNumber(0), block(n, list[1:]...)))
 	case len(list) != 1:
 	case n.Is(ast.Switch) && isDiscriminant(n.Discriminant()):
 		return n.Cases()
 	case n.Is(ast.If) && n.Else() == nil:
-		isZero := func(n *ast.Node) bool { return n.IsNumber(0) }
 		if other := comparedWith(n.Test(), ast.StrictEqual, isZero); other != nil && isDiscriminant(other) {
 			return one(ast.Make(ast.Case, ast.NewNumber(0), n.Then()))
 		}

@@ -286,4 +286,3 @@ func (j *job) inTest(n *ast.Node, test **ast.Node) *ast.Node {
 	*test = joined(op, slices.Clip(done))
 	return n
 }
-

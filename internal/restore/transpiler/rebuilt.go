@@ -232,8 +232,18 @@ func usesOf(b *scope.Binding) (count int) {
 func (j *job) shortForms() {
 	j.rewrite(func(n *ast.Node, at ast.Place) *ast.Node {
 		switch n.Kind {
-		case ast.Call:
-			return j.methodCall(n, at.In)
+		case ast.Member, ast.Call:
+			if head := n.Head(); n.Has(ast.Optional) && head.Is(ast.Chain) { // `(a?.b)?.c`
+				n.SetHead(head.Operand())
+				return n
+			}
+			if n.Kind == ast.Call {
+				return j.methodCall(n, at.In)
+			}
+		case ast.Object:
+			if j.rebuilt[at.In] {
+				return withoutSpreadLiteral(n)
+			}
 		case ast.Await, ast.Yield, ast.Return:
 			return j.withoutSpeltAwait(n)
 		case ast.Assign:

@@ -1,6 +1,7 @@
 package transpiler
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -17,6 +18,8 @@ type evidence struct {
 	hasES5Mark, hasTSCMark bool
 	// iterates says that the transpiler keeps to the protocol of iterators, as tsc by default does not.
 	iterates bool
+	// marked has the variables whose objects are marked as the exports of an ES module.
+	marked map[*ast.Variable]bool
 	// kept is the newer syntax that the program came with, and that its transpiler therefore did not lower.
 	kept struct{ es2015, objectSpread, nullish, fields bool }
 }
@@ -38,6 +41,8 @@ func (j *job) indexesArrays(f *ast.Function) bool {
 	return j.hasTSCMark && !j.iterates && j.isLoweredToES5(f)
 }
 
+const callOfClassMessage = "Cannot call a class as a function"
+
 var es5Roles = []helper.Role{
 	helper.StateMachine, helper.Regenerator, helper.Extends, helper.ClassCallCheck, helper.CreateClass, helper.SpreadArray,
 	helper.Read, helper.ToArray, helper.ForOf, helper.TypeOf,
@@ -47,12 +52,12 @@ var es5Roles = []helper.Role{
 func IsMark(n *ast.Node) bool {
 	switch n.Kind {
 	case ast.Conditional:
-		return isNullishMark(n) || defaultOfArgument(n) != nil
+		return isNullishMark(n) || isDefaultMark(n)
 	case ast.Binary:
 		return helper.IsShared(n)
 	case ast.Call:
 		drivesGenerator := last(n.Args()).Is(ast.Closure) && last(n.Args()).Func().Generator && n.Arg(0).Is(ast.This)
-		return drivesGenerator || receiverOf(n, "concat").IsString("")
+		return drivesGenerator || isObjectSpreadMark(n) || receiverOf(n, "concat").IsString("")
 	case ast.Assign:
 		return isNumberedMember(n)
 	case ast.String:
@@ -98,6 +103,7 @@ func (e *evidence) noteSyntax(n *ast.Node) {
 func (j *job) survey() {
 	finder := helper.NewFinder(helper.IsWord)
 	var callees []*ast.Node
+	j.marked = map[*ast.Variable]bool{}
 	j.Main.Walk(func(n *ast.Node) bool {
 		if n.Kind == ast.Identifier {
 			return false
@@ -107,8 +113,11 @@ func (j *job) survey() {
 		if callee := n.Callee(); callee.Is(ast.Identifier) || callee.Is(ast.Closure) {
 			callees = append(callees, callee)
 		}
-		j.hasES5Mark = j.hasES5Mark || n.IsString(callOfClassMessage) || defaultOfArgument(n) != nil
+		j.hasES5Mark = j.hasES5Mark || n.IsString(callOfClassMessage) || isDefaultMark(n)
 		j.isLowered = j.isLowered || IsMark(n) || marksModule(n)
+		if marksModule(n) {
+			j.marked[cmp.Or(n.Arg(0), n.Target().Object()).Var()] = true
+		}
 		return true
 	})
 	if len(callees) > 0 {

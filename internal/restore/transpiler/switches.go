@@ -29,7 +29,9 @@ func asSwitch(outermost *ast.Node, rest []*ast.Node) *ast.Node {
 		return nil
 	}
 	n := ast.Make(ast.Switch, discriminant).From(outermost)
-	add := func(c choice, body []*ast.Node) { n.Append(ast.Make(ast.Case, c.test, block(c.jump, body...)).From(c.jump)) }
+	add := func(c choice, body []*ast.Node) {
+		n.Append(ast.Make(ast.Case, c.test, block(c.jump, body...)).From(c.jump))
+	}
 	var leaving []choice
 	for _, c := range choices {
 		if !slices.Contains(labels, c.jump.Var()) {

@@ -23,7 +23,7 @@ func New(c *transform.Context) *Undoer {
 	j := &job{
 		Context: c, helpers: map[any]helper.Helper{}, isHelperCode: map[*ast.Function]bool{}, holdsHelper: map[*ast.Variable]bool{},
 		loose: map[*ast.Variable]bool{}, made: map[*ast.Function]bool{}, rebuilt: map[*ast.Function]bool{},
-		fromES5: map[*ast.Function]bool{}, madeNodes: map[*ast.Node]bool{},
+		fromES5: map[*ast.Function]bool{}, madeNodes: map[*ast.Node]bool{}, sinks: map[*ast.Variable]bool{},
 	}
 	if j.survey(); !j.isLowered {
 		return nil
@@ -38,25 +38,19 @@ func (u *Undoer) Transforms() (list []transform.Transform) {
 		name string
 		run  func()
 	}{
-		{"", j.inlinedHelpers},
-		{"typeof and instanceof", j.operators},
+		{"typeof, instanceof and **", j.operators},
+		{"default and rest parameters", j.parameters},
 		{"async functions and generators", j.functions},
 		{"", j.tidyRebuilt},
 		{"", j.temporaries},
 		{"", j.declarations},
-		{"for…of", j.loops},
 		{"", j.loopBodies},
+		{"for…of", j.loops},
 		{"destructuring", j.destructuring},
-		{"default and rest parameters", j.parameters},
-		{"spread", j.spreads},
+		{"spread and computed keys", j.spreads},
 		{"templates", j.templates},
 		{"enums", j.enums},
-		{"classes", j.classes},
-		{"", j.classWrappers},
 		{"arrow functions", j.arrows},
-		{"super", j.superAccesses},
-		{"private members", j.privateMembers},
-		{"fields", j.fields},
 		{"?. and ??", j.nullishOperators},
 		{"", j.shortForms},
 		{"interop helpers", j.interop},
@@ -94,8 +88,11 @@ type job struct {
 	rebuilt, fromES5 map[*ast.Function]bool
 	// madeNodes has the expressions that stand for a helper's result, which later steps may treat as the tool does.
 	madeNodes map[*ast.Node]bool
-	// privateCount numbers the private members whose names are lost, and outlinings the runs of inlinedHelpers.
-	privateCount, outlinings int
+	// sinks has variables that are to be declared where they get their value.
+	sinks map[*ast.Variable]bool
+	// privateCount numbers the private members whose names are lost.
+	privateCount int
+	object       *ast.Variable // the global
 
 	// gone counts the reads of each variable that the running transform has taken out.
 	gone map[*ast.Variable]int32

@@ -2,6 +2,7 @@ package transpiler
 
 import (
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -125,7 +126,9 @@ func integer(n *ast.Node) int {
 }
 
 // isMember reports whether a node is `object.key`.
-func isMember(n *ast.Node, key string) bool { return n.Is(ast.Member) && n.HasKey(key) && !n.Has(ast.Optional) }
+func isMember(n *ast.Node, key string) bool {
+	return n.Is(ast.Member) && n.HasKey(key) && !n.Has(ast.Optional)
+}
 
 // receiverOf returns `object` for `object.method(…)`; nil for all else.
 func receiverOf(n *ast.Node, method string) *ast.Node {
@@ -170,6 +173,8 @@ func sameThisHas(test func(*ast.Node) bool, code ...*ast.Node) (found bool) {
 
 func codeOf(f *ast.Function) []*ast.Node { return append(slices.Clip(f.Params), f.Body) }
 
+func isSuper(n *ast.Node) bool { return n.Is(ast.Super) }
+
 func isThis(n *ast.Node) bool { return n.Is(ast.This) }
 
 // dependsOnCall reports whether a node means something else in another function that is no arrow.
@@ -211,8 +216,10 @@ func renameUses(from, to *ast.Variable, code ...*ast.Node) {
 // hasAuthorsName reports whether a variable's name is worth keeping it for. Transpilers begin theirs with `_`.
 func hasAuthorsName(v *ast.Variable) bool {
 	isSpelt := v.Name != "" && v.Source != ast.MadeUp
-	return isSpelt && !strings.HasPrefix(v.Name, "_") && !minified.IsHexadecimal(v.Name) && len(v.Name) > 2
+	return isSpelt && !strings.HasPrefix(v.Name, "_") && !minified.IsHexadecimal(v.Name) && len(v.Name) > 2 && !numberedName.MatchString(v.Name)
 }
+
+var numberedName = regexp.MustCompile(`_\d+$`)
 
 var opposites = map[ast.Op]ast.Op{
 	ast.Equal: ast.NotEqual, ast.NotEqual: ast.Equal, ast.StrictEqual: ast.StrictNotEqual, ast.StrictNotEqual: ast.StrictEqual,

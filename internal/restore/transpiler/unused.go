@@ -78,6 +78,13 @@ func (j *job) dropStatements(goes func(*ast.Node) bool) {
 	})
 }
 
+// dropFunctions takes out the declarations of some functions.
+func (j *job) dropFunctions(spent map[*ast.Variable]bool) {
+	if len(spent) > 0 {
+		j.dropStatements(func(n *ast.Node) bool { return n.Is(ast.DeclareFunction) && spent[n.Var()] })
+	}
+}
+
 // writeOf returns the one use that writes to a variable.
 func writeOf(b *scope.Binding) (write scope.Use) {
 	for u := range b.Uses() {

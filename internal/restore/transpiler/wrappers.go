@@ -82,7 +82,7 @@ func isPreamble(n *ast.Node) bool {
 		return true
 	}
 	v, value := assignedVariable(n)
-	isAlias := value.Is(ast.This) || isArguments(value) || value.Is(ast.Closure) || value.Is(ast.NewTarget) || superAccessorsIn(value) != nil
+	isAlias := value.Is(ast.This) || isArguments(value) || value.Is(ast.Closure) || value.Is(ast.NewTarget)
 	return v != nil && !v.Global && (isAlias || effect.IsConstant(value))
 }
 
@@ -189,9 +189,7 @@ func (j *job) forwarders() {
 		j.mergeWrapper(f, at)
 		return true
 	})
-	if len(taken) > 0 {
-		j.dropStatements(func(n *ast.Node) bool { return n.Is(ast.DeclareFunction) && taken[n.Var()] })
-	}
+	j.dropFunctions(taken)
 }
 
 // isVisibleFrom reports whether each read of a variable is in a scope.
@@ -228,17 +226,17 @@ func (j *job) unwrapForwarder(call *ast.Node) *ast.Node {
 		return nil
 	}
 	list := outer.Body.Statements()
-	closure := returned(last(list))
+	closure, declared := returned(last(list)), (*ast.Variable)(nil)
 	if first := nth(list, 0); len(list) == 2 && first.Is(ast.DeclareFunction) && closure.IsVariable(first.Var()) && j.reads(first.Var()) == 1 {
-		closure = ast.NewClosure(first.Func()).From(first)
+		closure, declared = ast.NewClosure(first.Func()).From(first), first.Var()
 	} else if len(list) != 1 {
 		return nil
 	}
 	if f := closure.Func(); !closure.Is(ast.Closure) || !j.made[f] || outer.UseStrict || sameThisHas(dependsOnCall, closure) {
 		return nil
 	}
-	if f := closure.Func(); f.Self != nil && j.reads(f.Self) == 0 {
-		f.Self = nil
+	if declared != nil {
+		closure.Func().Self = declared
 	}
 	return closure
 }

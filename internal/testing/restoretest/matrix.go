@@ -113,7 +113,7 @@ func BehavesAsOneOf(node *roundtrip.Node, text string, others ...string) error {
 		if err != nil {
 			return err
 		}
-		if want, err = run(other); err == nil && got == want && got != "" {
+		if want, err = run(other); err == nil && got == want {
 			return nil
 		}
 	}

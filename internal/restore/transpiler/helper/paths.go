@@ -331,7 +331,9 @@ func (e *explorer) write(v *ast.Variable, to *value) {
 	in.slots[v] = slot{value: to, clock: e.clock, isVolatile: b.Captured && isRepeated}
 }
 
-func (e *explorer) isCell(b *scope.Binding) bool { return b.Captured && b.Writes > 1 || e.cells[b.Variable] }
+func (e *explorer) isCell(b *scope.Binding) bool {
+	return b.Captured && b.Writes > 1 || e.cells[b.Variable]
+}
 
 // cell names a variable by when it was first met, and by what creates it anew: a call, or a turn of a loop.
 func (e *explorer) cell(b *scope.Binding, in *frame) string {

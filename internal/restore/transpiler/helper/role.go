@@ -17,7 +17,7 @@ const (
 	YieldStar          Role = "yieldStar"          // (iterable)
 	StateMachine       Role = "stateMachine"       // (this, body)
 	Regenerator        Role = "regenerator"        // (), which gives {w, m}
-	OldRegenerator Role = "oldRegenerator" // (), which gives {wrap, mark, keys}
+	OldRegenerator     Role = "oldRegenerator"     // (), which gives {wrap, mark, keys}
 	Keys               Role = "keys"               // (object), for a `for…in` in a state machine
 	Values             Role = "values"             // (iterable)
 )
@@ -27,10 +27,10 @@ const (
 	Extends           Role = "extends"           // (class, base)
 	ClassCallCheck    Role = "classCallCheck"    // (this, class)
 	CreateClass       Role = "createClass"       // (class, members, static members)
-	DefineMembers Role = "defineMembers" // (prototype or class, members)
-	CreateSuper Role = "createSuper" // (class), which gives a function to call with `this`
-	SetPrototypeOf Role = "setPrototypeOf" // (object, prototype)
-	CanReflect Role = "canReflect" // (), which says whether Reflect.construct works
+	DefineMembers     Role = "defineMembers"     // (prototype or class, members)
+	CreateSuper       Role = "createSuper"       // (class), which gives a function to call with `this`
+	SetPrototypeOf    Role = "setPrototypeOf"    // (object, prototype)
+	CanReflect        Role = "canReflect"        // (), which says whether Reflect.construct works
 	CallSuper         Role = "callSuper"         // (this, class, arguments)
 	ConstructorReturn Role = "constructorReturn" // (this, result)
 	AssertThis        Role = "assertThis"        // (this)
