@@ -7,7 +7,7 @@ import (
 
 // operators undoes the helpers that stand for `typeof`, `instanceof` and `**`.
 func (j *job) operators() {
-	if !j.has(helper.TypeOf, helper.InstanceOf, helper.Power) {
+	if !j.has(helper.TypeOf, helper.InstanceOf, helper.Power) && j.kept.es2016 {
 		return
 	}
 	j.rewrite(func(n *ast.Node, _ ast.Place) *ast.Node {
@@ -16,13 +16,17 @@ func (j *job) operators() {
 			return ast.Operation(ast.Unary, ast.TypeOf, n.Arg(0)).From(n)
 		case j.calls(n, helper.InstanceOf, 2, 2):
 			return binary(ast.InstanceOf, n.Arg(0), n.Arg(1)).From(n)
-		case j.calls(n, helper.Power, 2, 2):
+		case j.calls(n, helper.Power, 2, 2), !j.kept.es2016 && isPower(n):
 			return binary(ast.Power, n.Arg(0), n.Arg(1)).From(n)
 		case n.Is(ast.Conditional):
 			return unguardedTypeOf(n)
 		}
 		return nil
 	})
+}
+
+func isPower(n *ast.Node) bool {
+	return receiverOf(n, "pow").IsGlobal("Math") && len(n.Args()) == 2 && !hasSpread(n.Args())
 }
 
 // unguardedTypeOf drops the test that keeps a missing global from the helper.

@@ -175,7 +175,7 @@ func setValue(statement, to *ast.Node) {
 func earlierWrite(list []*ast.Node, index int, v *ast.Variable) *ast.Node {
 	for before := index - 1; before >= 0 && index-before < maxLookBack; before-- {
 		written, _ := assignedVariable(list[before])
-		if written == v && list[before].Is(ast.Expression) {
+		if written == v {
 			return list[before]
 		}
 		if written == nil || countUses(v, list[before]) > 0 {
@@ -207,7 +207,11 @@ func (j *job) grownArray(list []*ast.Node, index int, at ast.Place) (start, end 
 		return 0, 0, nil
 	}
 	fresh := j.temporary()
-	write.Become(declare(ast.Var, use(fresh, write), write.Value().Value()))
+	old := bindingOf(write)
+	if old.keyword != ast.NoOp {
+		list[index].Become(declare(old.keyword, old.target, value).From(list[index]))
+	}
+	write.Become(declare(ast.Var, use(fresh, write), old.value))
 	receiverOf(value, "concat").SetVar(fresh)
 	return index, index + 1, one(list[index])
 }

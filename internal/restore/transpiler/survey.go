@@ -12,21 +12,18 @@ import (
 
 // evidence is what shows that a transpiler has been at work. Shapes that authors write too are undone only by it.
 type evidence struct {
-	isLowered bool
-	roles     map[helper.Role]bool
-	// hasES5Mark says that something was lowered to ES5, and hasTSCMark that it was done as tsc does it.
-	hasES5Mark, hasTSCMark bool
+	isLowered  bool
+	roles      map[helper.Role]bool
+	hasTSCMark bool
 	// iterates says that the transpiler keeps to the protocol of iterators, as tsc by default does not.
 	iterates bool
 	// marked has the variables whose objects are marked as the exports of an ES module.
 	marked map[*ast.Variable]bool
 	// kept is the newer syntax that the program came with, and that its transpiler therefore did not lower.
-	kept struct{ es2015, objectSpread, nullish, fields bool }
+	kept struct{ es2015, es2016, nullish bool }
 }
 
-func (e *evidence) isES5() bool { return e.hasES5Mark || !e.kept.es2015 }
-
-// isLoweredToES5 is isES5 for one function of a bundle, whose modules may have had different tools.
+// isLoweredToES5 is asked of each function, since the modules of a bundle may have had different tools.
 func (j *job) isLoweredToES5(f *ast.Function) bool {
 	for depth := 0; f != nil && depth < maxLookBack && j.kept.es2015; f, depth = f.Parent, depth+1 {
 		if j.fromES5[f] {
@@ -86,14 +83,12 @@ func (e *evidence) noteSyntax(n *ast.Node) {
 	switch n.Kind {
 	case ast.Closure, ast.DeclareFunction:
 		e.kept.es2015 = e.kept.es2015 || n.Func().Arrow || n.Func().Generator || n.Func().Async
+		e.kept.es2016 = e.kept.es2016 || n.Func().Async
 	case ast.Class, ast.DeclareClass, ast.ForOf, ast.Spread, ast.Default:
 		e.kept.es2015 = true
-	case ast.Object:
-		e.kept.objectSpread = e.kept.objectSpread || hasSpread(n.Members())
 	case ast.Chain, ast.Binary:
 		e.kept.nullish = e.kept.nullish || n.Kind == ast.Chain || n.Op == ast.Coalesce
-	case ast.Property:
-		e.kept.fields = e.kept.fields || n.Op == ast.Field
+		e.kept.es2016 = e.kept.es2016 || e.kept.nullish || n.Op == ast.Power
 	case ast.Block:
 		e.hasTSCMark = e.hasTSCMark || beginsAsTSCModule(n.Statements())
 	}
@@ -113,7 +108,6 @@ func (j *job) survey() {
 		if callee := n.Callee(); callee.Is(ast.Identifier) || callee.Is(ast.Closure) {
 			callees = append(callees, callee)
 		}
-		j.hasES5Mark = j.hasES5Mark || n.IsString(callOfClassMessage) || isDefaultMark(n)
 		j.isLowered = j.isLowered || IsMark(n) || marksModule(n)
 		if marksModule(n) {
 			j.marked[cmp.Or(n.Arg(0), n.Target().Object()).Var()] = true
@@ -157,7 +151,6 @@ func (j *job) keep(found helper.Found) {
 		j.roles = map[helper.Role]bool{}
 	}
 	j.roles[found.Role], j.isLowered = true, true
-	j.hasES5Mark = j.hasES5Mark || slices.Contains(es5Roles, found.Role)
 	isOthers := !strings.Contains(found.Tools, "tsc") && slices.Contains(es5Roles, found.Role)
 	j.hasTSCMark = j.hasTSCMark || found.Tools == "tsc"
 	j.iterates = j.iterates || isOthers || found.Role == helper.Read

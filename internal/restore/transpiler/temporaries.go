@@ -132,8 +132,7 @@ func (j *job) shortenSequence(n *ast.Node, at ast.Place, dropped map[*ast.Variab
 
 // isInert reports whether an expression is a value that was only there to be kept in a temporary.
 func isInert(n *ast.Node) bool {
-	isCollection := n.Is(ast.New) && len(n.Args()) == 0 && (n.Callee().IsGlobal("WeakMap") || n.Callee().IsGlobal("WeakSet"))
-	return isCollection || n.Kind != ast.String && effect.IsPure(n)
+	return isCollection(n) || isSuperMirror(n) || n.Kind != ast.String && effect.IsPure(n)
 }
 
 // inlineBefore moves the values of the temporaries that are set just before a statement into it.

@@ -24,6 +24,7 @@ func New(c *transform.Context) *Undoer {
 		Context: c, helpers: map[any]helper.Helper{}, isHelperCode: map[*ast.Function]bool{}, holdsHelper: map[*ast.Variable]bool{},
 		loose: map[*ast.Variable]bool{}, made: map[*ast.Function]bool{}, rebuilt: map[*ast.Function]bool{},
 		fromES5: map[*ast.Function]bool{}, madeNodes: map[*ast.Node]bool{}, sinks: map[*ast.Variable]bool{},
+		madeClasses: map[*ast.Function]bool{},
 	}
 	if j.survey(); !j.isLowered {
 		return nil
@@ -39,18 +40,24 @@ func (u *Undoer) Transforms() (list []transform.Transform) {
 		run  func()
 	}{
 		{"typeof, instanceof and **", j.operators},
-		{"default and rest parameters", j.parameters},
 		{"async functions and generators", j.functions},
 		{"", j.tidyRebuilt},
-		{"", j.temporaries},
-		{"", j.declarations},
 		{"", j.loopBodies},
 		{"for…of", j.loops},
+		{"", j.temporaries},
+		{"", j.declarations},
 		{"destructuring", j.destructuring},
+		{"default and rest parameters", j.parameters},
 		{"spread and computed keys", j.spreads},
 		{"templates", j.templates},
 		{"enums", j.enums},
+		{"classes", j.classes},
 		{"arrow functions", j.arrows},
+		{"super", j.superAccesses},
+		{"", j.classWrappers},
+		{"", j.classNames},
+		{"private members", j.privateMembers},
+		{"fields", j.fields},
 		{"?. and ??", j.nullishOperators},
 		{"", j.shortForms},
 		{"interop helpers", j.interop},
@@ -58,7 +65,7 @@ func (u *Undoer) Transforms() (list []transform.Transform) {
 	} {
 		t := transform.Transform{Tool: Tool, Name: step.name, Run: func(c *transform.Context) {
 			// The counts of uses are those from before the step, less what it forgets.
-			j.Context, j.gone = c, map[*ast.Variable]int32{}
+			j.Context, j.gone, j.sites, j.rewired = c, map[*ast.Variable]int32{}, nil, nil
 			j.Scopes()
 			step.run()
 		}}
@@ -88,6 +95,8 @@ type job struct {
 	rebuilt, fromES5 map[*ast.Function]bool
 	// madeNodes has the expressions that stand for a helper's result, which later steps may treat as the tool does.
 	madeNodes map[*ast.Node]bool
+	// madeClasses has the constructors of the classes that were functions.
+	madeClasses map[*ast.Function]bool
 	// sinks has variables that are to be declared where they get their value.
 	sinks map[*ast.Variable]bool
 	// privateCount numbers the private members whose names are lost.
@@ -96,18 +105,23 @@ type job struct {
 
 	// gone counts the reads of each variable that the running transform has taken out.
 	gone map[*ast.Variable]int32
+	// sites and rewired are found when the running transform first needs them.
+	sites   map[*ast.Function]callSite
+	rewired map[*ast.Variable]bool
 }
 
-// roleOf says which helper an expression is; "" if it is none.
-func (j *job) roleOf(n *ast.Node) helper.Role {
+// helperOf says which helper an expression is. Its Role is "" if it is none.
+func (j *job) helperOf(n *ast.Node) helper.Helper {
 	switch {
 	case n.Is(ast.Identifier):
-		return j.helpers[n.Var()].Role
+		return j.helpers[n.Var()]
 	case n.Is(ast.Closure):
-		return j.helpers[n.Func()].Role
+		return j.helpers[n.Func()]
 	}
-	return ""
+	return helper.Helper{}
 }
+
+func (j *job) roleOf(n *ast.Node) helper.Role { return j.helperOf(n).Role }
 
 // called says which helper a node calls. Its arguments can then be taken by their places.
 func (j *job) called(n *ast.Node) helper.Role {

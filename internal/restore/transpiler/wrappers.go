@@ -82,7 +82,7 @@ func isPreamble(n *ast.Node) bool {
 		return true
 	}
 	v, value := assignedVariable(n)
-	isAlias := value.Is(ast.This) || isArguments(value) || value.Is(ast.Closure) || value.Is(ast.NewTarget)
+	isAlias := value.Is(ast.This) || isArguments(value) || value.Is(ast.Closure) || value.Is(ast.NewTarget) || isSuperMirror(value)
 	return v != nil && !v.Global && (isAlias || effect.IsConstant(value))
 }
 

@@ -180,7 +180,7 @@ func censusOf(program *ast.Program) map[string]int {
 		count("spread", n.Is(ast.Spread) && !isRest)
 		count("rest", n.Is(ast.Spread) && isRest)
 		count("typeof", n.IsOp(ast.Unary, ast.TypeOf) || n.IsOp(ast.Binary, ast.InstanceOf))
-		count("enum", n.Is(ast.Object) && len(n.Members()) > 0 && !at.Parent.Is(ast.Call))
+		count("enum", n.Is(ast.Object) && n.First().IsOp(ast.Property, ast.Init) && !at.Parent.Is(ast.Call))
 		count("plumbing", n.Is(ast.Member) && slices.Contains([]string{"call", "apply", "prototype", "__esModule"}, n.Key().Text()))
 		count("plumbing", n.Is(ast.Identifier) && slices.Contains([]string{"arguments", "WeakMap", "WeakSet"}, n.Var().Name))
 		return n

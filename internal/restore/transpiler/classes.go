@@ -1,0 +1,214 @@
+package transpiler
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/jscls/jscls/internal/js/ast"
+	"github.com/jscls/jscls/internal/restore/transpiler/helper"
+)
+
+// draft is a lowered class that has been read. The tree stays as it is until it is made.
+type draft struct {
+	// site declares the constructor, or is the call that is given it.
+	site     *ast.Node
+	function *ast.Function
+	// names are the variables that hold the constructor.
+	names   []*ast.Variable
+	base    *ast.Node
+	members []*ast.Node
+	// spent are the statements that go, and returning is one that is to return the class.
+	spent     []*ast.Node
+	returning *ast.Node
+	// isChecked says that a helper shows it to be a class.
+	isChecked bool
+	body      *construction
+	// holder is the variable that the function around it gives it to.
+	holder *ast.Variable
+}
+
+func (d *draft) isNamedBy(n *ast.Node) bool {
+	return n.Is(ast.Identifier) && slices.Contains(d.names, n.Var())
+}
+
+// classes makes classes of constructor functions and the statements that give them their members.
+func (j *job) classes() {
+	if !j.hasTSCMark && !j.has(helper.ClassCallCheck, helper.CreateClass) {
+		return
+	}
+	var drafts []*draft
+	var extensions []*ast.Node
+	j.rewrite(func(n *ast.Node, at ast.Place) *ast.Node {
+		switch {
+		case n.Kind == ast.Block:
+			drafts = append(drafts, j.draftsIn(n.Statements(), at)...)
+		case j.called(n) == helper.Extends && j.helperOf(n.Callee()).Tools == "tsc":
+			extensions = append(extensions, n)
+		case j.called(n) == helper.CreateClass && n.Arg(0).Is(ast.Closure):
+			d := &draft{site: n, function: n.Arg(0).Func(), names: []*ast.Variable{n.Arg(0).Func().Self}}
+			if j.readCreation(d, n) && j.isWhole(d, at.In) {
+				drafts = append(drafts, d)
+			}
+		}
+		return nil
+	})
+	isSpent := map[*ast.Node]bool{}
+	for _, d := range j.withoutCalledBases(drafts, extensions) {
+		j.makeClass(d)
+		for _, statement := range d.spent {
+			isSpent[statement] = true
+		}
+	}
+	if len(isSpent) > 0 {
+		j.dropStatements(func(n *ast.Node) bool { return isSpent[n] })
+	}
+}
+
+func (j *job) draftsIn(list []*ast.Node, at ast.Place) (drafts []*draft) {
+	for index, n := range list {
+		d := &draft{site: n, function: n.Func(), names: []*ast.Variable{n.Var()}}
+		if v, value := assignedVariable(n); value.Is(ast.Closure) {
+			d.function, d.names = value.Func(), []*ast.Variable{v, value.Func().Self}
+		} else if !n.Is(ast.DeclareFunction) {
+			continue
+		}
+		if !isPlainFunction(d.function) || d.function.Arrow || j.isHelperCode[d.function] || !j.local(d.names[0]).IsConstant() {
+			continue
+		}
+		j.readStatements(d, list, index)
+		isWrapped := at.Parent == nil && at.In != j.Main && (d.returning != nil || d.isNamedBy(returned(last(list))))
+		// tsc has no helper for a plain class, so only the function around it shows one.
+		isTSCs := isWrapped && j.hasTSCMark && d.function.Strict && j.isLoweredToES5(at.In) && j.isCalledAtOnce(at.In)
+		if (d.isChecked || isTSCs || j.checksCall(d)) && j.isWhole(d, at.In) {
+			if isWrapped {
+				d.holder = j.holderOfResult(at.In)
+			}
+			drafts = append(drafts, d)
+		}
+	}
+	return drafts
+}
+
+func (j *job) readStatements(d *draft, list []*ast.Node, index int) {
+	for before := index - 1; before >= 0 && index-before < maxSettings; before-- {
+		if !isHoisted(list[before]) {
+			if d.site.Is(ast.DeclareFunction) && j.readExtension(d, expressionOf(list[before])) {
+				d.spent = append(d.spent, list[before])
+			}
+			break
+		}
+	}
+	for _, n := range list[index+1:] {
+		call := cmp.Or(expressionOf(n), returned(n))
+		switch {
+		case isBareDeclaration(n):
+		case j.called(call) == helper.CreateClass && d.isNamedBy(call.Arg(0)) && j.readCreation(d, call):
+			if n.Is(ast.Return) {
+				d.returning = n
+				return
+			}
+			d.spent = append(d.spent, n)
+		case n.Is(ast.Expression) && (len(d.members) == 0 && j.readExtension(d, call) || j.readMember(d, call)):
+			d.spent = append(d.spent, n)
+		default:
+			return
+		}
+	}
+}
+
+func (j *job) readExtension(d *draft, call *ast.Node) bool {
+	if d.base != nil || !j.calls(call, helper.Extends, 2, 2) || !d.isNamedBy(call.Arg(0)) {
+		return false
+	}
+	d.base, d.isChecked = call.Arg(1), true
+	return true
+}
+
+// isWhole reports whether all that the program does with a constructor can be done with a class.
+func (j *job) isWhole(d *draft, in *ast.Function) bool {
+	code := slices.Concat(codeOf(d.function), d.members)
+	if slices.ContainsFunc(code, func(n *ast.Node) bool { return ast.Contains(n, needsSloppyCode) }) || hasRepeatedName(d.function.Params) {
+		return false
+	}
+	for _, member := range d.members {
+		if member.Has(ast.Computed) && (ast.Contains(member.Key(), d.isNamedBy) || suspends(member.Key())) {
+			return false
+		}
+	}
+	for _, v := range d.names {
+		if v != nil && (j.local(v) == nil || j.isUsedAsFunction(v) || ast.Contains(d.base, d.isNamedBy)) {
+			return false
+		}
+	}
+	if d.site.Is(ast.DeclareFunction) && !j.isUnusedBefore(d, in) {
+		return false
+	}
+	d.body = j.readConstructor(d)
+	return d.body != nil
+}
+
+func needsSloppyCode(n *ast.Node) bool {
+	return n.Is(ast.With) || n.IsOp(ast.Unary, ast.Delete) && n.Operand().Is(ast.Identifier) || isMember(n, "callee")
+}
+
+// isUnusedBefore reports whether no code needs a declared function to be hoisted.
+func (j *job) isUnusedBefore(d *draft, in *ast.Function) bool {
+	for u := range j.local(d.names[0]).Uses() {
+		if u.Node == d.site {
+			return true
+		}
+		if u.Scope.Function == in && (len(d.spent) == 0 || u.Parent != expressionOf(d.spent[0])) {
+			return false
+		}
+	}
+	return false
+}
+
+func (j *job) makeClass(d *draft) {
+	f, class := d.function, ast.Make(ast.Class, d.base).Holding(d.function).From(d.site)
+	closure := ast.NewClosure(f).From(d.site)
+	if isNeeded := d.body.commit(); isNeeded {
+		class.Append(newProperty(ast.Method, ast.NewString("constructor").From(d.site), closure))
+	} else {
+		f.Params, f.Body = nil, nil
+	}
+	for _, member := range d.members {
+		class.Append(j.asMethod(member))
+	}
+	class.SetVar(f.Self)
+	f.Self = nil
+	makeStrict(class)
+	j.fromES5[f], j.madeClasses[f] = true, true
+	switch {
+	case d.site.Is(ast.DeclareFunction):
+		class.Kind = ast.DeclareClass
+		d.site.Become(class.Named(d.names[0]))
+	case d.site.Is(ast.Call):
+		d.site.Become(class)
+	default:
+		setValue(d.site, class)
+	}
+	if d.returning != nil {
+		d.returning.SetValue(use(d.names[0], d.returning))
+	}
+	j.Changed()
+}
+
+func (j *job) asMethod(member *ast.Node) *ast.Node {
+	f := member.Value().Func()
+	f.Self, f.Name, j.fromES5[f] = nil, "", true
+	if !member.Has(ast.Computed) {
+		f.Name, _ = member.KeyName()
+	}
+	return member
+}
+
+// makeStrict is for code that has moved into a class.
+func makeStrict(code *ast.Node) {
+	ast.Walk(code, func(n *ast.Node) bool {
+		if f := n.Func(); f != nil {
+			f.Strict, f.UseStrict = true, false
+		}
+		return true
+	})
+}
