@@ -140,11 +140,31 @@ func (j *job) isWhole(d *draft, in *ast.Function) bool {
 			return false
 		}
 	}
-	if d.site.Is(ast.DeclareFunction) && !j.isUnusedBefore(d, in) {
+	if j.hasUnreadParts(d) || d.site.Is(ast.DeclareFunction) && !j.isUnusedBefore(d, in) {
 		return false
 	}
 	d.body = j.readConstructor(d)
 	return d.body != nil
+}
+
+// hasUnreadParts reports whether a helper still gives a constructor a base or members.
+func (j *job) hasUnreadParts(d *draft) bool {
+	isRead := map[*ast.Node]bool{returned(d.returning): true}
+	for _, statement := range d.spent {
+		isRead[expressionOf(statement)] = true
+	}
+	for _, v := range d.names {
+		if v == nil {
+			continue
+		}
+		for u := range j.local(v).Uses() {
+			role := j.called(u.Parent)
+			if u.Parent.Arg(0) == u.Node && !isRead[u.Parent] && (role == helper.Extends || role == helper.CreateClass || role == helper.DefineMembers) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func needsSloppyCode(n *ast.Node) bool {

@@ -142,9 +142,22 @@ func (regeneratorDialect) dispatch(m *machine, body []*ast.Node) []*ast.Node {
 	if len(body) != 1 || !isEndless {
 		return nil
 	}
-	return casesOf(loop.Body().Statements(), func(n *ast.Node) bool {
+	var cases []*ast.Node
+	for _, clause := range casesOf(loop.Body().Statements(), func(n *ast.Node) bool {
 		return m.isField(m.setsField(n, "p"), "n") || len(m.tries) == 0 && m.isField(n, "n")
-	})
+	}) {
+		// A state that nothing jumps to has no case, and begins where its number is noted.
+		test, list := clause.Test(), splitReturns(clause.Body().Statements())
+		start := 0
+		for index, n := range list {
+			if place := m.setsField(n, "p"); integer(place) > integer(test) {
+				cases = append(cases, ast.Make(ast.Case, test, block(clause, list[start:index]...)))
+				test, start = place, index
+			}
+		}
+		cases = append(cases, ast.Make(ast.Case, test, block(clause, list[start:]...)))
+	}
+	return cases
 }
 
 func (regeneratorDialect) isReceived(m *machine, n *ast.Node) bool { return m.isField(n, "v") }

@@ -56,14 +56,19 @@ func newField(class, key, value *ast.Node, flags ast.Flags) *ast.Node {
 
 // addField puts a field after the others, and before the methods that follow those.
 func addField(class, field *ast.Node) {
-	members := slices.DeleteFunc(slices.Clone(class.Members()), func(member *ast.Node) bool {
-		return member.Op == ast.Field && field.Key().Is(ast.PrivateName) && member.Key().Var() == field.Key().Var()
-	})
+	makeStrict(field)
+	members := slices.Clone(class.Members())
+	if declared := slices.IndexFunc(members, func(n *ast.Node) bool { return n.Key().Is(ast.PrivateName) && n.Key().Var() == field.Key().Var() }); declared >= 0 {
+		if !slices.ContainsFunc(members[declared:], func(n *ast.Node) bool { return n.Op == ast.Field && (n.Value() != nil || !n.Key().Is(ast.PrivateName)) }) {
+			class.Members()[declared] = field
+			return
+		}
+		members = slices.Delete(members, declared, declared+1)
+	}
 	place := len(members)
 	for place > 0 && members[place-1].IsMethod() && members[place-1].Op != ast.StaticBlock && !members[place-1].Has(ast.Computed) {
 		place--
 	}
-	makeStrict(field)
 	class.SetMembers(slices.Insert(members, place, field))
 }
 

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/jscls/jscls/internal/testing/builders"
@@ -20,8 +19,8 @@ func newNode(t *testing.T) *roundtrip.Node {
 
 // leftAlone has the constructs that some transpiler lowers to what an author may have written.
 var leftAlone = []string{
-	"async generator", "array pattern with a rest", "computed keys", "namespace import", "nested pattern", "power",
-	"spread in a call", "fields", "static fields", "private fields", "private methods", "private static members",
+	"async generator", "array pattern with a rest", "computed keys", "namespace import", "nested pattern",
+	"spread in a call", "fields", "static fields", "private static members",
 }
 
 // Each construct goes through two of the transpilers, and through one with a minifier. tools/conformance has the rest.
@@ -46,7 +45,7 @@ func TestConstructsComeBack(t *testing.T) {
 				if err != nil {
 					t.Fatalf("%v\n%s", err, outcome.Text)
 				}
-				if outcome.Lacks != "" && turn < 2 && !slices.Contains(leftAlone, construct.Name) && !strings.Contains(construct.Source, "class") {
+				if outcome.Lacks != "" && turn < 2 && !slices.Contains(leftAlone, construct.Name) {
 					t.Errorf("%s:\n%s", outcome.Lacks, outcome.Text)
 				}
 			})

@@ -6,15 +6,15 @@ import (
 	"github.com/jscls/jscls/internal/js/ast"
 	"github.com/jscls/jscls/internal/js/effect"
 	"github.com/jscls/jscls/internal/js/scope"
+	"github.com/jscls/jscls/internal/restore/transpiler/helper"
 )
 
 // temporaries drops the loose variables that nothing reads, and puts the value of one that the next statement
 // reads in the place of that read.
 func (j *job) temporaries() {
-	if len(j.loose) == 0 {
+	if j.copies(); len(j.loose) == 0 {
 		return
 	}
-	j.copies()
 	isUnread := func(n *ast.Node) bool { return n.Is(ast.Identifier) && j.loose[n.Var()] && j.reads(n.Var()) == 0 }
 	dropped := map[*ast.Variable]int32{} // writes
 	j.rewrite(func(n *ast.Node, at ast.Place) *ast.Node {
@@ -51,6 +51,9 @@ func (j *job) temporaries() {
 func (j *job) copies() {
 	for _, b := range j.Scopes().Bindings {
 		value := b.Value()
+		if b.IsConstant() && j.isCopyOfFixture(b, value) {
+			j.loose[b.Variable] = true
+		}
 		if !j.loose[b.Variable] || b.Reads == 0 || !b.IsConstant() || !j.isOriginalOf(b, value) {
 			continue
 		}
@@ -65,6 +68,15 @@ func (j *job) copies() {
 	}
 }
 
+// isCopyOfFixture reports whether a variable without a name is given a helper or a class, as V8 and minifiers do to keep an order.
+func (j *job) isCopyOfFixture(b *scope.Binding, value *ast.Node) bool {
+	original := j.local(value.Var())
+	if !value.Is(ast.Identifier) || hasAuthorsName(b.Variable) || b.Captured || !original.IsConstant() {
+		return false
+	}
+	return j.holdsHelper[value.Var()] || isClass(original.Value()) || original.Value().SpellsFunction() && j.has(helper.ClassCallCheck, helper.DefineMembers)
+}
+
 // isOriginalOf reports whether a value is a variable that is set before its copy, and can be seen wherever that is read.
 func (j *job) isOriginalOf(copied *scope.Binding, value *ast.Node) bool {
 	if isArguments(value) {
@@ -74,7 +86,7 @@ func (j *job) isOriginalOf(copied *scope.Binding, value *ast.Node) bool {
 		return false
 	}
 	original := j.local(value.Var())
-	if !original.IsConstant() || original.Keyword == scope.Var || original.Keyword == scope.BlockFunction {
+	if !original.IsConstant() || original.Keyword == scope.Var && !j.holdsHelper[value.Var()] || original.Keyword == scope.BlockFunction {
 		return false
 	}
 	if original.Keyword == scope.Let && original.Node.Value() == nil || copied.Captured && original.Scope.Kind == scope.Block {

@@ -35,11 +35,23 @@ func TryLowered(node *roundtrip.Node, source string, chain ...builders.Step) err
 	if err != nil {
 		return fmt.Errorf("%w\n// ---- built ----\n%s", err, built)
 	}
-	if err = BehavesAsOneOf(node, restored.Text, source, built); err == nil {
-		return nil
+	for _, globals := range []string{"", tameGlobals} {
+		with := func(text string) string { return globals + "(function () {" + text + "\n}).call(this);" }
+		if err = BehavesAsOneOf(node, with(restored.Text), with(source), with(built)); err == nil {
+			return nil
+		}
+		if BehavesAsOneOf(node, with(built), with(source)) == nil {
+			return fmt.Errorf("%w\n// ---- built ----\n%s\n// ---- restored ----\n%s", err, built, restored.Text)
+		}
 	}
-	if BehavesAsOneOf(node, built, source) != nil {
-		err = fmt.Errorf("%w: the build is unlike the source\n%w", ErrNoVerdict, err)
-	}
-	return fmt.Errorf("%w\n// ---- built ----\n%s\n// ---- restored ----\n%s", err, built, restored.Text)
+	return fmt.Errorf("%w: the build is unlike the source\n%w\n// ---- built ----\n%s\n// ---- restored ----\n%s", ErrNoVerdict, err, built, restored.Text)
 }
+
+// tameGlobals hide what the tools do not keep: the steps of an iterator, the order of a proxy's traps, and the
+// names and lengths of functions.
+const tameGlobals = `{
+	const loud = log, quiet = (value) => (typeof value === "function" ? "function" : Array.isArray(value) ? value.map(quiet) : value);
+	log = (...values) => (loud(...values.map(quiet)), values[values.length - 1]);
+	each = (...values) => values;
+	spy = { a: 1, b: null, c: { a: 2, method: log }, method: log, toString: () => "spy" };
+}`
