@@ -9,7 +9,7 @@ FUZZTIME ?= 10m
 NODES ?= 24.12.0
 WINDOWS_TESTS ?= ./cmd/... ./server/... ./internal/workspace/... ./internal/program/notes/... ./internal/cache/container/... ./internal/extract/...
 
-.PHONY: build run test builders lint test-editors test-windows test-arm64 conformance conformance-bundles package-table screenshots bench fuzz dist notices clean extension
+.PHONY: build run test builders lint test-editors test-windows test-arm64 conformance conformance-bundles package-table helper-table screenshots bench fuzz dist notices clean extension
 
 build: extension
 	go run ./tools/dist vsix
@@ -88,6 +88,13 @@ builders: testdata/builders/node_modules/.package-lock.json testdata/app/node_mo
 # The built-in table of packages: docs/bundles.md.
 package-table: tools/packages/node_modules/.package-lock.json
 	go run ./tools/packages
+
+# The digests of transpilers' helpers: docs/transpilers.md.
+helper-table: builders tools/helpers/releases/node_modules/.package-lock.json
+	go run ./tools/helpers
+
+tools/helpers/releases/node_modules/.package-lock.json: tools/helpers/releases/package-lock.json
+	cd tools/helpers/releases && $(NPM_CI)
 
 tools/packages/node_modules/.package-lock.json: tools/packages/package-lock.json
 	cd tools/packages && $(NPM_CI)

@@ -1,15 +1,16 @@
 // Command helpers writes the table of digests by which internal/restore/transpiler/helper knows the helpers of
-// transpilers. Run it from the top of the checkout, after `make builders`.
+// transpilers. `make helper-table` runs it.
 package main
 
 import (
+	"context"
 	_ "embed"
+	"encoding/json"
 	"fmt"
 	"log"
 	"maps"
 	"os"
-	"path/filepath"
-	"regexp"
+	"os/exec"
 	"slices"
 	"strings"
 
@@ -37,8 +38,6 @@ var minifiers = []builders.Step{
 	builders.SWCMinify,
 }
 
-var exportKeyword = regexp.MustCompile(`(?m)^export (default \{[^}]*\})?`)
-
 type row struct {
 	role  helper.Role
 	tools map[string]bool
@@ -61,14 +60,15 @@ func main() {
 	log.SetFlags(0)
 	defer node.Close()
 	iterates := builders.Options{"downlevelIteration": true}
-	for tool, steps := range map[string][]builders.Step{
+	current := map[string][]builders.Step{
 		"tsc":     {builders.TSC("es5").With(iterates), builders.TSC("es2015")},
 		"Babel":   {builders.Babel("es5"), builders.Babel("es2015")},
 		"swc":     {builders.SWC("es5"), builders.SWC("es2015")},
 		"esbuild": {builders.Esbuild("es2015")},
-	} {
+	}
+	for _, tool := range slices.Sorted(maps.Keys(current)) {
 		missing := maps.Clone(roles[tool])
-		for _, step := range steps {
+		for _, step := range current[tool] {
 			for _, name := range learn(tool, must(builders.Build(sample, step)), roles[tool]) {
 				delete(missing, name)
 			}
@@ -77,10 +77,13 @@ func main() {
 			log.Fatalf("the sample does not make %s write %v", tool, missing)
 		}
 	}
-	shared := maps.Clone(roles["tsc"])
-	maps.DeleteFunc(shared, func(name string, _ helper.Role) bool { return !isSameAsOlder(name) })
-	for _, path := range must(filepath.Glob(filepath.Join(must(builders.Folder()), "node_modules/tslib*/tslib.es6.js"))) {
-		learn("tsc", exportKeyword.ReplaceAllString(string(must(os.ReadFile(path))), ""), shared)
+	emit := exec.CommandContext(context.Background(), "node", "tools/helpers/releases/emit.js")
+	emit.Stdin, emit.Stderr = strings.NewReader(sample), os.Stderr
+	var outputs []struct{ Tool, Release, Text string }
+	must(0, json.Unmarshal(must(emit.Output()), &outputs))
+	for _, output := range outputs {
+		log.Print(output.Release)
+		learn(output.Tool, output.Text, olderRoles(output.Tool))
 	}
 	must(0, os.WriteFile(tablePath, []byte(tableText()), 0o644))
 }
@@ -107,18 +110,27 @@ func open(tree *ast.Program) program {
 func learn(tool, output string, roles map[string]helper.Role) (names []string) {
 	p := open(must(parse.Text(output, ast.CommonJS)))
 	found := map[string]helper.Found{}
+	var unseen []string
 	for _, b := range p.analysis.Bindings {
 		if name := b.Variable.Name; roles[name] != "" && b.Scope != nil && b.Scope.Function == p.Main {
 			if found[name] = p.Find(ast.NewIdentifier(b.Variable)); found[name].Digest == "" {
-				log.Fatalf("%s of %s has no digest", name, tool)
+				log.Printf("%s of %s has no digest", name, tool)
+				delete(found, name)
+				continue
+			}
+			if !rows[found[name].Digest].tools[tool] {
+				unseen = append(unseen, name)
 			}
 			add(tool, roles[name], found[name])
 		}
 	}
 	names = slices.Sorted(maps.Keys(found))
-	groups := [][]string{names}
-	for _, name := range names {
+	var groups [][]string
+	for _, name := range unseen {
 		groups = append(groups, []string{name})
+	}
+	if len(unseen) > 0 {
+		groups = append(groups, names)
 	}
 	for _, group := range groups {
 		source := p.sourceOf(group, found)
@@ -178,7 +190,7 @@ func add(tool string, role helper.Role, found helper.Found) {
 	if old, isKnown := rows[found.Digest]; !isKnown {
 		rows[found.Digest] = row{role, map[string]bool{}}
 	} else if old.role != role {
-		log.Fatalf("one helper is both %s and %s", old.role, role)
+		log.Printf("a helper of %s is %s, and stays %s", tool, role, old.role)
 	}
 	rows[found.Digest].tools[tool] = true
 	for _, code := range found.Code {

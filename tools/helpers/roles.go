@@ -1,6 +1,7 @@
 package main
 
 import (
+	"maps"
 	"strings"
 
 	h "github.com/jscls/jscls/internal/restore/transpiler/helper"
@@ -64,5 +65,15 @@ var roles = map[string]map[string]h.Role{
 	},
 }
 
-// isSameAsOlder has the helpers whose arguments have meant the same in every release of tslib.
-func isSameAsOlder(name string) bool { return !strings.HasPrefix(name, "__classPrivate") }
+// olderRoles is roles for the releases in releases/package.json.
+func olderRoles(tool string) map[string]h.Role {
+	older := maps.Clone(roles[tool])
+	switch tool {
+	case "tsc":
+		older["__spread"], older["__spreadArrays"] = h.SpreadAll, h.SpreadAll
+	case "Babel": // whose helpers for private members had the same names and other arguments
+		maps.DeleteFunc(older, func(name string, _ h.Role) bool { return strings.Contains(name, "Private") })
+		older["_regeneratorRuntime"], older["_createSuper"] = h.OldRegenerator, h.CreateSuper
+	}
+	return older
+}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/jscls/jscls/internal/js/ast"
+	"github.com/jscls/jscls/internal/js/effect"
 	"github.com/jscls/jscls/internal/restore/transpiler/helper"
 )
 
@@ -20,9 +21,13 @@ type draft struct {
 	// spent are the statements that go, and returning is one that is to return the class.
 	spent     []*ast.Node
 	returning *ast.Node
+	// emptied are the lists of members that variables hold.
+	emptied []*ast.Node
 	// isChecked says that a helper shows it to be a class.
 	isChecked bool
 	body      *construction
+	// caller holds the function by which Babel called the base before 7.23.
+	caller *ast.Variable
 	// holder is the variable that the function around it gives it to.
 	holder *ast.Variable
 }
@@ -33,7 +38,7 @@ func (d *draft) isNamedBy(n *ast.Node) bool {
 
 // classes makes classes of constructor functions and the statements that give them their members.
 func (j *job) classes() {
-	if !j.hasTSCMark && !j.has(helper.ClassCallCheck, helper.CreateClass) {
+	if !j.hasTSCMark && !j.has(helper.ClassCallCheck, helper.CreateClass, helper.DefineMembers) {
 		return
 	}
 	var drafts []*draft
@@ -90,30 +95,43 @@ func (j *job) draftsIn(list []*ast.Node, at ast.Place) (drafts []*draft) {
 }
 
 func (j *job) readStatements(d *draft, list []*ast.Node, index int) {
-	for before := index - 1; before >= 0 && index-before < maxSettings; before-- {
-		if !isHoisted(list[before]) {
-			if d.site.Is(ast.DeclareFunction) && j.readExtension(d, expressionOf(list[before])) {
-				d.spent = append(d.spent, list[before])
-			}
+	for before := index - 1; before >= 0 && index-before < maxSettings && d.site.Is(ast.DeclareFunction); before-- {
+		if n := list[before]; j.readCaller(d, n) || j.readExtension(d, expressionOf(n)) {
+			d.spent = append(d.spent, n)
+		} else if !isHoisted(n) {
 			break
 		}
 	}
 	for _, n := range list[index+1:] {
 		call := cmp.Or(expressionOf(n), returned(n))
 		switch {
-		case isBareDeclaration(n):
+		case isBareDeclaration(n), isListOfMembers(n):
 		case j.called(call) == helper.CreateClass && d.isNamedBy(call.Arg(0)) && j.readCreation(d, call):
 			if n.Is(ast.Return) {
 				d.returning = n
 				return
 			}
 			d.spent = append(d.spent, n)
-		case n.Is(ast.Expression) && (len(d.members) == 0 && j.readExtension(d, call) || j.readMember(d, call)):
+		case j.readCaller(d, n), n.Is(ast.Expression) && (len(d.members) == 0 && j.readExtension(d, call) || j.readMember(d, call)):
 			d.spent = append(d.spent, n)
 		default:
 			return
 		}
 	}
+}
+
+func isListOfMembers(statement *ast.Node) bool {
+	_, value := assignedVariable(statement)
+	return value.Is(ast.Array) && value.First().First().HasKey("key") && effect.IsPure(value)
+}
+
+func (j *job) readCaller(d *draft, statement *ast.Node) bool {
+	v, call := assignedVariable(statement)
+	if d.caller != nil || !j.calls(call, helper.CreateSuper, 1, 1) || !d.isNamedBy(call.Arg(0)) || !j.local(v).IsConstant() {
+		return false
+	}
+	d.caller, j.loose[v] = v, true
+	return true
 }
 
 func (j *job) readExtension(d *draft, call *ast.Node) bool {
@@ -177,7 +195,7 @@ func (j *job) isUnusedBefore(d *draft, in *ast.Function) bool {
 		if u.Node == d.site {
 			return true
 		}
-		if u.Scope.Function == in && (len(d.spent) == 0 || u.Parent != expressionOf(d.spent[0])) {
+		if u.Scope.Function == in && !slices.ContainsFunc(d.spent, func(n *ast.Node) bool { return ast.Contains(n, func(n *ast.Node) bool { return n == u.Node }) }) {
 			return false
 		}
 	}
@@ -194,6 +212,9 @@ func (j *job) makeClass(d *draft) {
 	}
 	for _, member := range d.members {
 		class.Append(j.asMethod(member))
+	}
+	for _, list := range d.emptied {
+		list.Become(ast.Make(ast.Undefined).From(list))
 	}
 	class.SetVar(f.Self)
 	f.Self = nil

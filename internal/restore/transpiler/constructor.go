@@ -66,6 +66,9 @@ func (j *job) readConstructor(d *draft) *construction {
 		return n != c.check
 	}
 	walkOwn(d.function.Body, visit)
+	if d.caller != nil && j.reads(d.caller) != len(c.supers) {
+		return nil
+	}
 	if b := j.local(c.self); !holds || len(c.supers) == 0 || c.self != nil && (b == nil || b.Writes != writes || b.Scope.Function != d.function) {
 		return nil
 	}
@@ -88,12 +91,14 @@ func (c *construction) superCall(n *ast.Node) (args []*ast.Node, isCall bool) {
 		}
 	case c.calls(n, helper.ConstructorReturn, 2, 2) && n.Arg(0).Is(ast.This):
 		call = n.Arg(1)
+	case c.caller != nil && n.Callee().Object().IsVariable(c.caller):
+		call = n
 	default:
 		return nil, false
 	}
 	i := invocationOf(call)
 	isBase := isSame(i.callee, c.base) && c.local(c.base.Var()).IsConstant() ||
-		c.calls(i.callee, helper.GetPrototypeOf, 1, 1) && c.isNamedBy(i.callee.Arg(0))
+		c.calls(i.callee, helper.GetPrototypeOf, 1, 1) && c.isNamedBy(i.callee.Arg(0)) || call == n
 	if !isBase || !i.this.Is(ast.This) {
 		return nil, false
 	}

@@ -173,6 +173,11 @@ func (e *enumFinder) statement(list []*ast.Node, index int, at ast.Place) (start
 	if v, value := assignedVariable(opening); chain == nil && isEmptyObject(value) && isNumberedMember(expressionOf(list[end-1])) {
 		chain, empty = assign(use(v, opening), value), value
 	}
+	if v, value := assignedVariable(opening); chain == nil && value.IsOp(ast.Binary, ast.Or) && isEmptyObject(value.Right()) {
+		if kept, result := assignedVariable(nth(list, end)); value.Left().IsVariable(kept) && result.IsVariable(v) && e.isSetOnce(value.Left(), at.In) {
+			chain, empty = assign(use(v, opening), value.Right()), value.Right()
+		}
+	}
 	if chain == nil {
 		return 0, 0, nil
 	}

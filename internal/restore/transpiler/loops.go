@@ -92,7 +92,8 @@ func (j *job) keysLoop(list []*ast.Node, index int) (start, end int, with []*ast
 		step, next, body := found.Node("step"), found.Node("next"), loop.Body().Statements()
 		call := set.take(next)
 		_, read := assigned(nth(body, 0))
-		if !j.calls(call, helper.Keys, 1, 1) || !set.isLast(next) || j.reads(next.Var()) != 1 || j.reads(step.Var()) != 1 {
+		listsKeys := j.calls(call, helper.Keys, 1, 1) || j.calls(receiverOf(call, "keys"), helper.OldRegenerator, 0, 0) && len(call.Args()) == 1
+		if !listsKeys || !set.isLast(next) || j.reads(next.Var()) != 1 || j.reads(step.Var()) != 1 {
 			return 0, 0, nil
 		}
 		if !isMember(read, "value") || !isSame(read.Object(), step) {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/jscls/jscls/internal/js/ast"
 	"github.com/jscls/jscls/internal/js/effect"
+	"github.com/jscls/jscls/internal/js/scope"
 	"github.com/jscls/jscls/internal/restore/transpiler/helper"
 )
 
@@ -14,7 +15,10 @@ func (j *job) stateMachine(n *ast.Node) *ast.Node {
 	case j.calls(n, helper.StateMachine, 2, 2):
 		return j.generatorOf(n, n.Arg(1), n.Arg(0), &machine{dialect: tscDialect{}})
 	case j.callsRegenerator(n, "w", "wrap") && len(n.Args()) <= 4 && isPlainValue(n.Arg(1)):
-		m := &machine{dialect: regeneratorDialect{}}
+		m := &machine{dialect: regenerator}
+		if n.Callee().HasKey("wrap") {
+			m.dialect = oldRegenerator
+		}
 		if m.readTries(n.Arg(3)) {
 			return j.generatorOf(n, n.Arg(0), n.Arg(2), m)
 		}
@@ -48,6 +52,10 @@ type machine struct {
 	// received has, by a state's number, the variable for what the yield before it gives.
 	received map[int]*ast.Variable
 
+	// temporaries are the variables for those that were kept in the context, and keys has them by their names there.
+	temporaries []*ast.Variable
+	keys        map[string]*ast.Variable
+
 	current  int // the number of the state that is being read
 	isBroken bool
 }
@@ -74,6 +82,7 @@ func (j *job) generatorOf(call, body, this *ast.Node, m *machine) *ast.Node {
 		return nil
 	}
 	m.job, m.labels, m.received = j, map[*ast.Variable]int{}, map[int]*ast.Variable{}
+	m.keys = map[string]*ast.Variable{}
 	if len(f.Params) == 1 {
 		if m.context = f.Params[0].Var(); j.local(m.context) == nil {
 			return nil
@@ -124,7 +133,7 @@ func (m *machine) read(body *ast.Node) (statements []*ast.Node, commit func()) {
 	}
 	for index, clause := range cases {
 		m.current = m.numbers[index]
-		m.states = append(m.states, m.statements(clause.Body().Statements(), false))
+		m.states = append(m.states, m.withYieldLast(m.statements(clause.Body().Statements(), false)))
 	}
 	if len(cases) == 0 || m.isBroken || effect.Completes(last(m.states[len(m.states)-1])) {
 		return nil, nil
@@ -137,6 +146,9 @@ func (m *machine) read(body *ast.Node) (statements []*ast.Node, commit func()) {
 		if v := m.received[number]; v != nil && !m.isCatch(number) {
 			declarations = append(declarations, declare(ast.Var, use(v, body), nil))
 		}
+	}
+	for _, v := range m.temporaries {
+		declarations = append(declarations, declare(ast.Var, use(v, body), nil))
 	}
 	return append(declarations, statements...), func() {
 		for _, v := range m.received {
@@ -167,6 +179,10 @@ func (m *machine) findReceived() map[*ast.Node]*ast.Variable {
 			ast.Walk(statement, func(n *ast.Node) bool {
 				if m.isReceived(m, n) {
 					reads[n], count = v, count+1
+					return false
+				}
+				if key := n.Key().Text(); m.dialect == oldRegenerator && m.isField(n, key) && temporaryKey.MatchString(key) {
+					reads[n] = m.kept(key)
 					return false
 				}
 				m.require(m.context == nil || !n.IsVariable(m.context))
@@ -278,7 +294,20 @@ func splitReturns(list []*ast.Node) (split []*ast.Node) {
 // followsAssignment reports whether a list ends as regenerator's do before they return what is yielded.
 func followsAssignment(list []*ast.Node) bool {
 	target, value := assigned(last(list))
-	return isMember(target, "n") && value.Is(ast.Number) && ast.Contains(target, func(n *ast.Node) bool { return n.Is(ast.Identifier) })
+	return (isMember(target, regenerator.next) || isMember(target, oldRegenerator.next)) && value.Is(ast.Number) && ast.Contains(target, func(n *ast.Node) bool { return n.Is(ast.Identifier) })
+}
+
+// withYieldLast turns round the `if` by which a minifier has put a state's yield before its jump.
+func (m *machine) withYieldLast(list []*ast.Node) []*ast.Node {
+	n := nth(list, len(list)-2)
+	then := n.Then().Statements()
+	if !n.Is(ast.If) || n.Else() != nil || len(then) < 2 || effect.Completes(last(list)) || last(list).Is(ast.If) {
+		return list
+	}
+	if to, isJump := m.labels[last(then).Var()]; !isJump || to != m.next() || slices.ContainsFunc(then, scope.IsLexical) {
+		return list
+	}
+	return slices.Concat(list[:len(list)-2], one(ast.Make(ast.If, not(n.Test()), block(n, last(list)), nil).From(n)), then)
 }
 
 // withoutElse puts what follows a branch that jumps after the `if`, so that a yield ends its state.

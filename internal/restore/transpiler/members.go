@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/jscls/jscls/internal/js/ast"
+	"github.com/jscls/jscls/internal/js/effect"
+	"github.com/jscls/jscls/internal/js/scope"
 	"github.com/jscls/jscls/internal/restore/transpiler/helper"
 )
 
@@ -62,9 +64,15 @@ func (j *job) described(key *ast.Node, options map[string]*ast.Node, flags ast.F
 }
 
 // listed reads the descriptors that Babel and swc give their helper.
-func (j *job) listed(list *ast.Node, flags ast.Flags) (members []*ast.Node, isRead bool) {
+func (j *job) listed(d *draft, list *ast.Node, flags ast.Flags) (members []*ast.Node, isRead bool) {
 	if b := j.local(list.Var()); isNothing(list) || list.Is(ast.Identifier) && b != nil && b.Writes == 0 {
 		return nil, true
+	}
+	if j.reads(list.Var()) == 1 && list.Is(ast.Identifier) && effect.IsPure(j.valueOf(list)) {
+		if list = j.valueOf(list); isNothing(list) {
+			return nil, true
+		}
+		d.emptied = append(d.emptied, list)
 	}
 	for _, descriptor := range list.Elements() {
 		options := optionsOf(descriptor, "key", "value", "get", "set")
@@ -81,8 +89,8 @@ func (j *job) listed(list *ast.Node, flags ast.Flags) (members []*ast.Node, isRe
 }
 
 func (j *job) readCreation(d *draft, call *ast.Node) bool {
-	own, isOwnRead := j.listed(call.Arg(1), 0)
-	static, isStaticRead := j.listed(call.Arg(2), ast.Static)
+	own, isOwnRead := j.listed(d, call.Arg(1), 0)
+	static, isStaticRead := j.listed(d, call.Arg(2), ast.Static)
 	if !isOwnRead || !isStaticRead || len(call.Args()) > 3 {
 		return false
 	}
@@ -111,8 +119,8 @@ func (j *job) readMember(d *draft, n *ast.Node) bool {
 		}
 	case !isOwn:
 	case j.calls(n, helper.DefineMembers, 2, 2):
-		members, _ = j.listed(n.Arg(1), flags)
-		d.isChecked = d.isChecked || members != nil
+		members, _ = j.listed(d, n.Arg(1), flags)
+		d.isChecked, j.loose[n.Arg(1).Var()] = d.isChecked || members != nil, n.Arg(1).Var() != nil
 	case receiverOf(n, "defineProperty").IsGlobal("Object") && len(n.Args()) == 3 && !hasSpread(n.Args()):
 		if flags == ast.Static && n.Arg(1).IsString("prototype") {
 			return optionsOf(n.Arg(2), "writable")["writable"].Is(ast.False)
@@ -125,4 +133,25 @@ func (j *job) readMember(d *draft, n *ast.Node) bool {
 	}
 	d.members = append(d.members, members...)
 	return members != nil
+}
+
+// testedLists drops the tests that are left where a minifier has inlined the helper that defines a class's members.
+func (j *job) testedLists() {
+	if !j.has(helper.DefineMembers) {
+		return
+	}
+	j.rewriteLists(func(list []*ast.Node, index int, _ ast.Place) (start, end int, with []*ast.Node) {
+		n := list[index]
+		call, b := expressionOf(only(n.Then())), j.local(n.Test().Var())
+		if !n.Is(ast.If) || n.Else() != nil || !j.calls(call, helper.DefineMembers, 2, 2) || !isSame(n.Test(), call.Arg(1)) || b == nil {
+			return 0, 0, nil
+		}
+		if b.Keyword == scope.Parameter || b.Writes > 0 && (!isWrittenFirst(b) || !b.Value().Is(ast.Array) && !b.Value().Is(ast.Null)) {
+			return 0, 0, nil
+		}
+		if j.loose[b.Variable] = true; b.Value().Is(ast.Array) {
+			with = n.Then().Statements()
+		}
+		return index, index + 1, with
+	})
 }

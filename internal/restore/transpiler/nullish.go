@@ -264,7 +264,11 @@ func (j *job) inTest(n *ast.Node, test **ast.Node) *ast.Node {
 	}
 	var done []*ast.Node
 	hasChanged := false
-	for _, operand := range operands(*test, op) {
+	list := operands(*test, op)
+	if op == ast.And {
+		list = conjuncts(*test)
+	}
+	for _, operand := range list {
 		hasChanged = j.inTest(n, &operand) != nil || hasChanged
 		value := operand
 		if op == ast.Or {

@@ -54,6 +54,12 @@ func (j *job) spreadArray(n *ast.Node, in *ast.Function) *ast.Node {
 		return ast.Make(ast.Array, spread(first)).From(n)
 	case j.calls(n, helper.CopyArray, 1, 1):
 		return ast.Make(ast.Array, elementsOf(first)...).From(n)
+	case j.called(n) == helper.SpreadAll:
+		array := ast.Make(ast.Array).From(n)
+		for _, arg := range n.Args() {
+			array.Append(elementsOf(arg)...)
+		}
+		return array
 	case j.calls(n, helper.SpreadArray, 2, 3) && first.Is(ast.Array) && isPlainValue(n.Arg(2)):
 		first.Append(elementsOf(n.Arg(1))...)
 		return first

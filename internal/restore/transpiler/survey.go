@@ -65,13 +65,16 @@ func IsMark(n *ast.Node) bool {
 
 // marksModule reports whether a node says that an ES module was made into CommonJS.
 func marksModule(n *ast.Node) bool {
-	return receiverOf(n, "defineProperty").IsGlobal("Object") && n.Arg(1).IsString("__esModule") ||
+	return n.Is(ast.Call) && len(n.Args()) == 3 && n.Arg(1).IsString("__esModule") ||
 		n.IsOp(ast.Assign, ast.NoOp) && isMember(n.Target(), "__esModule")
 }
 
 // beginsAsTSCModule reports whether a list marks a module and at once sets an export, before that has its value.
 func beginsAsTSCModule(list []*ast.Node) bool {
-	index := slices.IndexFunc(list, func(n *ast.Node) bool { return marksModule(expressionOf(n)) })
+	index := slices.IndexFunc(list, func(n *ast.Node) bool { return marksModule(expressionOf(n)) || marksModule(expressionOf(n).First()) })
+	if commas := expressionOf(nth(list, index)); commas.Is(ast.Sequence) {
+		list, index = asStatements(commas.Elements()), 0
+	}
 	target, value := assigned(nth(list, index+1))
 	for value.Is(ast.Assign) {
 		value = value.Value()
@@ -114,9 +117,8 @@ func (j *job) survey() {
 		}
 		return true
 	})
-	if len(callees) > 0 {
-		finder.Start(j.Scopes())
-	}
+	finder.Start(j.Scopes())
+	j.finder = finder
 	isTried := map[*ast.Variable]bool{}
 	for _, callee := range callees {
 		if v := callee.Var(); v == nil || !isTried[v] {

@@ -39,6 +39,8 @@ func (u *Undoer) Transforms() (list []transform.Transform) {
 		name string
 		run  func()
 	}{
+		{"", j.inlinedHelpers},
+		{"", j.testedLists},
 		{"typeof, instanceof and **", j.operators},
 		{"async functions and generators", j.functions},
 		{"", j.tidyRebuilt},
@@ -86,6 +88,7 @@ type job struct {
 	helpers      map[any]helper.Helper
 	isHelperCode map[*ast.Function]bool
 	holdsHelper  map[*ast.Variable]bool
+	finder       *helper.Finder // until the tree changes
 
 	// loose has the variables that a transpiler made up, and that go once they are not needed.
 	loose map[*ast.Variable]bool

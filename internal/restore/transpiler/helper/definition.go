@@ -26,8 +26,6 @@ type definition struct {
 	// private has the variables that are declared outside but used only here, as a minifier leaves them.
 	private map[*ast.Variable]bool
 	needs   []*definition
-	// holes are the variables that it has as parameters, if it is an expression into which a helper was inlined.
-	holes []*ast.Variable
 	// text tells apart definitions that are written differently, so that a copy is not explored again.
 	text  [sha256.Size]byte
 	nodes int
@@ -44,7 +42,7 @@ func (f *Finder) definitionOf(v *ast.Variable) *definition {
 	if d, isKnown := f.definitions[v]; isKnown {
 		return d
 	}
-	b := f.analysis.Of(v)
+	b := f.binding(v)
 	if b == nil || b.IsSeenByEval() || b.IsInWith() || v.Global && f.mentions[v.Name] > 0 || f.chain == maxChain {
 		return nil
 	}
@@ -120,11 +118,11 @@ func (f *Finder) read(d *definition) bool {
 	if !r.node(d.value) || !r.all(d.attached) {
 		return false
 	}
-	if d.isReplaced && r.ownWrites != f.analysis.Of(d.own).Writes-1 {
+	if d.isReplaced && r.ownWrites != f.binding(d.own).Writes-1 {
 		return false
 	}
 	for index, v := range r.variables {
-		switch b := f.analysis.Of(v); {
+		switch b := f.binding(v); {
 		case v == d.own:
 			r.text = append(r.text, "own"...)
 		case b == nil:
@@ -141,13 +139,11 @@ func (f *Finder) read(d *definition) bool {
 			}
 			d.private[v] = true
 		default:
-			if needed := f.definitionOf(v); needed != nil && (d.holes == nil || needed.value.SpellsFunction()) {
-				d.needs, r.text = append(d.needs, needed), append(r.text, needed.text[:]...)
-			} else if d.holes != nil {
-				d.holes, r.text = append(d.holes, v), append(r.text, "hole"...)
-			} else {
+			needed := f.definitionOf(v)
+			if needed == nil {
 				return false
 			}
+			d.needs, r.text = append(d.needs, needed), append(r.text, needed.text[:]...)
 		}
 		r.text = append(r.text, 0)
 	}

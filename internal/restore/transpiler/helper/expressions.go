@@ -288,7 +288,7 @@ func (e *explorer) isFollowed(callee *ast.Node, v *value) bool {
 	if v.closure == nil || slices.Contains(e.entered, v.closure) {
 		return false
 	}
-	return callee.Is(ast.Closure) || callee.Is(ast.Identifier) && (v.made == e.outer || e.finder.analysis.Of(callee.Var()).Reads == 1)
+	return callee.Is(ast.Closure) || callee.Is(ast.Identifier) && (v.made == e.outer || e.finder.binding(callee.Var()).Reads == 1)
 }
 
 func (e *explorer) construct(n *ast.Node) *value {

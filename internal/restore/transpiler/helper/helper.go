@@ -59,8 +59,8 @@ func IsWord(word string) bool { return known().words[HashOfWord(word)] }
 
 // Finder recognises the helpers of one program, which must not change meanwhile.
 type Finder struct {
-	analysis *scope.Analysis
-	isWord   func(string) bool
+	analysis, made *scope.Analysis
+	isWord         func(string) bool
 	// mentions counts the strings that begin with two underscores, apart from those by which tsc shares a helper.
 	mentions    map[string]int
 	attachments map[*ast.Variable][]*ast.Node
@@ -119,8 +119,6 @@ type Found struct {
 	Variables []*ast.Variable
 	// Code is all of it: values, declarations of functions, and assignments to their prototypes.
 	Code []*ast.Node
-	// Args are the variables that inlined code has in place of the helper's parameters.
-	Args []*ast.Variable
 }
 
 // Find looks at a function expression, or at what an identifier holds. The Digest is "" unless that is closed

@@ -3,7 +3,6 @@ package helper
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"slices"
 	"strconv"
 	"sync"
 	"sync/atomic"
@@ -154,11 +153,6 @@ func (e *explorer) follow() (how ending) {
 	outer := &frame{slots: map[*ast.Variable]slot{}}
 	e.path = path{events: e.events[:0], decided: map[string]bool{}, outer: outer, frame: outer, needed: map[*definition]*value{}}
 	root := e.root
-	if root.holes != nil {
-		for index, hole := range root.holes {
-			e.write(hole, &value{term: "hole" + strconv.Itoa(index)})
-		}
-	}
 	result := e.evaluate(root.value)
 	if e.needed[root] = result; root.isReplaced {
 		e.write(root.own, result)
@@ -213,7 +207,7 @@ func (e *explorer) choose() bool {
 // holder is the frame that has a variable; nil if it is another definition's.
 func (e *explorer) holder(b *scope.Binding) *frame {
 	v := b.Variable
-	if e.root.private[v] || v == e.root.own && e.root.isReplaced || slices.Contains(e.root.holes, v) {
+	if e.root.private[v] || v == e.root.own && e.root.isReplaced {
 		return e.outer
 	}
 	for at := e.frame; at.function != nil && b.Scope != nil; at = at.parent {
@@ -225,7 +219,7 @@ func (e *explorer) holder(b *scope.Binding) *frame {
 }
 
 func (e *explorer) read(v *ast.Variable) *value {
-	b := e.finder.analysis.Of(v)
+	b := e.finder.binding(v)
 	in := e.holder(b)
 	switch {
 	case in == nil:
@@ -319,7 +313,7 @@ func (e *explorer) ownerOfThis() *frame {
 }
 
 func (e *explorer) write(v *ast.Variable, to *value) {
-	b := e.finder.analysis.Of(v)
+	b := e.finder.binding(v)
 	in := e.holder(b)
 	if in == nil || b.Keyword == scope.Self || b.Node.Is(ast.DeclareFunction) && in != e.outer {
 		panic(notExplored)
@@ -371,7 +365,7 @@ func (e *explorer) hide(n *ast.Node) {
 }
 
 func (e *explorer) hideVariable(v *ast.Variable) {
-	b := e.finder.analysis.Of(v)
+	b := e.finder.binding(v)
 	if in := e.holder(b); in != nil {
 		in.slots[v] = slot{isVolatile: b.Captured}
 	}

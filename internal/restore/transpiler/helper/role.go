@@ -29,8 +29,6 @@ const (
 	CreateClass       Role = "createClass"       // (class, members, static members)
 	DefineMembers     Role = "defineMembers"     // (prototype or class, members)
 	CreateSuper       Role = "createSuper"       // (class), which gives a function to call with `this`
-	SetPrototypeOf    Role = "setPrototypeOf"    // (object, prototype)
-	CanReflect        Role = "canReflect"        // (), which says whether Reflect.construct works
 	CallSuper         Role = "callSuper"         // (this, class, arguments)
 	ConstructorReturn Role = "constructorReturn" // (this, result)
 	AssertThis        Role = "assertThis"        // (this)
@@ -73,6 +71,7 @@ const (
 // Spread, destructuring, loops and operators.
 const (
 	SpreadArray    Role = "spreadArray"    // (array, array, packs)
+	SpreadAll      Role = "spreadAll"      // (iterable, …)
 	Read           Role = "read"           // (iterable, count); without a count, all
 	ToArray        Role = "toArray"        // (iterable), for a spread or a pattern with a rest
 	CopyArray      Role = "copyArray"      // (array)
@@ -101,6 +100,3 @@ const (
 	ExportStar      Role = "exportStar"      // (module, exports)
 	ReExport        Role = "reExport"        // (exports, module, exports)
 )
-
-// Support is for a helper that only others call, or whose calls are left as they are.
-const Support Role = "support"
