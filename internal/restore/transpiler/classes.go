@@ -6,6 +6,7 @@ import (
 
 	"github.com/jscls/jscls/internal/js/ast"
 	"github.com/jscls/jscls/internal/js/effect"
+	"github.com/jscls/jscls/internal/js/scope"
 	"github.com/jscls/jscls/internal/restore/transpiler/helper"
 )
 
@@ -47,7 +48,7 @@ func (j *job) classes() {
 		switch {
 		case n.Kind == ast.Block:
 			drafts = append(drafts, j.draftsIn(n.Statements(), at)...)
-		case j.called(n) == helper.Extends && j.helperOf(n.Callee()).Tools == "tsc":
+		case j.mayInherit(n):
 			extensions = append(extensions, n)
 		case j.called(n) == helper.CreateClass && n.Arg(0).Is(ast.Closure):
 			d := &draft{site: n, function: n.Arg(0).Func(), names: []*ast.Variable{n.Arg(0).Func().Self}}
@@ -158,15 +159,15 @@ func (j *job) isWhole(d *draft, in *ast.Function) bool {
 			return false
 		}
 	}
-	if j.hasUnreadParts(d) || d.site.Is(ast.DeclareFunction) && !j.isUnusedBefore(d, in) {
+	if j.hasUnreadParts(d, in) || d.site.Is(ast.DeclareFunction) && !j.isUnusedBefore(d, in) {
 		return false
 	}
 	d.body = j.readConstructor(d)
 	return d.body != nil
 }
 
-// hasUnreadParts reports whether a helper still gives a constructor a base or members.
-func (j *job) hasUnreadParts(d *draft) bool {
+// hasUnreadParts reports whether a helper, known or not, may still give a constructor a base or members.
+func (j *job) hasUnreadParts(d *draft, in *ast.Function) bool {
 	isRead := map[*ast.Node]bool{returned(d.returning): true}
 	for _, statement := range d.spent {
 		isRead[expressionOf(statement)] = true
@@ -177,7 +178,9 @@ func (j *job) hasUnreadParts(d *draft) bool {
 		}
 		for u := range j.local(v).Uses() {
 			role := j.called(u.Parent)
-			if u.Parent.Arg(0) == u.Node && !isRead[u.Parent] && (role == helper.Extends || role == helper.CreateClass || role == helper.DefineMembers) {
+			isUnknown := role == "" && u.Parent.Is(ast.Call) && len(u.Parent.Args()) > 1 && u.Scope.Function == in
+			isPart := role == helper.Extends || role == helper.CreateClass || role == helper.DefineMembers
+			if u.Parent.Arg(0) == u.Node && u.Access == scope.Reads && !isRead[u.Parent] && (isPart || isUnknown) {
 				return true
 			}
 		}

@@ -2,9 +2,11 @@ package transpiler
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/jscls/jscls/internal/js/ast"
 	"github.com/jscls/jscls/internal/js/scope"
+	"github.com/jscls/jscls/internal/restore/transpiler/helper"
 )
 
 // A class cannot be called, and an ES5 heir calls its base. So a constructor stays a function if one that
@@ -65,8 +67,7 @@ func (j *job) isUsedAsFunction(v *ast.Variable) bool {
 		})
 	}
 	for u := range b.Uses() {
-		isBase := u.Parent.Is(ast.Call) && u.Parent.Arg(1) == u.Node && (u.Parent.Callee().HasKey("inherits") || u.Parent.Callee().Var() != nil && u.Parent.Callee().Var().Name == "inherits")
-		if u.IsCall() || isMember(u.Parent, "call") || isMember(u.Parent, "apply") || isBase {
+		if u.IsCall() || isMember(u.Parent, "call") || isMember(u.Parent, "apply") {
 			return true
 		}
 	}
@@ -83,6 +84,22 @@ func (j *job) givenAs(n *ast.Node) *ast.Node {
 	return n
 }
 
+// mayInherit reports whether a call may make its first argument an heir that calls the second. The helpers of Babel
+// and swc construct it instead.
+func (j *job) mayInherit(call *ast.Node) bool {
+	if !call.Is(ast.Call) || len(call.Args()) != 2 || !j.valueOf(call.Arg(0)).SpellsFunction() || !call.Arg(0).Is(ast.Identifier) {
+		return false
+	}
+	if known := j.helperOf(call.Callee()); known.Role != "" {
+		return known.Role == helper.Extends && known.Tools == "tsc"
+	}
+	name := call.Callee().Key().Text()
+	if v := call.Callee().Var(); v != nil {
+		name = v.Name
+	}
+	return strings.Contains(name, "inherits") || strings.Contains(name, "extend") || j.givenAs(call.Arg(1)) != call.Arg(1)
+}
+
 // isFromHost reports whether a base is one of the language's, Node's or Electron's.
 func (j *job) isFromHost(base *ast.Node) bool {
 	for base.Is(ast.Member) {
@@ -92,7 +109,7 @@ func (j *job) isFromHost(base *ast.Node) bool {
 	return base.Is(ast.Identifier) && b != nil && b.Variable.Global && b.Writes == 0 || loadsHostModule(j.valueOf(base))
 }
 
-// withoutCalledBases leaves out the drafts that a function would still call. extensions are the calls of tsc's helper.
+// withoutCalledBases leaves out the drafts that a function would still call. extensions are the calls that may make heirs.
 func (j *job) withoutCalledBases(drafts []*draft, extensions []*ast.Node) []*draft {
 	byHolder, isTaken, stays := map[*ast.Variable]*draft{}, map[*ast.Node]bool{}, map[*draft]bool{}
 	var bases []*ast.Node

@@ -124,6 +124,9 @@ func (m *machine) read(body *ast.Node) (statements []*ast.Node, commit func()) {
 		}
 	}
 	cases := m.dispatch(m, rest)
+	if !slices.IsSortedFunc(cases, byNumber) {
+		cases = unmerged(cases)
+	}
 	for _, clause := range cases {
 		number := integer(clause.Test())
 		if number < 0 || len(m.numbers) == 0 && number != 0 || len(m.numbers) > 0 && number <= m.numbers[len(m.numbers)-1] {
@@ -158,6 +161,32 @@ func (m *machine) read(body *ast.Node) (statements []*ast.Node, commit func()) {
 			n.Become(use(v, n))
 		}
 	}
+}
+
+func byNumber(a, b *ast.Node) int { return integer(a.Test()) - integer(b.Test()) }
+
+// unmerged gives each state its own copy of the code that a minifier made several share, and sorts them.
+func unmerged(cases []*ast.Node) []*ast.Node {
+	sorted, follows := slices.Clone(cases), map[*ast.Node]*ast.Node{}
+	for index := len(sorted) - 2; index >= 0; index-- {
+		clause, next := sorted[index], sorted[index+1]
+		isShared := len(clause.Body().Statements()) == 0 && !effect.Completes(next.Body()) &&
+			!ast.Contains(next, func(n *ast.Node) bool {
+				return n.Func() != nil || n.Is(ast.Declare) || n.Is(ast.Labelled) || n.Is(ast.Try)
+			})
+		if isShared {
+			sorted[index] = ast.Make(ast.Case, clause.Test(), ast.Clone(next.Body()))
+		} else if effect.Completes(clause.Body()) {
+			follows[clause] = next
+		}
+	}
+	slices.SortStableFunc(sorted, byNumber)
+	for index, clause := range sorted {
+		if next := follows[clause]; next != nil && next != nth(sorted, index+1) {
+			return nil
+		}
+	}
+	return sorted
 }
 
 func (m *machine) isCatch(number int) bool {
@@ -300,8 +329,11 @@ func followsAssignment(list []*ast.Node) bool {
 // withYieldLast turns round the `if` by which a minifier has put a state's yield before its jump.
 func (m *machine) withYieldLast(list []*ast.Node) []*ast.Node {
 	n := nth(list, len(list)-2)
-	then := n.Then().Statements()
-	if !n.Is(ast.If) || n.Else() != nil || len(then) < 2 || effect.Completes(last(list)) || last(list).Is(ast.If) {
+	if !n.Is(ast.If) {
+		return list
+	}
+	then := m.withYieldLast(n.Then().Statements())
+	if n.Else() != nil || len(then) < 2 || effect.Completes(last(list)) || last(list).Is(ast.If) {
 		return list
 	}
 	if to, isJump := m.labels[last(then).Var()]; !isJump || to != m.next() || slices.ContainsFunc(then, scope.IsLexical) {

@@ -77,7 +77,8 @@ func (j *job) parameters() {
 		for s.takeFirst() {
 		}
 		s.takeRest()
-		return s.commit() || j.hoistArgument(f)
+		isChanged := s.commit()
+		return j.hoistArgument(f) || isChanged
 	})
 }
 

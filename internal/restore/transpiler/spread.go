@@ -167,6 +167,11 @@ func (j *job) spreadObject(n *ast.Node, _ *ast.Function) *ast.Node {
 // definedKey puts a key that swc defines in the next statement into its literal.
 func (j *job) definedKey(list []*ast.Node, index int, _ ast.Place) (start, end int, with []*ast.Node) {
 	call := expressionOf(list[index])
+	if _, begun := assignedVariable(call.Arg(0)); j.calls(call, helper.DefineProperty, 3, 3) && begun.Is(ast.Object) {
+		first := ast.NewStatement(call.Arg(0).Shallow())
+		call.Arg(0).Become(call.Arg(0).Target().Shallow())
+		return index, index + 1, []*ast.Node{first, list[index]}
+	}
 	v, object := assignedVariable(nth(list, index-1))
 	if !j.calls(call, helper.DefineProperty, 3, 3) || !object.Is(ast.Object) || !call.Arg(0).IsVariable(v) {
 		return 0, 0, nil

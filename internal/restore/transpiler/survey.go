@@ -108,8 +108,13 @@ func (j *job) survey() {
 		}
 		finder.Note(n)
 		j.noteSyntax(n)
+		// A state machine keeps a callee in a variable, or applies it, if an argument yields.
 		if callee := n.Callee(); callee.Is(ast.Identifier) || callee.Is(ast.Closure) {
 			callees = append(callees, callee)
+		} else if applied := receiverOf(n, "apply"); applied.Is(ast.Identifier) {
+			callees = append(callees, applied)
+		} else if v, kept := assignedVariable(n); v != nil && kept.Is(ast.Identifier) && !hasAuthorsName(v) {
+			callees = append(callees, kept)
 		}
 		j.isLowered = j.isLowered || IsMark(n) || marksModule(n)
 		if marksModule(n) {

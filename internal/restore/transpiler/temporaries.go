@@ -130,7 +130,7 @@ func (j *job) shortenSequence(n *ast.Node, at ast.Place, dropped map[*ast.Variab
 		elements = slices.Delete(elements, start, end-1)
 	}
 	isLeftOver := func(element *ast.Node) bool {
-		return element != last(n.Elements()) && (element.Is(ast.Identifier) || element.Is(ast.This)) && isInert(element)
+		return element != last(n.Elements()) && (element.Is(ast.Identifier) || element.Is(ast.This) || element.Is(ast.Undefined)) && isInert(element)
 	}
 	if elements = slices.DeleteFunc(elements, isLeftOver); len(elements) == len(n.Elements()) {
 		return nil
