@@ -10,13 +10,13 @@ import (
 )
 
 // hostModules are those of Node and Electron, none of which has `__esModule` or `default`.
-var hostModules = strings.Fields(`assert async_hooks buffer child_process cluster console constants crypto dgram
+const hostModules = `assert async_hooks buffer child_process cluster console constants crypto dgram
 	diagnostics_channel dns domain electron events fs http http2 https inspector module net original-fs os path perf_hooks
-	process punycode querystring readline repl stream string_decoder timers tls tty url util v8 vm worker_threads zlib`)
+	process punycode querystring readline repl stream string_decoder timers tls tty url util v8 vm worker_threads zlib`
 
 func loadsHostModule(call *ast.Node) bool {
 	name, _, _ := strings.Cut(call.Arg(0).Text(), "/")
-	return isRequire(call) && (strings.HasPrefix(name, "node:") || slices.Contains(hostModules, name))
+	return isRequire(call) && (strings.HasPrefix(name, "node:") || slices.Contains(strings.Fields(hostModules), name))
 }
 
 func isRequire(call *ast.Node) bool {

@@ -210,7 +210,7 @@ func (m *machine) findReceived() map[*ast.Node]*ast.Variable {
 					reads[n], count = v, count+1
 					return false
 				}
-				if key := n.Key().Text(); m.dialect == oldRegenerator && m.isField(n, key) && temporaryKey.MatchString(key) {
+				if key := n.Key().Text(); m.dialect == oldRegenerator && m.isField(n, key) && temporaryKey().MatchString(key) {
 					reads[n] = m.kept(key)
 					return false
 				}

@@ -3,10 +3,10 @@ package transpiler
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/jscls/jscls/internal/base/lazy"
 	"github.com/jscls/jscls/internal/js/ast"
 	"github.com/jscls/jscls/internal/restore/transpiler/helper"
 )
@@ -79,12 +79,12 @@ func (m *private) key(from *ast.Node) *ast.Node {
 	return ast.Make(ast.PrivateName).Named(m.name).From(from)
 }
 
-var privateAffixes = regexp.MustCompile(`^_+([gs]et_)?|^[gs]et_|_(fn|[gs]et)\d*$`)
+var privateAffixes = lazy.Regexp(`^_+([gs]et_)?|^[gs]et_|_(fn|[gs]et)\d*$`)
 
 // privateName takes the author's from the tool's variable.
 func (p *privacy) privateName(v *ast.Variable) *ast.Variable {
 	stem := strings.TrimPrefix(v.Name, "_"+strings.TrimPrefix(p.class.Func().Name, "_")+"_")
-	name := &ast.Variable{Name: "#" + privateAffixes.ReplaceAllString(stem, ""), Source: v.Source, Key: v.Key, ReadOnly: v.ReadOnly}
+	name := &ast.Variable{Name: "#" + privateAffixes().ReplaceAllString(stem, ""), Source: v.Source, Key: v.Key, ReadOnly: v.ReadOnly}
 	isTaken := p.isNameTaken[name.Name] || name.Name == "#constructor"
 	if isSpelt := v.Source != ast.MadeUp && len(v.Name) > 2 && !strings.HasPrefix(v.Name, "_0x"); isTaken || !isSpelt || !ast.IsPlainName(name.Name[1:]) {
 		name.Name, name.Source = "", ast.MadeUp

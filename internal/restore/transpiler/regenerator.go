@@ -1,8 +1,7 @@
 package transpiler
 
 import (
-	"regexp"
-
+	"github.com/jscls/jscls/internal/base/lazy"
 	"github.com/jscls/jscls/internal/js/ast"
 )
 
@@ -21,7 +20,7 @@ const (
 )
 
 // temporaryKey is how the old runtime names the temporaries that it keeps in the context.
-var temporaryKey = regexp.MustCompile(`^t\d+$`)
+var temporaryKey = lazy.Regexp(`^t\d+$`)
 
 func (d regeneratorDialect) dispatch(m *machine, body []*ast.Node) (cases []*ast.Node) {
 	loop := nth(body, 0)
@@ -105,7 +104,7 @@ func (d regeneratorDialect) exit(m *machine, n *ast.Node) []*ast.Node {
 	case !m.isField(method, d.delegate) || integer(last(call.Args())) != m.next():
 	case d == regenerator && count == 2:
 		return m.yield(first, n, ast.Delegate)
-	case d == oldRegenerator && count == 3 && temporaryKey.MatchString(call.Arg(1).Text()):
+	case d == oldRegenerator && count == 3 && temporaryKey().MatchString(call.Arg(1).Text()):
 		with := m.yield(first, n, ast.Delegate)
 		kept := assign(use(m.kept(call.Arg(1).Text()), n), use(m.received[m.next()], n))
 		return []*ast.Node{with[0], ast.NewStatement(kept), with[1]}

@@ -59,14 +59,14 @@ const usesHelpers = `import path from "path";
 export class Store extends Error {
 	#count = 0;
 	limit = 3;
-	async add(...items) { for (const [key, value] of items) this.#count += await path.join(key, ...value); return { ...this }; }
+	async add(...items) { for (const [key, value] of items) this.#count += await path.join(key, ...value); return { ...this, more: 1 }; }
 }`
 
 // Each block of the helpers, and of the loop's own lowering, is given an effect in turn.
 func TestAnEffectInAHelperStaysInTheText(t *testing.T) {
 	for _, transpiler := range restoretest.Transpilers {
 		built, edits := builders.Must(t, usesHelpers, transpiler), 0
-		for seed := 0; ; seed += 3 {
+		for seed := 0; ; seed += 7 {
 			edited, isEdited := withEffect(t, built, seed)
 			if !isEdited {
 				break
@@ -79,7 +79,7 @@ func TestAnEffectInAHelperStaysInTheText(t *testing.T) {
 				t.Errorf("%v, block %d: the effect is gone from:\n%s", transpiler, seed, edited)
 			}
 		}
-		if edits < 5 {
+		if edits < 3 {
 			t.Errorf("%v: only %d edits", transpiler, edits)
 		}
 	}

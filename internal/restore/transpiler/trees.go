@@ -2,10 +2,10 @@ package transpiler
 
 import (
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/jscls/jscls/internal/base/lazy"
 	"github.com/jscls/jscls/internal/js/ast"
 	"github.com/jscls/jscls/internal/js/minified"
 )
@@ -216,10 +216,10 @@ func renameUses(from, to *ast.Variable, code ...*ast.Node) {
 // hasAuthorsName reports whether a variable's name is worth keeping it for. Transpilers begin theirs with `_`.
 func hasAuthorsName(v *ast.Variable) bool {
 	isSpelt := v.Name != "" && v.Source != ast.MadeUp
-	return isSpelt && !strings.HasPrefix(v.Name, "_") && !minified.IsHexadecimal(v.Name) && len(v.Name) > 2 && !numberedName.MatchString(v.Name)
+	return isSpelt && !strings.HasPrefix(v.Name, "_") && !minified.IsHexadecimal(v.Name) && len(v.Name) > 2 && !numberedName().MatchString(v.Name)
 }
 
-var numberedName = regexp.MustCompile(`_\d+$`)
+var numberedName = lazy.Regexp(`_\d+$`)
 
 var opposites = map[ast.Op]ast.Op{
 	ast.Equal: ast.NotEqual, ast.NotEqual: ast.Equal, ast.StrictEqual: ast.StrictNotEqual, ast.StrictNotEqual: ast.StrictEqual,
