@@ -60,7 +60,7 @@ func decompileCommand() *cobra.Command {
 		case flags.passes && !command.Flags().Changed("function"):
 			return errors.New("--passes needs --function")
 		}
-		return printOne(command, args)
+		return orSuggestOutput(printOne(command, args))
 	}
 	command.Flags().StringVar(&flags.function, "function", "", "only the functions of this name or label, or the one with this number (#41)")
 	command.Flags().BoolVar(&flags.passes, "passes", false, "print the function after each of the decompiler's passes")

@@ -58,15 +58,15 @@ func newRootCommand() *cobra.Command {
 	root.Long = root.Short + `.
 
 With no command, jscls is a language server on standard input and output.
-It never runs or changes a cache, and never runs a runtime.
+It opens installers, archives and executables, never runs or changes a cache,
+and never runs a runtime.
 
 Exit codes: 0 whole; 1 damaged, partly decoded, mismatched or different (what
 could be read is still printed); 2 wrong usage, unreadable or not a cache.`
-	root.Example = `  jscls decompile app.jsc > app.js
-  jscls restore app.jsc
+	root.Example = `  jscls restore Setup.exe --output app
+  jscls decompile app.jsc > app.js
   jscls overview app.asar
   jscls trace app.asar
-  jscls decompile app.asar --output app
   jscls diff old.asar new.asar
   jscls where app.jsc 1:152
   jscls check app.jsc --runtime /usr/bin/node`

@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/jscls/jscls/internal/base/safetext"
+	"github.com/jscls/jscls/internal/cache/container"
 	"github.com/jscls/jscls/internal/cache/load"
 	"github.com/jscls/jscls/internal/extract"
 	"github.com/jscls/jscls/internal/view/report"
@@ -32,6 +33,14 @@ func (flags *outputFlags) addTo(command *cobra.Command) {
 	command.Flags().BoolVar(&flags.force, "force", false, "replace files that are in that folder already")
 	command.Flags().BoolVar(&flags.codeOnly, "code-only", false, "write one file for each cache, and leave out the app's other files")
 	_ = command.MarkFlagDirname("output")
+}
+
+// orSuggestOutput completes the error of a command that printed nothing because its file holds several caches.
+func orSuggestOutput(err error) error {
+	if errors.Is(err, container.ErrNoChoice) {
+		return fmt.Errorf("%w\n--output DIR writes the whole app", err)
+	}
+	return err
 }
 
 type outputJSON struct {

@@ -59,7 +59,7 @@ func restoreCommand() *cobra.Command {
 		if flags.IsScript(command.Context(), workspace.Ref{Path: args[0], Entry: flags.entry}) {
 			return flags.printScript(command, args[0])
 		}
-		return printCache(command, args)
+		return orSuggestOutput(printCache(command, args))
 	}
 	command.Flags().StringVar(&flags.function, "function", "", "only the functions of this name or label, or the one with this number (#41)")
 	flags.outputFlags.addTo(command)

@@ -39,6 +39,9 @@ const OwnMark = "Written by jscls"
 // a container without caches.
 var ErrNoCache = errors.New("no V8 code cache")
 
+// ErrNoChoice is in the error for a file of several caches, of which none was named.
+var ErrNoChoice = errors.New("pick one with --entry")
+
 // otherFile adds ErrNoCache to an error without changing its words.
 type otherFile struct{ error }
 
@@ -147,7 +150,7 @@ func (f *File) Entry(name string) (Entry, error) {
 		return f.Entries[i], nil
 	}
 	if name == "" {
-		return Entry{}, fmt.Errorf("the %s holds %d caches; pick one with --entry: %s", f.Kind, len(f.Entries), f.choices())
+		return Entry{}, fmt.Errorf("the %s holds %d caches; %w: %s", f.Kind, len(f.Entries), ErrNoChoice, f.choices())
 	}
 	return Entry{}, fmt.Errorf("no entry is named %s; the choices are: %s", quote(name), f.choices())
 }
