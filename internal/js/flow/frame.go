@@ -179,7 +179,9 @@ func (a *Analysis) join(parts []Cell, to Cell, isSum bool, at site) {
 // facade shows a package's own values as that package.
 func (a *Analysis) facade(from, to Cell, pkg string) {
 	a.watch(from, func(v *Value) {
-		if v.Kind == Unknown || v.Kind > External {
+		// A bundler has one copy of its helpers for all modules, which may be counted as a package's.
+		isHelper := v.Kind == Function && v.closure.code.mayBeInterop()
+		if v.Kind == Unknown || v.Kind > External && !isHelper {
 			v = a.moduleNamed(pkg)
 		}
 		a.add(to, v)
