@@ -99,6 +99,12 @@ func (c *Contents) Code(ctx context.Context, p Part) (code *modules.Code, err er
 	if kept, isKept := c.kept.Load(p.File); isKept {
 		return kept.(*modules.Code), nil
 	}
+	defer func() {
+		// One file must not cost the answer about all others.
+		if fault := recover(); fault != nil {
+			code, err = nil, fmt.Errorf("reading it failed, which is a fault of jscls: %v", fault)
+		}
+	}()
 	if p.cache != nil {
 		if code, err = c.ReadCache(ctx, *p.cache); err == nil {
 			code.File = p.File

@@ -146,7 +146,7 @@ func PackageOf(module string) string {
 	parts := strings.Split(module, "/")
 	switch {
 	case module == "@electron/remote/main":
-		return "electron.main"
+		return module
 	case strings.HasPrefix(module, "."):
 		return module
 	case strings.HasPrefix(module, "@"):

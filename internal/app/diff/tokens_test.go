@@ -31,6 +31,7 @@ var nearTwins = [][2]string{
 	{`exports.f = (o) => g(o(), 1)`, `exports.f = (o) => g(o(1))`},
 	{`exports.f = (o) => ({ __proto__: o })`, `exports.f = (o) => ({ ["__proto__"]: o })`},
 	{"// module\nconst a = g(); export { a };", "// module\nconst a = g(); export { a as b };"},
+	{"// module\nexport default function () { g(1); }", "// module\nexport default function () { g(2); }"},
 	{"// module\nfunction a() {} g(a);", "// module\nexport function a() {} g(a);"},
 }
 

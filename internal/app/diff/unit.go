@@ -102,7 +102,7 @@ func (v *version) add(f *ast.Function, holder *ast.Node, parent *unit) *unit {
 		h.exported = holder.Has(ast.Exported)
 	}
 	u.tokens = append(u.tokens, token{hash: hash(h)})
-	if holder.Is(ast.DeclareFunction) {
+	if holder.Is(ast.DeclareFunction) && holder.Var() != nil {
 		v.addVariable(u, holder.Var(), true)
 	}
 	for _, parameter := range f.Params {

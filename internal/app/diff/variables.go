@@ -61,7 +61,7 @@ func (c *comparison) voteByCode(votes *ballot, a, b *unit) {
 	if a.f.Self != nil && b.f.Self != nil {
 		votes.vote(variablePair{a.f.Self, b.f.Self}, declaredInSame)
 	}
-	if a.holder.Is(ast.DeclareFunction) && b.holder.Is(ast.DeclareFunction) {
+	if a.holder.Is(ast.DeclareFunction) && b.holder.Is(ast.DeclareFunction) && a.holder.Var() != nil && b.holder.Var() != nil {
 		votes.vote(variablePair{a.holder.Var(), b.holder.Var()}, declaredInSame)
 	}
 	use, declaration := useInChanged, declaredInChanged

@@ -86,7 +86,7 @@ func (s *survey) withDetails(fact Fact, use apis.Use) Fact {
 		fact.Detail += " with " + s.spellAll(given)
 	case fact.Kind == Listen && use.Handler == apis.None && slices.Contains(use.Keys, "port"), fact.Kind == Listen && strings.HasPrefix(use.Name, "ws"):
 		if first := s.Values(use.Arg(0)); first.Has(flow.Object) {
-			given = s.Member(first, "host").Defined()
+			given = s.written(first, "host")
 		} else if !hasMore {
 			given = nil
 		}
@@ -102,6 +102,20 @@ func (s *survey) withDetails(fact Fact, use apis.Use) Fact {
 	}
 	fact.Detail += fact.note
 	return fact
+}
+
+// written is what objects are given under a key. Unlike Member, it disregards what the callee may do to them.
+func (s *survey) written(objects flow.Values, key string) (values flow.Values) {
+	for _, object := range objects {
+		for _, property := range s.Properties(object) {
+			if property.Computed {
+				values = append(values, &flow.Value{})
+			} else if property.Key == key {
+				values = append(values, s.Texts(property.Value).Defined()...)
+			}
+		}
+	}
+	return values
 }
 
 func (s *survey) spellAll(values flow.Values) string {

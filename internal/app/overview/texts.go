@@ -52,10 +52,15 @@ func (s *survey) noteTexts() {
 			if v.Kind != flow.Text || !isTelling(v.Text) {
 				continue
 			}
+			from := len(s.facts)
 			s.noteText(v, s.placed(Fact{}, use.Site))
-			for _, piece := range slices.Concat(use.Node.Elements(), flow.Terms(use.Node)) {
+			pieces := slices.Concat(use.Node.Elements(), flow.Terms(use.Node))
+			for _, piece := range pieces {
 				done[piece] = done[piece] || piece.Is(ast.String) && strings.Contains(v.Text, piece.Text())
 			}
+			isSpeltHere := slices.ContainsFunc(pieces, func(n *ast.Node) bool { return n.Is(ast.String) && strings.Contains(n.Text(), "://") })
+			isPassedOn := func(f Fact) bool { return f.Kind == URL && !isSpeltHere && s.onlyPassesOn(use, f.Value) }
+			s.facts = s.facts[:from+len(slices.DeleteFunc(s.facts[from:], isPassedOn))]
 		}
 	}
 	s.eachHidden(func(v *flow.Value, at flow.Site) {
@@ -73,6 +78,14 @@ func (s *survey) noteTexts() {
 			return true
 		})
 	}
+}
+
+// onlyPassesOn reports whether a sum or a template has an address whole from one of its computed parts, as a log
+// message does. It is listed where it is written.
+func (s *survey) onlyPassesOn(join flow.Use, address string) bool {
+	return slices.ContainsFunc(s.Values(join.Value)[0].Parts(), func(part flow.Cell) bool {
+		return slices.ContainsFunc(s.Texts(part), func(v *flow.Value) bool { return strings.Contains(v.Text, address) })
+	})
 }
 
 func (s *survey) noteText(v *flow.Value, fact Fact) {

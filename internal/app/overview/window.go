@@ -39,8 +39,14 @@ var alwaysListed = []string{"nodeIntegration", "contextIsolation", "sandbox"}
 
 func (s *survey) noteWindow(fact Fact, options flow.Values, of operand) {
 	web := s.Member(options, preferences)
-	fact.Options = slices.Concat(s.options(web, alwaysListed), s.options(options, nil))
-	s.applyDefaults(fact.Options)
+	inner, isInnerOpen := s.options(web, alwaysListed)
+	outer, isOuterOpen := s.options(options, nil)
+	s.applyDefaults(inner)
+	// Electron ignores these outside webPreferences.
+	outer = slices.DeleteFunc(outer, func(o Option) bool { return slices.Contains(alwaysListed, o.Name) })
+	if fact.Options = slices.Concat(inner, outer); isInnerOpen || isOuterOpen {
+		fact.Options = append(fact.Options, Option{Name: "…", Value: "computed", Computed: true})
+	}
 	var parts []string
 	for _, option := range fact.Options {
 		parts = append(parts, option.Name+": "+option.Value)
@@ -75,10 +81,11 @@ func (s *survey) noteOpenedWindows(use apis.Use) {
 	}
 }
 
-func (s *survey) options(objects flow.Values, names []string) (options []Option) {
+// options lists some names, and then all that are written. isOpen says that there may be more.
+func (s *survey) options(objects flow.Values, names []string) (options []Option, isOpen bool) {
 	listed := len(names)
 	names = slices.Clone(names)
-	written, isOpen := map[string]flow.Property{}, false
+	written := map[string]flow.Property{}
 	for _, object := range objects.Defined() {
 		isOpen = isOpen || object.Kind != flow.Object || object.IsHanded()
 		for _, property := range s.Properties(object) {
@@ -95,10 +102,7 @@ func (s *survey) options(objects flow.Values, names []string) (options []Option)
 		option.Value, option.Computed = s.spell(s.Member(objects, name), written[name])
 		options = append(options, option)
 	}
-	if isOpen {
-		options = append(options, Option{Name: "…", Value: "computed", Computed: true})
-	}
-	return options
+	return options, isOpen
 }
 
 // spell gives the values that an option may have, and how it was written if some are not known.

@@ -16,6 +16,8 @@ type loss struct {
 	at   flow.Site
 	// isPackage says that all its places count as one.
 	isPackage bool
+	// into is the object that it is stored in. If that is the input itself, nothing is lost.
+	into flow.Cell
 }
 
 type lossKey struct {
@@ -39,7 +41,7 @@ func (t *tracer) aim(uses []apis.Use) {
 	for c := range t.Calls() {
 		if what, isPackage := t.hiddenCallee(c); what != "" && !known[c] {
 			for _, given := range append(slices.Clip(c.Args), c.Rest) {
-				t.lost[t.graph.Target(given, true)] = loss{"is given to " + what, c.Site, isPackage}
+				t.lost[t.graph.Target(given, true)] = loss{"is given to " + what, c.Site, isPackage, 0}
 			}
 		}
 	}
@@ -49,11 +51,11 @@ func (t *tracer) aim(uses []apis.Use) {
 			t.sinks[t.graph.Target(use.Key, false)] = apis.Use{API: &apis.API{Sink: "eval"}, Call: call, Name: "import()"}
 		}
 		if use.Mode == flow.Writes && !slices.ContainsFunc(t.Values(use.Object), (*flow.Value).KeepsProperties) {
-			t.lost[t.graph.Target(use.Value, true)] = loss{"is stored in an unknown object", use.Site, false}
+			t.lost[t.graph.Target(use.Value, true)] = loss{"is stored in an unknown object", use.Site, false, use.Object}
 		}
 	}
 	for target, at := range t.graph.Crowded() {
-		t.lost[target] = loss{"is in one of more objects than can be told apart", at, false}
+		t.lost[target] = loss{"is in one of more objects than can be told apart", at, false, 0}
 	}
 }
 

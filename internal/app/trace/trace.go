@@ -114,7 +114,7 @@ type flowKey struct {
 func (t *tracer) run(ctx context.Context) error {
 	uses := slices.Collect(apis.Uses(t.Analysis.Analysis))
 	sources := t.sources(uses)
-	if t.result.Sources += len(sources); len(sources) == 0 {
+	if t.result.Sources = countOf(sources); len(sources) == 0 {
 		return nil
 	}
 	t.flows, t.unfollowed = map[flowKey]bool{}, map[lossKey]int{}
@@ -123,12 +123,12 @@ func (t *tracer) run(ctx context.Context) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		hits, isWhole := t.graph.Search(from.cells)
+		hits, isWhole := t.graph.Search(from.cells, from.sender)
 		for _, hit := range hits {
 			if sink, isSink := t.sinks[hit.Target]; isSink {
 				t.noteFlow(from, sink, hit)
-			} else {
-				t.noteLoss(from, t.lost[hit.Target])
+			} else if lost := t.lost[hit.Target]; !t.graph.Reaches(lost.into) {
+				t.noteLoss(from, lost)
 			}
 		}
 		if !isWhole {
@@ -148,6 +148,8 @@ type source struct {
 	name  string
 	at    flow.Site
 	cells []flow.Cell
+	// sender has the event of an IPC message. It is no input, but a condition on it is a check.
+	sender []flow.Cell
 }
 
 func (t *tracer) sources(uses []apis.Use) (sources []source) {
@@ -160,6 +162,8 @@ func (t *tracer) sources(uses []apis.Use) (sources []source) {
 			for i, parameter := range callback.Args {
 				if i == use.Input || i > use.Input && use.AndLater {
 					from.cells = append(from.cells, parameter)
+				} else if use.Fact == overview.IPC {
+					from.sender = append(from.sender, parameter)
 				}
 			}
 		}
@@ -173,6 +177,15 @@ func (t *tracer) sources(uses []apis.Use) (sources []source) {
 		}
 	}
 	return sources
+}
+
+// countOf takes a registration once, in however many frames it runs.
+func countOf(sources []source) int {
+	seen := map[flowKey]bool{}
+	for _, from := range sources {
+		seen[flowKey{source: from.name, from: from.at.Node}] = true
+	}
+	return len(seen)
 }
 
 func (t *tracer) names(use apis.Use) (names []string) {

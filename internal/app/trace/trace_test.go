@@ -245,6 +245,21 @@ func TestStepsChecksAndWhatIsMissing(t *testing.T) {
 	}
 }
 
+func TestChecksOfTheSenderCount(t *testing.T) {
+	result := traceOf(t, trace.Options{}, apptest.Script(t, "app.js", prelude+`
+		const isOurs = (frame) => frame.url.startsWith("app:");
+		function register() {
+			ipcMain.on("a", (event, x) => { if (process.argv[2]) return; if (!isOurs(event.senderFrame)) return; x.copy = x.c; cp.exec(x.c); });
+		}
+		[1, 2].forEach((n) => register(n));`))
+	if len(result.Flows) != 1 || result.Sources != 1 || result.Unfollowed != nil {
+		t.Fatalf("got %+v", result)
+	}
+	if checks := result.Flows[0].Checks; len(checks) != 1 || !strings.Contains(checks[0].Text, "senderFrame") {
+		t.Errorf("the checks are %+v", checks)
+	}
+}
+
 func TestFromGivesTheCodeThatAHandlerReaches(t *testing.T) {
 	var got []string
 	for _, f := range traceOf(t, trace.Options{From: "convert"}, twoFiles(t)...).Reached {

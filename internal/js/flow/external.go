@@ -82,9 +82,16 @@ type module struct {
 
 func (a *Analysis) newModule() *module {
 	m := &module{object: a.newObject(nil, false), first: a.newObject(nil, false)}
-	a.define(m.object, slot{key: a.text("exports"), from: a.cellOf(m.first)}, true)
+	initial := a.newCell()
+	a.define(m.object, slot{key: a.text("exports"), from: initial}, true)
 	a.define(m.object, slot{kind: hiddenSlot, key: a.text("require"), from: a.cellOf(a.step(a.global, ".require"))}, true)
 	m.exports = a.field(m.object, a.text("exports"), true)
+	// An empty object that was replaced would make each export seem as if it might be missing.
+	a.later(spelling, func() {
+		if len(m.first.slots) > 0 || len(a.cells[m.exports].values) == 0 {
+			a.add(initial, m.first)
+		}
+	})
 	return m
 }
 

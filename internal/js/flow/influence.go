@@ -13,10 +13,11 @@ type Influence struct {
 	// thrown is the first of the nodes for what each frame throws.
 	thrown Cell
 
-	from    []arrival
-	search  int32
-	left    int
-	targets map[Cell]int
+	from []arrival
+	// search numbers the last one, and marked is the first whose findings still count for Reaches.
+	search, marked int32
+	left           int
+	targets        map[Cell]int
 }
 
 type arrival struct {
@@ -185,8 +186,14 @@ type Hit struct {
 }
 
 // Search finds the targets that some cells go into, nearest first. It is whole unless all searches together have used up
-// their steps. Path and Checks are about the last search.
-func (g *Influence) Search(cells []Cell) (hits []Hit, isWhole bool) {
+// their steps. Path, Checks and Reaches are about the last search. For the last two, what context goes into counts too.
+func (g *Influence) Search(cells, context []Cell) (hits []Hit, isWhole bool) {
+	g.marked = g.search + 1
+	g.visit(context)
+	return g.visit(cells)
+}
+
+func (g *Influence) visit(cells []Cell) (hits []Hit, isWhole bool) {
 	g.from = append(g.from, make([]arrival, len(g.first)-len(g.from))...)
 	g.search++
 	queue := slices.Clone(cells)
@@ -250,7 +257,7 @@ func (g *Influence) Checks(steps []Step, last *Call) (checks []Site) {
 	for i, direct := 0, len(frames); i < len(frames); i++ {
 		f := frames[i]
 		for j := range f.code.ops[:before[f]] {
-			if o := &f.code.ops[j]; o.kind == testOp && slices.ContainsFunc(o.list, func(r ref) bool { return g.has(f.cell(r)) }) {
+			if o := &f.code.ops[j]; o.kind == testOp && slices.ContainsFunc(o.list, func(r ref) bool { return g.Reaches(f.cell(r)) }) {
 				checks = append(checks, Site{f, o.node})
 			}
 		}
@@ -266,4 +273,5 @@ func (g *Influence) Checks(steps []Step, last *Call) (checks []Site) {
 	return checks
 }
 
-func (g *Influence) has(c Cell) bool { return int(c) < g.cells && g.from[c].search == g.search }
+// Reaches reports whether the last search came to a cell.
+func (g *Influence) Reaches(c Cell) bool { return int(c) < g.cells && g.from[c].search >= g.marked }

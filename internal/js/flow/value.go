@@ -71,6 +71,9 @@ func (v *Value) Unit() *Unit { return v.closure.code.unit }
 // IsUndefined reports whether the value is undefined, as a missing property or argument is.
 func (v *Value) IsUndefined() bool { return v.Kind == Literal && v.Text == "undefined" }
 
+// Parts are those of a sum or a template.
+func (v *Value) Parts() []Cell { return v.parts }
+
 // IsNumber reports whether the value is a number.
 func (v *Value) IsNumber() bool { return v.isNumber }
 
