@@ -196,6 +196,8 @@ func (c *Contents) read(ctx context.Context, parts []Part) (*modules.App, error)
 		if p.isPage() {
 			page, _ := p.page() // EachCode tells of one that cannot be read
 			app.Pages = append(app.Pages, page)
+		} else if p.extension() == ".json" || p.extension() == ".node" {
+			app.Data = append(app.Data, p.File)
 		}
 	}
 	err := EachCode(ctx, c, parts, func(code *modules.Code) *modules.Code { return code },

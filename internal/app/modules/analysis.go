@@ -64,24 +64,25 @@ func (a *Analysis) PlaceOfFunction(values flow.Values) Place {
 	return a.codes[values[0].Unit()].PlaceOfFunction(values[0].Func().Index)
 }
 
-// gaps lists what the analysis knows nothing of.
-func (a *Analysis) gaps() (gaps []Unread) {
+// gaps lists what the analysis knows nothing of. data has the paths of the App's Data, without extensions.
+func (a *Analysis) gaps(data map[string]bool) (gaps []Unread) {
 	for _, c := range a.Code {
 		gaps = append(gaps, c.Flaws()...)
 	}
 	if a.Exhausted {
 		gaps = append(gaps, Unread{PlaceOfFile(a.Code[0].File), "the values of the app are too tangled to follow to the end", true})
 	}
-	return append(gaps, a.missingFiles()...)
+	return append(gaps, a.missingFiles(data)...)
 }
 
 // missingFiles are the app's own modules that it requires and that are not among its code.
-func (a *Analysis) missingFiles() (missing []Unread) {
+func (a *Analysis) missingFiles(data map[string]bool) (missing []Unread) {
 	seen := map[string]bool{}
 	for link := range a.Requires() {
 		for _, v := range a.Values(link.Value) {
 			name := a.codes[link.Frame.Unit()].beside(v.Module)
-			if extension := path.Ext(v.Module); IsRelative(v.Module) && extension != ".json" && extension != ".node" && !seen[name] {
+			isData := path.Ext(name) == ".json" || path.Ext(name) == ".node" || data[name]
+			if IsRelative(v.Module) && !isData && !seen[name] {
 				seen[name] = true
 				missing = append(missing, Unread{At: a.Place(link.Site), Reason: v.Module + " is required, and is not among the files"})
 			}

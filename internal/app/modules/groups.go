@@ -21,6 +21,10 @@ func Ask[T any](ctx context.Context, app *App, ask func(*Analysis) (T, error)) (
 	groups := app.groups()
 	answers = make([]T, len(groups))
 	gaps := make([][]Unread, len(groups))
+	data := map[string]bool{}
+	for _, f := range app.Data {
+		data[strings.TrimSuffix(f.fullPath(), path.Ext(f.Name))] = true
+	}
 	var workers errgroup.Group
 	workers.SetLimit(runtime.GOMAXPROCS(0))
 	for i, group := range groups {
@@ -33,7 +37,7 @@ func Ask[T any](ctx context.Context, app *App, ask func(*Analysis) (T, error)) (
 			}()
 			analysis, err := Analyse(ctx, group...)
 			if err == nil {
-				analysis.Electron, gaps[i] = app.Electron, analysis.gaps()
+				analysis.Electron, gaps[i] = app.Electron, analysis.gaps(data)
 				answers[i], err = ask(analysis)
 			}
 			return err

@@ -84,8 +84,10 @@ func (u Unread) Error() string {
 
 // App is the code that is analysed together.
 type App struct {
-	Code   []*Code
-	Pages  []Page
+	Code  []*Code
+	Pages []Page
+	// Data are the JSON files and native addons, which can be required.
+	Data   []*File
 	Unread []Unread
 	// Electron is the major version that the app is made for, or 0.
 	Electron int

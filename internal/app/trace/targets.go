@@ -50,8 +50,8 @@ func (t *tracer) aim(uses []apis.Use) {
 			call := &flow.Call{Site: use.Site}
 			t.sinks[t.graph.Target(use.Key, false)] = apis.Use{API: &apis.API{Sink: "eval"}, Call: call, Name: "import()"}
 		}
-		if use.Mode == flow.Writes && !slices.ContainsFunc(t.Values(use.Object), (*flow.Value).KeepsProperties) {
-			t.lost[t.graph.Target(use.Value, true)] = loss{"is stored in an unknown object", use.Site, false, use.Object}
+		if use.Mode == flow.Writes && !t.Keeps(use) {
+			t.lost[t.graph.Target(use.Value, true)] = loss{"is stored out of sight", use.Site, false, use.Object}
 		}
 	}
 	for target, at := range t.graph.Crowded() {

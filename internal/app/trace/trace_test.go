@@ -3,6 +3,7 @@
 package trace_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -197,6 +198,39 @@ func TestSourcesAndSinks(t *testing.T) {
 		sources = append(sources, prelude+source)
 	}
 	inBothForms(t, sources, func(i int) []string { return cases[strings.TrimPrefix(sources[i], prelude)] })
+}
+
+// So many callers use up the frames that keep them apart.
+func TestManyCallersOfOneHelperStayApart(t *testing.T) {
+	var source strings.Builder
+	var want []string
+	source.WriteString(prelude + `const invoke = (handler, x) => handler(x), on = (name, handler) => ipcMain.on(name, (event, x) => invoke(handler, x));
+		const listen = (name, handler) => on("app:" + name, handler);
+		let last; const remember = (x) => { const before = last; last = x; return before; }, recall = (x) => remember(x);
+		const trim = (x) => x.trim(), tidy = (x) => trim(x), clean = (x) => tidy(x);` + "\n")
+	for i := range 60 {
+		switch given := "process.argv[0]"; i % 3 {
+		case 0:
+			given, want = "x", append(want, fmt.Sprintf("app:%d process", i))
+			fallthrough
+		case 1:
+			fmt.Fprintf(&source, "listen('%d', (x) => cp.exec(clean(%s)));\n", i, given)
+		default:
+			fmt.Fprintf(&source, "listen('%d', (x) => console.log(clean(x), recall(process.argv[0])));\n", i)
+		}
+	}
+	source.WriteString(`listen("set", (x) => void recall(x)); listen("get", () => eval(recall(process.argv[0])));`)
+	want = append(want, "app:set eval")
+	slices.Sort(want)
+	result := traceOf(t, trace.Options{}, apptest.Script(t, "app.js", source.String()))
+	if got := ends(result); !slices.Equal(got, want) || len(result.Flows) != len(want) {
+		t.Errorf("got %d flows: %q", len(result.Flows), got)
+	}
+	for _, f := range result.Flows {
+		if f.Sink == "process" && slices.ContainsFunc(f.Steps, func(s trace.Step) bool { return s.At.Line > 6 && s.At.Line != f.Steps[len(f.Steps)-1].At.Line }) {
+			t.Fatalf("the steps of %s lead through another handler: %+v", f.Source, f.Steps)
+		}
+	}
 }
 
 // twoFiles is a cache whose handler uses a plain script's helper.

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/jscls/jscls/internal/js/ast"
@@ -138,9 +139,25 @@ func (a *Analysis) runLoop(loop *Call, over, body Cell, isOverKeys bool) {
 const mostGenerations = 4
 
 // eachTurn is eachSlot for a loop. One that adds to its own list would get new elements for ever, so those share a turn.
+// Nested loops multiply their turns, so each place in the code has only so many in all its frames.
 func (a *Analysis) eachTurn(loop *Call, over Cell, use func(slot)) {
 	var shared Cell
+	isOver := false
+	hasTurnsLeft := func() bool {
+		if !isOver && !a.hasTurns(loop) {
+			isOver = true
+			use(slot{kind: wildSlot, keyCell: a.madeFrom(over, loop.at), from: a.loaded(over, a.unknown, loop.at), at: loop.at, generation: mostGenerations})
+		}
+		return !isOver
+	}
+	if !hasTurnsLeft() {
+		return
+	}
 	a.eachSlot(over, loop.at, func(s slot) {
+		if !hasTurnsLeft() {
+			return
+		}
+		a.turns[loop.Node]++
 		isFedBack := s.generation >= mostGenerations
 		for f := a.frames[s.at.frame]; f.Caller != nil && !isFedBack; f = f.Caller.Frame {
 			isFedBack = f.Caller.at == loop.at
@@ -195,6 +212,10 @@ func (a *Analysis) invoke(c *Call, callee *Value) {
 	case callee.closure.code.mayBeInterop() && len(c.Args) > 0:
 		c.isAnswered = true
 		a.later(spelling, func() { a.callInterop(c, callee) })
+	case a.entries[entry{c.Node, callee.closure.code}] >= mostEntries:
+		// Its frame depends on its arguments, which may still be on their way.
+		c.isAnswered = true
+		a.later(spelling, func() { a.enter(c, callee) })
 	default:
 		c.isAnswered = true
 		a.enter(c, callee)
@@ -235,10 +256,34 @@ func (a *Analysis) frameFor(c *Call, k *closure) *Frame {
 			}
 		}
 	}
-	if a.affords(k.code, c.Frame.depth, c.isWatched) {
+	if a.affords(k.code, c, slices.ContainsFunc(c.Args, a.isSpecific)) {
 		return a.newFrame(k.code, k.outer, c)
 	}
-	return a.sharedFrame(k)
+	return a.frameOfPlace(c, k)
+}
+
+// isSpecific reports whether an argument is so far one function, or one text, as a handler and its channel are.
+func (a *Analysis) isSpecific(argument Cell) bool {
+	given := a.cells[argument].values
+	if len(given) != 1 {
+		return false
+	}
+	return given[0].Kind == Function || given[0].Kind == Text
+}
+
+// frameOfPlace is shared by the calls from one place in the text, while those frames last, and else by all.
+func (a *Analysis) frameOfPlace(c *Call, k *closure) *Frame {
+	if f := k.byPlace[c.Node]; f != nil {
+		return f
+	}
+	if k.code.pkg != "" || k.code.isLoop || !a.pays(forPlaces, k.code, 0) {
+		return a.sharedFrame(k)
+	}
+	if k.byPlace == nil {
+		k.byPlace = map[*ast.Node]*Frame{}
+	}
+	k.byPlace[c.Node] = a.newFrame(k.code, k.outer, nil)
+	return k.byPlace[c.Node]
 }
 
 func (a *Analysis) enter(c *Call, callee *Value) {

@@ -2,7 +2,7 @@
 // an object, or something that comes from outside the app.
 //
 // Each function is compiled once into operations on cells. A cell holds a bounded set of values, which only grows.
-// A function gets fresh cells, a Frame, for each of its calls while a budget lasts, and shares one frame after that;
+// A function gets fresh cells, a Frame, for each of its calls while a budget lasts, and shares frames after that;
 // the body of a loop counts as a function of the element. So a wrapper's callers, and a table's rows, stay apart.
 // The sets, the frames and the steps are each bounded by a multiple of the program's size, so the analysis ends in
 // linear time whatever the input. What does not fit becomes Unknown.

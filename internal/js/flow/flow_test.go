@@ -156,12 +156,13 @@ var tangles = map[string]string{
 	"one table":     "table[key()] = (x) => table[x.k](x, %[1]d, %[2]d);",
 	"lists":         "list = list.map((x) => [x, list]).concat(list);",
 	"subclasses":    "class C%[1]d extends C%[2]d { m(x) { return super.m(this.m(new C%[1]d(x))); } }",
+	"nested loops":  "{ const next = new Map(map); for (const [k, v] of map) for (const [l] of next) next.set(l, k + v); map = next; }",
 	"a shared list": "shared.push({ run(x) { shared.forEach((one) => one.run(x)); } });",
 }
 
 func tangled(line string, count int) string {
 	var source strings.Builder
-	source.WriteString(`var s = { a: 1 }, t0 = "a", o0 = {}, table = {}, list = [1], shared = []; function f0(x) { return x; } class C0 {}` + "\n")
+	source.WriteString(`var s = { a: 1 }, t0 = "a", o0 = {}, table = {}, list = [1], shared = [], map = new Map([["a", "b"]]); function f0(x) { return x; } class C0 {}` + "\n")
 	for i := 1; i <= count; i++ {
 		source.WriteString(strings.NewReplacer("%[1]d", fmt.Sprint(i), "%[2]d", fmt.Sprint(i-1)).Replace(line) + "\n")
 	}

@@ -190,9 +190,10 @@ func (a *Analysis) facade(from, to Cell, pkg string) {
 
 // A closure is a function, with the frame that it was made in.
 type closure struct {
-	code   *code
-	outer  *Frame
-	shared *Frame
+	code    *code
+	outer   *Frame
+	shared  *Frame
+	byPlace map[*ast.Node]*Frame
 	// home is its `this` when the caller is not known.
 	home      Cell
 	prototype *Value

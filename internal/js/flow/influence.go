@@ -13,18 +13,8 @@ type Influence struct {
 	// thrown is the first of the nodes for what each frame throws.
 	thrown Cell
 
-	from []arrival
-	// search numbers the last one, and marked is the first whose findings still count for Reaches.
-	search, marked int32
-	left           int
-	targets        map[Cell]int
-}
-
-type arrival struct {
-	search int32
-	from   Cell
-	at     site
-	via    Via
+	targets map[Cell]int
+	searcher
 }
 
 // Influence builds the graph. Passes says whether the result of an opaque call is made from its receiver, and from its
@@ -52,6 +42,7 @@ func (a *Analysis) Influence(passes func(*Call) (receiver, arguments bool)) *Inf
 	}
 	g.addTexts()
 	g.addThrows()
+	g.findShared()
 	g.left = freeVisits + visitsPerNode*len(g.first)
 	return g
 }
@@ -171,107 +162,3 @@ func (g *Influence) Crowded() map[int]Site {
 	}
 	return sites
 }
-
-// Step is one move of a value.
-type Step struct {
-	Site
-	Via Via
-	op  int32
-}
-
-// Hit is a target that a search reached.
-type Hit struct {
-	Target int
-	node   Cell
-}
-
-// Search finds the targets that some cells go into, nearest first. It is whole unless all searches together have used up
-// their steps. Path, Checks and Reaches are about the last search. For the last two, what context goes into counts too.
-func (g *Influence) Search(cells, context []Cell) (hits []Hit, isWhole bool) {
-	g.marked = g.search + 1
-	g.visit(context)
-	return g.visit(cells)
-}
-
-func (g *Influence) visit(cells []Cell) (hits []Hit, isWhole bool) {
-	g.from = append(g.from, make([]arrival, len(g.first)-len(g.from))...)
-	g.search++
-	queue := slices.Clone(cells)
-	for _, c := range cells {
-		g.from[c] = arrival{search: g.search}
-	}
-	follow := func(from Cell, edges []edge, first int32) {
-		for i := first; i != 0; i = edges[i].next {
-			if e := edges[i]; g.from[e.to].search != g.search {
-				g.from[e.to], queue = arrival{g.search, from, e.at, e.via}, append(queue, e.to)
-			}
-			g.left--
-		}
-	}
-	for ; len(queue) > 0 && g.left > 0; queue = queue[1:] {
-		node := queue[0]
-		if follow(node, g.more, g.first[node]); int(node) < g.cells {
-			follow(node, g.a.edges, g.a.cells[node].edge)
-			continue
-		}
-		if target, isTarget := g.targets[node]; isTarget {
-			hits = append(hits, Hit{target, node})
-		}
-	}
-	return hits, len(queue) == 0
-}
-
-// Path is a shortest way to a hit. It leaves out plain copies and reads of parts.
-func (g *Influence) Path(hit Hit) (steps []Step) {
-	for node := hit.node; g.from[node].from != 0; node = g.from[node].from {
-		way := g.from[node]
-		g.left--
-		if at := g.a.siteOf(way.at); way.via >= Passed && way.via != viaPart && at.Node != nil {
-			steps = append(steps, Step{at, way.via, way.at.op})
-		}
-	}
-	slices.Reverse(steps)
-	return slices.Compact(steps)
-}
-
-// Checks are the conditions on what the last search reached that come before a step or a call in its function, or in
-// a function that is called before it there and can throw.
-func (g *Influence) Checks(steps []Step, last *Call) (checks []Site) {
-	const mostCalls = 200
-	before := map[*Frame]int32{}
-	var frames []*Frame
-	note := func(f *Frame, op int32) {
-		if _, isNoted := before[f]; !isNoted {
-			frames = append(frames, f)
-		}
-		before[f] = max(before[f], op)
-	}
-	for _, step := range append(slices.Clip(steps), Step{Site: last.Site, op: last.at.op}) {
-		// A loop's body or a callback runs under the conditions of the call that it is given to.
-		for f, op := step.Frame, step.op; ; f, op = f.Caller.Frame, f.Caller.at.op {
-			if note(f, op); f.Caller == nil || f.Caller.Parent == nil || f.Caller.Parent.IsOpaque {
-				break
-			}
-		}
-	}
-	for i, direct := 0, len(frames); i < len(frames); i++ {
-		f := frames[i]
-		for j := range f.code.ops[:before[f]] {
-			if o := &f.code.ops[j]; o.kind == testOp && slices.ContainsFunc(o.list, func(r ref) bool { return g.Reaches(f.cell(r)) }) {
-				checks = append(checks, Site{f, o.node})
-			}
-		}
-		g.left -= int(before[f])
-		for _, c := range f.calls[:min(len(f.calls), mostCalls)] {
-			for _, target := range c.Targets {
-				if _, isOnPath := before[target]; (i < direct || f.Throws()) && c.at.op < before[f] && target.Throws() && !isOnPath {
-					note(target, int32(len(target.code.ops)))
-				}
-			}
-		}
-	}
-	return checks
-}
-
-// Reaches reports whether the last search came to a cell.
-func (g *Influence) Reaches(c Cell) bool { return int(c) < g.cells && g.from[c].search >= g.marked }

@@ -49,6 +49,10 @@ type object struct {
 	inner *Value
 	// instances is set for a prototype.
 	instances Cell
+	// overflow has the elements that are too many to have a slot each.
+	overflow Cell
+	// born is the number of cells when it was made; 0 for an External.
+	born Cell
 	// contents is its node in an Influence.
 	contents Cell
 
@@ -60,7 +64,7 @@ type object struct {
 const setterPrefix = "set "
 
 func (a *Analysis) newObject(n *ast.Node, isList bool) *Value {
-	v := &Value{Kind: Object, Node: n, object: &object{isList: isList}}
+	v := &Value{Kind: Object, Node: n, object: &object{isList: isList, born: Cell(len(a.cells))}}
 	a.objects = append(a.objects, v)
 	a.steps += 2
 	return v
@@ -195,6 +199,16 @@ func (a *Analysis) setHome(function, holder *Value) {
 func (a *Analysis) put(v *Value, s slot) {
 	if a.steps += 2; a.isSpent() {
 		return
+	}
+	if s.kind == wildSlot && len(v.irregular) >= mostElements && !s.isWritten {
+		isFirst := v.overflow == 0
+		if isFirst {
+			v.overflow = a.newCell()
+		}
+		if a.connect(s.from, v.overflow, viaCopy, s.at); !isFirst {
+			return
+		}
+		s = slot{kind: wildSlot, from: v.overflow, at: s.at, generation: mostGenerations}
 	}
 	if len(v.slots) == 0 && v.Kind != Object {
 		a.objects = append(a.objects, v)
@@ -338,7 +352,11 @@ func (a *Analysis) storeIn(v *Value, s slot) {
 		a.noteLosses(s.from, s.at, v)
 	}
 	// What a package patches in Node's modules is as unseen as if it had been left out of the bundle.
-	if isShared := v.Kind == External && v.Call == nil; v.object == nil || isShared && a.frames[s.at.frame].code.pkg != "" {
+	if v.object == nil || v.isOfHost() && a.frames[s.at.frame].code.pkg != "" {
+		return
+	}
+	// One write to process.env under a name that is not known would seem to set all of it.
+	if v.isOfHost() && s.key == nil {
 		return
 	}
 	if v.instances != 0 {

@@ -146,8 +146,14 @@ func (u *Unit) Frame() *Frame { return u.main.frames[0] }
 // IsInstance reports whether an object was made by new.
 func (v *Value) IsInstance() bool { return v.Kind == Object && v.Node.Is(ast.New) }
 
-// KeepsProperties reports whether what is stored in a value can be found again.
-func (v *Value) KeepsProperties() bool { return v.object != nil }
+// isOfHost reports whether a value is a global, a module or a part of those.
+func (v *Value) isOfHost() bool { return v.Kind == External && v.Call == nil }
+
+// Keeps reports whether what a write stores can be found again.
+func (a *Analysis) Keeps(write Use) bool {
+	isNamed := !slices.ContainsFunc(a.Texts(write.Key), func(key *Value) bool { return a.keyFor(key) == nil })
+	return slices.ContainsFunc(a.Values(write.Object), func(v *Value) bool { return v.object != nil && (isNamed || !v.isOfHost()) })
+}
 
 // Prototypes are what an object may inherit from.
 func (a *Analysis) Prototypes(v *Value) (prototypes Values) {

@@ -13,7 +13,7 @@ type cell struct {
 	edge, watcher int32 // the first of a list, and the last of a ring
 	sent          int32 // how many of the values its edges and watchers have had
 	// isFixed is for a constant, and isWide for what a table may give, which is allowed many more values.
-	isFixed, isWide, isQueued bool
+	isFixed, isWide, isQueued, hasUnknown bool
 }
 
 // Via is how a value, or something made from it, gets from one cell to the next.
@@ -87,7 +87,11 @@ func (a *Analysis) fixed(c Cell) *Value {
 
 func (a *Analysis) hasRoom(c *cell, v *Value) bool {
 	room := a.width
-	if c.isWide {
+	switch {
+	case c.isWide && v.Kind == Object:
+		// Each of these costs all its properties wherever it is copied.
+		room *= wideFactor / 4
+	case c.isWide:
 		room *= wideFactor
 	}
 	switch {
@@ -102,16 +106,23 @@ func (a *Analysis) hasRoom(c *cell, v *Value) bool {
 
 func (a *Analysis) add(to Cell, v *Value) {
 	c := &a.cells[to]
-	if a.steps += 1 + len(c.values)/16; to == 0 || c.isFixed || slices.Contains(c.values, v) {
+	hasRoom := a.hasRoom(c, v)
+	isLossNoted := v.isCrowded || v.Kind < Function && !v.isWatched
+	if a.steps++; to == 0 || c.isFixed || c.hasUnknown && (v == a.unknown || !hasRoom && isLossNoted) {
 		return
 	}
-	if !a.hasRoom(c, v) {
-		if v.Kind >= Function || v.isWatched {
-			a.crowded = append(a.crowded, crowding{to, v})
+	if a.steps += len(c.values) / 16; slices.Contains(c.values, v) {
+		return
+	}
+	if !hasRoom {
+		if !isLossNoted {
+			// A watched value is reported at each place, and an object once.
+			a.crowded, v.isCrowded = append(a.crowded, crowding{to, v}), !v.isWatched
 		}
 		a.add(to, a.unknown)
 		return
 	}
+	c.hasUnknown = c.hasUnknown || v == a.unknown
 	if c.values = append(c.values, v); !c.isQueued {
 		c.isQueued, a.queue = true, append(a.queue, to)
 	}

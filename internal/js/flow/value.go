@@ -34,9 +34,9 @@ type Value struct {
 	// Inferred that some of it follows from other builds.
 	Partial, Hidden, Inferred bool
 
-	isNumber, isSum, isWatched bool
-	steps                      uint8
-	cell                       Cell // the constant that holds it alone, once one is needed
+	isNumber, isSum, isWatched, isCrowded bool
+	steps                                 uint8
+	cell                                  Cell // the constant that holds it alone, once one is needed
 
 	// Module is the specifier that an External comes from, or "" for a global.
 	Module string
