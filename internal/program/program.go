@@ -19,7 +19,7 @@ import (
 type Program struct {
 	*ast.Program
 	// GivenUp lists the functions whose bodies only throw, and Marked those that may be wrong. Both are
-	// of the decompiled form, so restoring never shortens them.
+	// of the decompiled form, and restoring takes out only the guards that it has removed.
 	GivenUp, Marked []*ast.Function
 	// Verdicts are about the decompiled form, which the restored one is made from; nil for a script.
 	Verdicts verify.Verdicts

@@ -2,10 +2,14 @@ package program
 
 import (
 	"context"
+	"slices"
 
 	"github.com/jscls/jscls/internal/cache/heap"
+	"github.com/jscls/jscls/internal/js/ast"
+	"github.com/jscls/jscls/internal/lift/owntext"
 	"github.com/jscls/jscls/internal/names"
 	"github.com/jscls/jscls/internal/restore"
+	"github.com/jscls/jscls/internal/verify"
 )
 
 // Restore turns the program into what its author wrote. Restore a Clone to keep both forms. After an
@@ -15,8 +19,26 @@ func (p *Program) Restore(ctx context.Context, options Options) (err error) {
 	options.Restore.SourceSize = p.sourceSize
 	if p.Restored, err = restore.Program(ctx, p.Program, options.Restore); err == nil {
 		names.Assign(p.Program, names.Restored)
+		p.forgetGuards()
 	}
 	return err
+}
+
+// forgetGuards drops the warnings about code that tests its own text, where that code is gone. Restoring
+// takes a guard or a decoder away only if it knows all of its body.
+func (p *Program) forgetGuards() {
+	isGone := func(f *ast.Function) bool { return f.Warning == owntext.Warning && p.Functions[f.Index] == nil }
+	if !slices.ContainsFunc(p.Marked, isGone) {
+		return
+	}
+	// The decompiled form shares both lists.
+	p.Verdicts = slices.Clone(p.Verdicts)
+	for _, f := range p.Marked {
+		if isGone(f) {
+			p.Verdicts[f.Index] = verify.Verdict{Status: verify.Absent, Offset: ast.NoOffset}
+		}
+	}
+	p.Marked = slices.DeleteFunc(slices.Clone(p.Marked), isGone)
 }
 
 // DecompileAndRestore gives the restored form alone.

@@ -3,6 +3,7 @@ package restore
 import (
 	"github.com/jscls/jscls/internal/js/ast"
 	"github.com/jscls/jscls/internal/js/minified"
+	"github.com/jscls/jscls/internal/restore/bundle"
 	"github.com/jscls/jscls/internal/restore/minifier"
 	"github.com/jscls/jscls/internal/restore/obfuscator"
 	"github.com/jscls/jscls/internal/restore/transpiler"
@@ -13,6 +14,7 @@ var marks = []struct {
 	tool   string
 	isMark func(*ast.Node) bool
 }{
+	{bundle.Tool, bundle.IsMark},
 	{obfuscator.Tool, obfuscator.IsMark},
 	{obfuscator.SpeltTool, obfuscator.IsSpelt},
 	{transpiler.Tool, transpiler.IsMark},

@@ -116,8 +116,8 @@ func addScore(total, s *bundletest.Score) {
 }
 
 func printScore(how builders.Bundling, s *bundletest.Score, withModified bool) {
-	fmt.Printf("%-28s %5.1f%% moved, %d packages, %d with versions, %d modified\n",
-		how, percent(s.Moved, s.PackageNodes), s.Listed, s.Versioned, len(s.Modified))
+	fmt.Printf("%-28s %5.1f%% moved, %d packages, %d with versions, %d modified; the map bears out %d of %d names\n",
+		how, percent(s.Moved, s.PackageNodes), s.Listed, s.Versioned, len(s.Modified), s.Named-len(s.WrongNames), s.Named)
 	var stayed []string
 	for _, name := range slices.SortedFunc(maps.Keys(s.Stayed), func(a, b string) int { return cmp.Compare(s.Stayed[b], s.Stayed[a]) }) {
 		if share := percent(s.Stayed[name], s.PackageNodes); share >= 0.1 {

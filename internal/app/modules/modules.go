@@ -11,7 +11,6 @@ import (
 	"github.com/jscls/jscls/internal/app/place"
 	"github.com/jscls/jscls/internal/cache/load"
 	"github.com/jscls/jscls/internal/js/printer"
-	"github.com/jscls/jscls/internal/lift/owntext"
 	"github.com/jscls/jscls/internal/program"
 	"github.com/jscls/jscls/internal/program/notes"
 	"github.com/jscls/jscls/internal/restore/bundle"
@@ -112,10 +111,7 @@ func (c *Code) Doubts() map[int]Doubt {
 		}
 	}
 	for _, f := range c.Program.Marked {
-		// Restoring takes a guard away only if it knows all of its body.
-		if isGoneGuard := f.Warning == owntext.Warning && c.Program.Functions[f.Index] == nil; !isGoneGuard {
-			doubts[f.Index] = Doubt{"its JavaScript may be wrong: " + f.Warning, true}
-		}
+		doubts[f.Index] = Doubt{"its JavaScript may be wrong: " + f.Warning, true}
 	}
 	for _, f := range c.Program.GivenUp {
 		doubts[f.Index] = Doubt{"it could not be decompiled: " + f.Failure, true}

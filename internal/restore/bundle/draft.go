@@ -60,6 +60,23 @@ func Unwrap(c *transform.Context) *Draft {
 	return d
 }
 
+// IsMark is a quick test for a node of a bundler's runtime, or for a wrapper of Rollup's.
+func IsMark(n *ast.Node) bool {
+	if !n.SpellsFunction() {
+		return browserifyRows(n) != nil
+	}
+	const longestRuntime = 8 // statements
+	f := n.Func()
+	switch list := f.Body.Statements(); len(f.Params) {
+	case 0:
+		return len(list) > 2 && rollupForms[0].MatchList(list) != nil
+	case 1:
+		return len(list) <= longestRuntime && tableIn(f) != nil
+	default:
+		return len(list) == 1 && list[0].Value().Is(ast.Closure) && makesModule(list[0])
+	}
+}
+
 // Scope is a function that runs once, and whose statements may come from several source files.
 type Scope struct {
 	In *ast.Function

@@ -1,6 +1,7 @@
 package bundle
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/jscls/jscls/internal/js/ast"
@@ -11,6 +12,10 @@ var (
 	esbuildWords = vocabularyOf("exports Object keys getOwnPropertyNames")
 	freshModule  = match.Expression("{ exports: {} }")
 )
+
+func makesModule(code *ast.Node) bool {
+	return ast.Contains(code, func(n *ast.Node) bool { return freshModule.Match(n) != nil })
+}
 
 // lazyWrapper returns the function in `helper(function)` or `helper({ "path"() {} })`, and the path.
 func lazyWrapper(call *ast.Node) (wrapper *ast.Node, path string) {
@@ -48,7 +53,7 @@ func (d *Draft) unwrapEsbuild(body *ast.Function) (found bool) {
 	commonJS, lazy := map[*ast.Variable]bool{}, map[*ast.Variable]bool{}
 	for _, statement := range body.Body.Statements() {
 		if v, helper := declaredFunction(statement); v != nil && d.isOnceHelper(helper) && d.isWrittenOnce(v) {
-			commonJS[v] = ast.Contains(helper, func(n *ast.Node) bool { return freshModule.Match(n) != nil })
+			commonJS[v] = makesModule(helper)
 			lazy[v] = !commonJS[v]
 		}
 	}
@@ -75,14 +80,30 @@ func (d *Draft) unwrapEsbuild(body *ast.Function) (found bool) {
 	}
 	if found {
 		d.tool = "esbuild"
-		body.Body.SetStatements(slices.DeleteFunc(list, func(statement *ast.Node) bool {
-			v, _ := declaredFunction(statement)
-			return commonJS[v] && !mentionsElsewhere(list, statement, v)
+		list = withoutUnused(list, func(v *ast.Variable, _ *ast.Node) bool { return commonJS[v] })
+		body.Body.SetStatements(withoutUnused(list, func(_ *ast.Variable, value *ast.Node) bool {
+			return value.HasKey("getOwnPropertyNames") && value.Object().IsGlobal("Object")
 		}))
 	}
 	return found
 }
 
-func mentionsElsewhere(list []*ast.Node, except *ast.Node, v *ast.Variable) bool {
-	return slices.ContainsFunc(list, func(other *ast.Node) bool { return other != except && mentions(other, v) })
+// withoutUnused drops the chosen declarations that no other statement names.
+func withoutUnused(list []*ast.Node, isChosen func(*ast.Variable, *ast.Node) bool) []*ast.Node {
+	unused := map[*ast.Variable]*ast.Node{}
+	declared := func(statement *ast.Node) *ast.Variable { return cmp.Or(statement.Target().Var(), statement.Var()) }
+	for _, statement := range list {
+		if v := declared(statement); v != nil && !v.Fixed && isChosen(v, statement.Value()) {
+			unused[v] = statement
+		}
+	}
+	for _, statement := range list {
+		ast.Walk(statement, func(n *ast.Node) bool {
+			if own := unused[n.Var()]; own != nil && own != statement {
+				delete(unused, n.Var())
+			}
+			return len(unused) > 0
+		})
+	}
+	return slices.DeleteFunc(list, func(statement *ast.Node) bool { return unused[declared(statement)] == statement })
 }

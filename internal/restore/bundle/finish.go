@@ -47,7 +47,7 @@ func (d *Draft) Finish(packages []*Package, sourceSize func(function int) int) *
 	for _, marks := range b.marks {
 		slices.SortStableFunc(marks, func(x, y mark) int { return cmp.Compare(x.offset, y.offset) })
 	}
-	b.listPackages()
+	b.listPackages(d)
 	return b
 }
 
@@ -87,7 +87,7 @@ func (d *Draft) ownerNow(statement *ast.Node, s Scope) (owner *Module) {
 	}
 	isMixed := false
 	ast.Walk(statement, func(n *ast.Node) bool {
-		// A node from elsewhere, such as the name of an external module, has copies in many modules.
+		// A node from elsewhere, such as a decoded string, may have copies in many modules.
 		var found *Module
 		if d.isScopeCode(n.Origin, s) {
 			found = d.ownerOfOrigin[n.Origin]
@@ -191,16 +191,20 @@ func (d *Draft) hasGuests(s Scope) bool {
 // mark notes whose each instruction is, in a function that several modules share.
 func (b *Bundle) mark(d *Draft, s Scope) {
 	modifiedAt := map[ast.Origin]*Modified{}
+	var ofWrapper *Modified // which stands for all of a wrapped module's own statements
 	for _, p := range b.Packages {
 		for _, modified := range p.Modified {
 			if modified.Module.In == s.In {
 				modifiedAt[modified.Origin] = modified
 			}
+			if modified.Module == s.Module && modified.Function == s.In.Index {
+				ofWrapper = modified
+			}
 		}
 	}
 	for _, statement := range s.Statements {
 		var origins []ast.Origin
-		var modified *Modified
+		modified := ofWrapper
 		walkOwn(statement, false, func(n *ast.Node) {
 			if n.Origin.IsKnown() && d.isScopeCode(n.Origin, s) {
 				origins, modified = append(origins, n.Origin), cmp.Or(modified, modifiedAt[n.Origin])
@@ -247,7 +251,7 @@ func (m *Module) ownHeading() string {
 	return "The app's own code, or code that was not recognised"
 }
 
-func (b *Bundle) listPackages() {
+func (b *Bundle) listPackages(d *Draft) {
 	for _, m := range b.Modules {
 		if p := m.Package; p != nil {
 			p.Modules, p.Size = append(p.Modules, m), p.Size+m.Size
@@ -260,6 +264,20 @@ func (b *Bundle) listPackages() {
 			if isShared := len(b.marks[int32(modified.Function)]) > 0; !isShared {
 				b.modified[modified.Function] = modified
 			}
+			if m := modified.Module; m.Loader != nil && modified.Function == m.In.Index {
+				b.markFlattened(d, modified)
+			}
 		}
+	}
+}
+
+// markFlattened is for the functions whose code is now a wrapped module's own.
+func (b *Bundle) markFlattened(d *Draft, modified *Modified) {
+	for _, statement := range modified.Module.Statements {
+		walkOwn(statement, false, func(n *ast.Node) {
+			if index := int(n.Origin.Function); d.flattened[index] {
+				b.modified[index] = modified
+			}
+		})
 	}
 }

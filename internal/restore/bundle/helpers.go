@@ -146,12 +146,23 @@ func (v vocabulary) covers(code *ast.Node, mayUse func(*ast.Variable) bool) bool
 		switch {
 		case n.Is(ast.String):
 			return !v[n.Text()] && !n.Has(ast.Unresolved)
+		case n.Is(ast.Template), n.IsOp(ast.Assign, ast.Add), n.IsOp(ast.Binary, ast.Add):
+			return !isPhrase(n)
 		case n.Is(ast.Identifier) && free[n.Var()]:
 			isKnownName := (n.Var().Global || n.Var().Fixed) && v[n.Var().Name]
 			return !isKnownName && !mayUse(n.Var())
 		}
 		return n.Func() != nil && n.Func().Failure != ""
 	})
+}
+
+// isPhrase reports whether a sum is a message or a folder's path. Any other could spell a word that is not in a vocabulary.
+func isPhrase(sum *ast.Node) bool {
+	first := sum
+	for first.IsOp(ast.Binary, ast.Add) || first.Is(ast.Template) {
+		first = first.First()
+	}
+	return strings.HasSuffix(first.Text(), " '") || strings.HasSuffix(first.Text(), ": ") || sum.Right().IsString("/")
 }
 
 func usesNothing(*ast.Variable) bool { return false }

@@ -32,7 +32,7 @@ func (w *webpack) unwrapNested() {
 	}
 	w.eachUser(func(n *ast.Node, _ ast.Place) *ast.Node {
 		if name := externals[n.Callee().Var()]; name != nil && n.Is(ast.Call) {
-			return ast.NewCall(w.outer("require", n), ast.Clone(name))
+			return ast.NewCall(w.outer("require", n), copyAt(name, n))
 		}
 		return n
 	})
@@ -90,14 +90,9 @@ func isPlainLoad(n *ast.Node) bool {
 	return n.Is(ast.Call) && n.Callee().Is(ast.Identifier) && (len(n.Args()) == 0 || len(n.Args()) == 1 && n.Arg(0).Kind.IsLiteral())
 }
 
-// copyAt gives a copy the origin of its place, except for its strings.
+// copyAt gives a copy the origin of its place, so that it counts as that module's code.
 func copyAt(code, place *ast.Node) *ast.Node {
-	return ast.Rewrite(ast.Clone(code), ast.Place{}, func(part *ast.Node, _ ast.Place) *ast.Node {
-		if part.Is(ast.String) {
-			return part
-		}
-		return part.From(place)
-	})
+	return ast.Rewrite(ast.Clone(code), ast.Place{}, func(part *ast.Node, _ ast.Place) *ast.Node { return part.From(place) })
 }
 
 var thunkForms = []match.Pattern{

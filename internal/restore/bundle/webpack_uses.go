@@ -64,7 +64,7 @@ func (w *webpack) load(id *ast.Node, from *ast.Node) *ast.Node {
 	case row.module != nil:
 		return ast.NewCall(use(row.module.Loader, from))
 	case row.external != nil:
-		return ast.NewCall(w.outer("require", from), ast.Clone(row.external))
+		return ast.NewCall(w.outer("require", from), copyAt(row.external, from))
 	}
 	return nil
 }

@@ -2,6 +2,7 @@ package obfuscator
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/jscls/jscls/internal/js/ast"
 	"github.com/jscls/jscls/internal/js/scope"
@@ -37,6 +38,10 @@ type callFinder struct {
 	holders map[*ast.Function]*scope.Binding
 	helpers helpers
 	sites   []site
+	// choices has what is to stand for each call whose argument is `c ? 1 : 2` or `(x, 1)`.
+	choices map[*ast.Node]*ast.Node
+	// odd counts the uses that cannot be folded, where they cannot change what the others give.
+	odd int
 }
 
 func holdersOf(scopes *scope.Analysis) map[*ast.Function]*scope.Binding {
@@ -68,7 +73,7 @@ func (f *callFinder) follow(b *scope.Binding, way *route) error {
 		case use.Parent.Value() == use.Node && onlyValue(f.scopes.Of(use.Parent.Target().Var())) == use.Node:
 			err = f.follow(f.scopes.Of(use.Parent.Target().Var()), &route{decoder: way.decoder, next: way, length: way.length + 1})
 		case !isOwn:
-			err = errors.New("a decoder is used other than in calls")
+			err = f.tolerate(use, "a decoder is used other than in calls")
 		}
 		if err != nil {
 			return err
@@ -84,19 +89,65 @@ func (f *callFinder) isInRotation(index int) bool {
 
 func (f *callFinder) call(use scope.Use, way *route, isOwn bool) error {
 	in, call := use.Scope.Function, use.Parent
-	arguments, isConstant := f.constants(call.Args(), nil)
-	if !isConstant && f.holders[in] != nil && f.isWrapper(in, call) {
+	if _, isConstant := f.constants(call.Args(), nil); !isConstant && f.holders[in] != nil && f.isWrapper(in, call) {
 		return f.follow(f.holders[in], &route{way.decoder, in, call, way, way.length + 1})
 	}
-	for step := way; step != nil && isConstant; step = step.next {
-		if step.wrapper != nil {
-			arguments, isConstant = f.constants(step.call.Args(), &binder{step.wrapper.Params, arguments})
+	before := len(f.sites)
+	switch folded := f.addSites(call, way, isOwn); {
+	case folded == nil && isOwn:
+		return errors.New("a rotation calls a decoder with what is not constant")
+	case folded == nil:
+		f.sites = f.sites[:before]
+		return f.tolerate(use, "a decoder is called with what is not constant")
+	case folded != call:
+		f.choices[call] = folded
+	}
+	return nil
+}
+
+// addSites returns the call itself if its arguments are constant. If one only chooses among constants, it returns
+// that choice with a call for each. Otherwise it returns nil.
+func (f *callFinder) addSites(call *ast.Node, way *route, isOwn bool) *ast.Node {
+	at := slices.IndexFunc(call.Args(), func(arg *ast.Node) bool { return f.constant(arg, nil) == nil })
+	if at < 0 {
+		arguments, isConstant := f.constants(call.Args(), nil)
+		for step := way; step != nil && isConstant; step = step.next {
+			if step.wrapper != nil {
+				arguments, isConstant = f.constants(step.call.Args(), &binder{step.wrapper.Params, arguments})
+			}
+		}
+		if !isConstant {
+			return nil
+		}
+		f.sites = append(f.sites, site{call, way.decoder, arguments, isOwn})
+		return call
+	}
+	choice, first := call.Arg(at), 1
+	if choice.Is(ast.Sequence) {
+		first = len(choice.Parts()) - 1
+	}
+	_, isOnlyOne := f.constants(call.Args()[at+1:], nil)
+	if isOwn || !isOnlyOne || !choice.Is(ast.Sequence) && !choice.Is(ast.Conditional) {
+		return nil
+	}
+	parts := slices.Clone(choice.Parts())
+	for index := first; index < len(parts); index++ {
+		arguments := slices.Clone(call.Args())
+		arguments[at] = parts[index]
+		if parts[index] = f.addSites(ast.NewCall(call.Callee(), arguments...).From(call), way, false); parts[index] == nil {
+			return nil
 		}
 	}
-	if !isConstant {
-		return errors.New("a decoder is called with what is not constant")
+	return ast.Make(choice.Kind, parts...).From(choice)
+}
+
+// tolerate lets a use stay if the decoders only read the table. Any other keeps what it has decoded, so
+// that one call can change what another gives.
+func (f *callFinder) tolerate(use scope.Use, problem string) error {
+	if use.Access&scope.Writes != 0 || !f.isOnlyRead(f.scopes) {
+		return errors.New(problem)
 	}
-	f.sites = append(f.sites, site{call, way.decoder, arguments, isOwn})
+	f.odd++
 	return nil
 }
 

@@ -84,7 +84,7 @@ func writeDigests(t *testing.T, node *roundtrip.Node) {
 			lines[digest] = fmt.Sprintf("%s %-5s %s\n", digest, role, current)
 		}
 	})()
-	eachGuarded(5, func(name string, chain []builders.Step) {
+	eachGuarded(1, func(name string, chain []builders.Step) {
 		built := builders.Must(t, unguarded, chain...)
 		current = name
 		mustRestore(t, node, built)

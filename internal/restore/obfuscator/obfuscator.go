@@ -37,7 +37,7 @@ func New() *Obfuscator {
 func (o *Obfuscator) Transforms() []transform.Transform {
 	return []transform.Transform{
 		Constants, step("string tables", o.decodeStrings), UnreadArguments, Constants, Keys, Objects,
-		step("proxy objects", o.inlineProxies), DeadCode, Flattening, Leftovers, Guards,
+		step("proxy objects", o.inlineProxies), DeadCode, Flattening, Leftovers, openedOnce, Guards,
 	}
 }
 
@@ -64,6 +64,8 @@ func IsMark(n *ast.Node) bool {
 		return isEmptyArray(n.Test())
 	case ast.Property:
 		return isScrambledKey(n.Key().Text()) && proxyOf(n.Value().Func()) != nil
+	case ast.String: // of the guards, which may be all that a minifier leaves
+		return n.IsString("(((.+)+)+)+$") || n.IsString("while (true) {}")
 	case ast.Call:
 		return n.Arg(0).IsString("|") && orderOfCases().MatchString(n.Callee().Object().Text())
 	}
@@ -80,4 +82,4 @@ func isRandomKey(key string) bool {
 // isScrambledKey reports whether a key is random, and is not written as words are.
 func isScrambledKey(key string) bool { return isRandomKey(key) && !wordsInCamelCase().MatchString(key) }
 
-var wordsInCamelCase = lazy.Regexp(`^([A-Z]+|[A-Za-z][a-z]*([A-Z][a-z]+)*[A-Z]?)$`)
+var wordsInCamelCase = lazy.Regexp(`^([A-Z]+|[A-Z]?[a-z]+([A-Z][a-z]+)*[A-Z]?)$`)

@@ -29,7 +29,7 @@ func (o *Obfuscator) decodeStrings(c *transform.Context) {
 	}
 	objects, holders, unused, patched := newConstantObjects(c), holdersOf(scopes), helpers{}, patchedBuiltIn(c)
 	for _, t := range tables {
-		finder := &callFinder{table: t, scopes: scopes, objects: objects, holders: holders, helpers: helpers{}}
+		finder := &callFinder{table: t, scopes: scopes, objects: objects, holders: holders, helpers: helpers{}, choices: map[*ast.Node]*ast.Node{}}
 		var err error
 		if patched != "" {
 			err = fmt.Errorf("the program replaces the built-in %s", patched)
@@ -39,6 +39,9 @@ func (o *Obfuscator) decodeStrings(c *transform.Context) {
 		if err != nil {
 			o.refusals = append(o.refusals, fmt.Sprintf("a table of %d strings, because %v", len(t.strings), err))
 			continue
+		}
+		if finder.odd > 0 {
+			o.refusals = append(o.refusals, fmt.Sprintf("a table of %d strings, for the uses of it that are not constant (%d)", len(t.strings), finder.odd))
 		}
 		for v, statements := range finder.helpers {
 			unused.add(v, statements...)
@@ -68,6 +71,9 @@ func (o *Obfuscator) decode(c *transform.Context, f *callFinder) error {
 			s.call.Become(results[index].Shallow().From(s.call).With(ast.Decoded))
 			c.Changed()
 		}
+	}
+	for call, choice := range f.choices {
+		call.Become(choice)
 	}
 	if !machine.IsClosed() {
 		o.failures[this] = errors.New("its decoder has code that does more than decode, which no call reaches; the strings are decoded")

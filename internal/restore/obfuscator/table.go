@@ -18,6 +18,7 @@ type table struct {
 	// own has the indexes in home of its statements: itself, its decoders and its rotations.
 	own       map[int]bool
 	rotations []*ast.Node
+	onlyRead  *bool // see isOnlyRead
 }
 
 // tableIn returns the array of a function that replaces itself by one that returns it, or nil.
@@ -154,6 +155,50 @@ func (t *table) ownStatements() (statements []*ast.Node) {
 		statements = append(statements, t.home.statements[index])
 	}
 	return statements
+}
+
+// isOnlyRead reports whether the decoders do nothing with the array but read its elements, whatever they are given.
+func (t *table) isOnlyRead(scopes *scope.Analysis) bool {
+	if t.onlyRead == nil {
+		t.onlyRead = new(!slices.ContainsFunc(t.decoders, func(decoder *scope.Binding) bool { return !t.onlyReads(decoder, scopes) }))
+	}
+	return *t.onlyRead
+}
+
+func (t *table) onlyReads(decoder *scope.Binding, scopes *scope.Analysis) bool {
+	code := decoder.Node
+	if !code.SpellsFunction() {
+		code = decoder.Value()
+	}
+	arrays := map[*ast.Variable]bool{t.Variable: true}
+	isOwn := func(v *ast.Variable) bool {
+		b := scopes.Of(v)
+		return b.Scope != nil && b.Scope != t.Scope && t.Scope.Contains(b.Scope)
+	}
+	// allowed has the uses of the array, and of the decoder itself, that the nodes around them account for.
+	allowed := map[*ast.Node]bool{}
+	return code != nil && !ast.Contains(code, func(n *ast.Node) bool {
+		switch value := n.Value(); {
+		case n.Is(ast.Declare) && n.Target().Is(ast.Identifier) && value.Callee().IsVariable(t.Variable):
+			arrays[n.Target().Var()], allowed[n.Target()], allowed[value], allowed[value.Callee()] = true, true, true, true
+		case n.Is(ast.Member):
+			allowed[n.Object()] = true
+		case n.Is(ast.Assign) && n.Target().IsVariable(decoder.Variable):
+			allowed[n.Target()] = true
+			return !value.Is(ast.Closure)
+		case n.Is(ast.Assign):
+			return !n.Target().Is(ast.Identifier)
+		case n.Is(ast.Call) && n.Callee().IsVariable(decoder.Variable):
+			allowed[n.Callee()] = true
+		case n.Is(ast.Identifier):
+			return !allowed[n] && (arrays[n.Var()] || !isOwn(n.Var()))
+		case n.Is(ast.Spread), n.Kind.IsPattern(), n.Kind.IsLoop():
+			return true
+		default:
+			return isLoud(n) && !allowed[n]
+		}
+		return false
+	})
 }
 
 // isSetUpFirst reports whether nothing can call a decoder before the table's own code has run.

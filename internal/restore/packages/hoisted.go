@@ -161,7 +161,7 @@ func (r *recogniser) place(p, before, after *piece, isAdjacent bool) bool {
 	case isUsed && p.weight < trifle: // perhaps a helper or an import that the app shares
 		isCovered = !isUsedByOthers || isBetween || isCovered && len(neighbours) > 0 && !r.isImport(p)
 	case isUsed:
-		isCovered = isCovered || inPackage >= 0.6 && len(neighbours) > 0 && (isBetween || !isUsedByOthers) || isInFile
+		isCovered = isCovered || inPackage >= 0.6 && len(neighbours) > 0 && (isBetween || !isUsedByOthers) || isInFile || isBetween && !isUsedByOthers
 	case usesApp:
 		return false
 	case isBetween && inPackage >= 0.95 && worksOnlyOn(p, name):

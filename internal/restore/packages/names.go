@@ -1,6 +1,7 @@
 package packages
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/jscls/jscls/internal/js/ast"
@@ -15,14 +16,16 @@ type realName struct {
 }
 
 func (f *Findings) addNames(p *piece, c *comparison) {
-	const fewestFeatures, shortestName = 2, 3
+	const shortestName = 3
 	for _, one := range p.prints[1:] {
 		found := c.results[one]
-		if one.Variable == nil || !found.isUnique || found.similarity < 0.8 || len(one.Features) < fewestFeatures {
+		isTelling := len(one.Features) > 1 || c.total(one.Features) >= 1
+		variable := cmp.Or(one.Variable, one.Node.Var(), one.Node.Func().Self)
+		if variable == nil || !found.isUnique || found.similarity < 0.8 || !isTelling {
 			continue
 		}
 		if u := c.release.unit(found.options[0]); len(u.Name) >= shortestName && u.Shape == one.Shape {
-			f.names = append(f.names, realName{one.Variable, one.Node.Func(), u.Name, c.release})
+			f.names = append(f.names, realName{variable, one.Node.Func(), u.Name, c.release})
 		}
 	}
 }

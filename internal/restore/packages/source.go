@@ -52,7 +52,7 @@ func NewSource(from string, list func() []File) *Source {
 // maxFileSize leaves out compilers and the like, which no app bundles and which take seconds to parse.
 const maxFileSize = 2 << 20
 
-var notShipped = lazy.Regexp(`(^|/)(tests?|__tests__|spec|examples?|benchmarks?|docs?|coverage|\.[^/]+)/|` +
+var notShipped = lazy.Regexp(`^(spec|examples?|benchmarks?|docs?|coverage)/|(^|/)(tests?|__tests__|\.[^/]+)/|` +
 	`[.-](min|test|spec|umd)\.[cm]?js$|(^|/)(\.[^/]*|tsconfig[^/]*|package-lock\.json)$`)
 
 func isCode(name string, size int64) bool {

@@ -114,7 +114,7 @@ func (r *recogniser) followRequires() {
 	}
 	for _, isLast := range []bool{false, true} {
 		for next := 0; next < len(queue); next++ {
-			queue = append(queue, r.matchRequired(queue[next])...)
+			queue = append(queue, r.matchRequired(queue[next], r.isPlausible)...)
 			for _, user := range queue[next].users {
 				if user.name == "" && user.statement == nil && r.matchRequirer(user, queue[next]) {
 					queue = append(queue, user)
@@ -122,6 +122,7 @@ func (r *recogniser) followRequires() {
 			}
 			if isLast {
 				queue = append(queue, r.matchNewFiles(queue[next])...)
+				queue = append(queue, r.matchRequired(queue[next], hasAllAndMore)...)
 			}
 		}
 	}
@@ -151,7 +152,7 @@ func (r *recogniser) isOpen(p *piece) bool {
 }
 
 // matchRequired pairs what a module requires with what its file does. Both are in the same order.
-func (r *recogniser) matchRequired(parent *piece) (found []*piece) {
+func (r *recogniser) matchRequired(parent *piece, isEnough func(*piece, candidate) bool) (found []*piece) {
 	if parent.match == nil || !slices.ContainsFunc(parent.uses, r.isOpen) {
 		return nil
 	}
@@ -171,7 +172,7 @@ func (r *recogniser) matchRequired(parent *piece) (found []*piece) {
 		for index, refs := range options {
 			for _, ref := range refs {
 				const clearly = 0.02
-				if c := r.compare(p, ref); r.isPlausible(p, c) && (best.reference == nil || c.fit() > best.fit()+clearly) {
+				if c := r.compare(p, ref); isEnough(p, c) && (best.reference == nil || c.fit() > best.fit()+clearly) {
 					best, bestIndex = c, index
 				}
 			}
@@ -195,6 +196,12 @@ func (r *recogniser) isPlausible(p *piece, c candidate) bool {
 	isSameSize := p.hasFunctions() == (len(c.Units) > 1 && !c.Units[1].IsConstant)
 	isBare := p.weight < trifle && c.weight < trifle && isSameSize && len(p.uses) <= len(c.Requires)
 	return isBare || c.shared > 0 && c.precision >= 0.5 && c.recall >= 0.3
+}
+
+// hasAllAndMore is the last resort, for a small file that something was added to. The addition is then listed as that.
+func hasAllAndMore(p *piece, c candidate) bool {
+	const mostAdded = 3 // functions
+	return c.recall >= 0.8 && len(p.prints) <= len(c.Units)+mostAdded && len(p.uses) <= len(c.Requires)
 }
 
 // matchRequirer recognises a file that does little but require one that is known, as a package's entry may.

@@ -2,6 +2,7 @@ package bundletest
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf16"
@@ -105,6 +106,32 @@ func (k *key) ofFunction(function int) (only owner) {
 		only = found
 	}
 	return only
+}
+
+var declaredName = regexp.MustCompile(`(?:function\*?|class) +([\w$]+)|([\w$]+) *= *(?:async|function|class|\(|[\w$]+ *=>)`)
+
+// isNamed reports whether the source has a function's name where that begins. A class begins at some line above its
+// constructor. The name may have a number at its end, to tell it from another.
+func (k *key) isNamed(f *ast.Function, name string) bool {
+	if f == nil {
+		return false
+	}
+	index := int(k.cache.Functions[f.Index].Start) - len(wrapperStart)
+	line, _ := slices.BinarySearch(k.lineStarts, index+1)
+	source, _, row, _, _ := k.Source(line, index-k.lineStarts[max(line-1, 0)])
+	rows := strings.Split(k.SourceContent(source), "\n")
+	for row = min(row, len(rows)); row > 0; row-- {
+		found := declaredName.FindAllStringSubmatch(rows[row-1], -1)
+		for _, parts := range found {
+			if strings.TrimRight(parts[1]+parts[2], "_$0123456789") == strings.TrimRight(name, "_$0123456789") {
+				return true
+			}
+		}
+		if found != nil && !strings.Contains(rows[row-1], "constructor") {
+			break
+		}
+	}
+	return false
 }
 
 // sizes gives the characters that each copy of a package has in the bundle.

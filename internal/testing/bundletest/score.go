@@ -1,6 +1,7 @@
 package bundletest
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -36,6 +37,9 @@ type Score struct {
 	WrongVersions []string
 	// Modified describes all that is listed as that.
 	Modified []string
+	// Named counts the functions that were given their names in a package, and WrongNames lists those that the source does not bear out.
+	Named      int
+	WrongNames []string
 }
 
 // Score marks the tree that WriteTree wrote. installed is the folder whose node_modules was bundled.
@@ -75,6 +79,11 @@ func (s *Score) countNodes(k *key, tree map[string]*ast.Program) map[int]string 
 		file.Main.Walk(func(n *ast.Node) bool {
 			if n.SpellsFunction() && isPackage && n.Origin.IsKnown() && n.Func().Index != file.Main.Index {
 				inPackages[n.Func().Index] = path
+			}
+			if v := cmp.Or(n.Var(), n.Target().Var()); n.Kind.IsStatement() && v != nil && strings.HasPrefix(v.Reason, "its code matches") {
+				if s.Named++; !k.isNamed(cmp.Or(n.Func(), n.Value().Func()), v.Name) {
+					s.WrongNames = append(s.WrongNames, v.Name)
+				}
 			}
 			switch name := k.ofOrigin(n.Origin).name; {
 			case name == "":

@@ -1,0 +1,8 @@
+import { add } from './counter.js';
+
+console.log('later');
+
+export default function () {
+  add();
+  return 'from a chunk';
+}

@@ -1,0 +1,1 @@
+export const parseHeaders = (text) => Object.fromEntries(text.split('\n').map((line) => line.split(': ')));
