@@ -9,7 +9,7 @@ FUZZTIME ?= 10m
 NODES ?= 24.12.0
 WINDOWS_TESTS ?= ./cmd/... ./server/... ./internal/workspace/... ./internal/program/notes/... ./internal/cache/container/... ./internal/extract/...
 
-.PHONY: build run test builders lint test-editors test-windows test-arm64 conformance conformance-bundles package-table helper-table screenshots bench fuzz dist notices clean extension
+.PHONY: build run test builders lint test-editors test-windows test-arm64 conformance conformance-restore conformance-bundles package-table helper-table screenshots bench fuzz dist notices clean extension
 
 build: extension
 	go run ./tools/dist vsix
@@ -49,13 +49,16 @@ test-arm64: build
 conformance: builders
 	go run ./tools/conformance -suites "$(SUITES)" -node $(NODES) test262 typescript packages recompile paths caches random
 
+conformance-restore: builders
+	go run ./tools/conformance -count 200 obfuscated stacked effects random-restored
+
 conformance-bundles: builders tools/packages/node_modules/.package-lock.json testdata/app/other-releases/node_modules/.package-lock.json
 	go run ./tools/conformance bundles bundles-other-releases bundles-server bundles-modified bundles-obfuscated
 
 screenshots: build builders
 	cd $(EXT) && npm run --silent screenshots
 
-bench: builders
+bench: builders tools/bench/rivals/node_modules/.package-lock.json
 	go run ./tools/bench
 
 # Go fuzzes one target at a time.
@@ -95,6 +98,9 @@ helper-table: builders tools/helpers/releases/node_modules/.package-lock.json
 
 tools/helpers/releases/node_modules/.package-lock.json: tools/helpers/releases/package-lock.json
 	cd tools/helpers/releases && $(NPM_CI)
+
+tools/bench/rivals/node_modules/.package-lock.json: tools/bench/rivals/package-lock.json
+	cd tools/bench/rivals && $(NPM_CI)
 
 tools/packages/node_modules/.package-lock.json: tools/packages/package-lock.json
 	cd tools/packages && $(NPM_CI)

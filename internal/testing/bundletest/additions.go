@@ -46,7 +46,7 @@ func (r *Restored) Add(count int, seed uint64) (changed builders.Files, addition
 		const longestStart = 200
 		start := max(int(k.cache.Functions[index].Start)-len(wrapperStart), 0)
 		head := simpleStart.FindString(decodeText(k.text[start:min(start+longestStart, len(k.text))]))
-		if name := k.ofFunction(index).name; name != "" && head != "" && len(additions) < count {
+		if name := k.ofFunction(index).name; name != "" && head != "" && !r.isLoader(index) && len(additions) < count {
 			text := fmt.Sprintf(additionForms[len(additions)%len(additionForms)], 1000+random.IntN(9000))
 			additions = append(additions, Addition{text, name, start + len(head)})
 		}
@@ -59,6 +59,12 @@ func (r *Restored) Add(count int, seed uint64) (changed builders.Files, addition
 		additions[index].start, done, added = addition.start+added, addition.start, added+len(addition.Text)
 	}
 	return builders.Files{Entry: text.String() + decodeText(k.text[done:]), Entry + ".map": r.files[Entry+".map"]}, additions, nil
+}
+
+// isLoader reports whether a function is Rollup's, which tests whether a module has run. Its start is not the package's.
+func (r *Restored) isLoader(function int) bool {
+	m := r.Bundle.ModuleOf(function)
+	return r.Bundle.Tool == "rollup" && m.Loader != nil && m.In.Index == function
 }
 
 // Fate says what became of some additions. One that is neither modified nor hidden counts as the app's own code.
