@@ -68,6 +68,10 @@ func TestPlainScriptsOfAnArchiveArePages(t *testing.T) {
 	if bridge < 0 || facts[bridge].Path != "preload.js" || !strings.Contains(s.row(facts[bridge].Location), "exposeInMainWorld") {
 		t.Fatalf("the overview is %+v", facts)
 	}
+	hits := convert(shop{s, app}.rows("searchAll", "NET:PING", "javascript", true), func(row appRow) string { return row.Path + " " + s.describe(row.Location) })
+	if !slices.Equal(hits, []string{"main.jsc main:net:ping", "preload.js preload:net:ping"}) {
+		t.Errorf("the hits are %q", hits)
+	}
 	main := s.goTo("view", shop{s, app}.rows("tree")[0].Location.URI, "js").URI
 	if to := s.definition(s.findAfter(main, `require("t`)); s.row(to) != "exports.title = 'Tiny';" || s.info(to.URI).View != "script" {
 		t.Errorf("a package's name leads to %v", to)

@@ -217,7 +217,7 @@ export interface Commands {
   overview(): Fact[];
   trace(): Trace;
   traceGraph(source: string): Picture;
-  searchAll(text: string, view: WantedView, withUnread: true): (Hit | Unread)[];
+  searchAll(text: string, view: WantedView, isWhole: true): (Hit | Unread)[];
   diff(newer: string): Diff;
 }
 

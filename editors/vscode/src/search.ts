@@ -51,7 +51,7 @@ export function searchCommands(server: Server, active: ActivePage, app: ActiveAp
       // The bytecode of an obfuscated cache has its strings encoded, so only who reads bytecode searches that.
       const current = active.shown?.info.view;
       const view = current === 'code' || current === 'plain' ? 'code' : 'javascript';
-      const scope = `the ${view === 'code' ? 'code' : 'JavaScript'} of all caches in ${app.name}`;
+      const scope = `the ${view === 'code' ? 'code of' : 'JavaScript of packed scripts and'} all caches in ${app.name}`;
       const text = await vscode.window.showInputBox({ prompt: inert(`Text to find in ${scope}`), value: selectedWords() });
       if (!text) return;
       const hits = await server.withProgress('Searching', (call) => call('searchAll', root, text, view, true));

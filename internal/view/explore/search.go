@@ -115,6 +115,24 @@ func (d *Document) Search(ctx context.Context, view listing.View, text string) (
 	return matches, nil
 }
 
+// SearchScript is Search for the page that ScriptSheet makes of a plain file.
+func SearchScript(script []byte, text string) (matches []Match) {
+	wanted := findersOf(text)
+	if _, _, ok := wanted.in(script); !ok {
+		return nil
+	}
+	sheet := ScriptSheet(script)
+	for row := 0; row < sheet.Rows && len(matches) < MostMatches; row++ {
+		line := sheet.row(row).Text
+		if start, end, ok := wanted.in(line); ok {
+			m, c := around(line, start, end), columns{text: line}
+			m.Text, m.Location = m.Excerpt, Location{Page: Page{View: listing.JavaScriptView}, Range: Range{Row: row, Start: c.of(start), End: c.of(end)}}
+			matches = append(matches, m)
+		}
+	}
+	return matches
+}
+
 // relabel gives matches the labels that are to be had once a cache is decompiled.
 func (d *Document) relabel(ctx context.Context, matches []Match) {
 	d.wantLabels(ctx)

@@ -16,7 +16,15 @@ ${names.map((name) => `ipcMain.handle("${name}", function ${name}(event, items) 
 const many = Array.from({ length: 12 }, (_, number) => `task${number}`);
 
 const test = suite({
-  prepare: (folder) => put(folder, { 'app.asar': asar({ 'main/index.jsc': handlers('packed') }), 'built.jsc': handlers(...many), 'drawn.jsc': handlers('sweep') }),
+  prepare: (folder) =>
+    put(folder, {
+      'app.asar': asar({ 'main/index.jsc': handlers('packed') }),
+      'built.jsc': handlers(...many),
+      'cut.jsc': handlers(...many),
+      'drawn.jsc': handlers('sweep'),
+      'moved.jsc': compileModule('console.log("first wording"); console.log("stays");'),
+      'wide.jsc': compileModule(`exports.pick = function pick(kind) { ${Array.from({ length: 250 }, (_, arm) => `if (kind.is${arm}) kind.do${arm}();`).join('')} };`),
+    }),
 });
 
 async function openJavaScript(editor, name) {
@@ -68,6 +76,57 @@ test('a note lands where it was meant, and the place and the Overview outlast a 
   await until(editor.text, /built\.jsc/);
   fs.renameSync(join(editor.folder, 'away'), join(editor.folder, 'built.jsc'));
   await until(editor.line, /task9 done/);
+});
+
+test('the place outlasts a switch of tabs while the cache is cut short, which the page owns up to', async (editor) => {
+  await openJavaScript(editor, 'cut');
+  await editor.find('task10 done');
+  put(editor.folder, { 'cut.jsc': handlers(...many).subarray(0, 900) });
+  await until(editor.text, /cut short/);
+  await editor.tab('cut.stream.').click();
+  await until(editor.activeTab, /^cut\.stream/);
+  await editor.tab('cut.js.').click();
+  await until(editor.activeTab, /^cut\.js/);
+  put(editor.folder, { 'cut.jsc': handlers(...many) });
+  await until(editor.line, /task10 done/);
+});
+
+test('an unplaced note shows the code that it was on, and is reattached at the cursor', async (editor) => {
+  await openJavaScript(editor, 'moved');
+  await editor.find('first wording');
+  await editor.keys.press('Control+/');
+  await editor.answer(/Your comment/, 'the greeting');
+  await until(editor.text, /the greeting/);
+  put(editor.folder, { 'moved.jsc': compileModule('console.log("stays"); console.info("second wording");') });
+  await editor.showLists('Notes');
+  await until(editor.rowText('Notes'), /the greeting.*unplaced.*\n.*console\.log\("first wording"\)/);
+  await editor.group.locator('.tab.active').click();
+  await editor.find('second wording');
+  const note = editor.rows('Notes').filter({ hasText: 'the greeting' });
+  await note.hover();
+  await note.locator('[aria-label="Reattach Note at the Cursor"]').click();
+  await until(editor.text, /the greeting\n.*second wording/);
+});
+
+test('a graph of 500 blocks opens legibly at the cursor, and pans and zooms', async (editor) => {
+  await openJavaScript(editor, 'wide');
+  await editor.find('do200(');
+  await editor.chord('g');
+  const graph = editor.graph();
+  await until(() => graph.locator('.node').count(), /^50\d$/);
+  const current = graph.locator('.node.current');
+  await until(() => current.textContent(), /do200/);
+  const before = await current.boundingBox();
+  const [x, y] = [before.x + before.width / 2, before.y + before.height / 2];
+  await editor.page.mouse.move(x, y);
+  await editor.page.mouse.down();
+  await editor.page.mouse.move(x, y + 100, { steps: 2 });
+  await editor.page.mouse.up();
+  await eventually(async () => assert.equal(Math.round((await current.boundingBox()).y - before.y), 100));
+  await editor.page.mouse.wheel(0, 300);
+  await eventually(async () => assert.ok((await current.boundingBox()).width < before.width * 0.9));
+  await current.locator('text', { hasText: 'do200' }).click();
+  await until(editor.line, /do200\(/);
 });
 
 test('the flow graph marks loops and handlers, keeps strings as text, and leads to the code', async (editor) => {
