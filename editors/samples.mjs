@@ -48,9 +48,12 @@ exports.save = function save(text) { saved.push({ text, savedAt: Date.now() }); 
 /** An app with a package, in which an IPC message reaches a shell through a second module. */
 export const bundled = async () => JSON.parse(await tool('bundle')(JSON.stringify(notebook), { bundler: 'esbuild', packages: 'app' }))['main.js'];
 
-export async function writeSamples(folder, node = process.execPath) {
-  fs.writeFileSync(join(folder, 'licence.jsc'), compileWith(node, wrapped(obfuscated())));
-  fs.writeFileSync(join(folder, 'bundle.jsc'), compileWith(node, wrapped(await bundled())));
+/** Node 20's caches hold the built-in names that decoding needs, so no runtime has to be chosen. */
+export const compileSample = (source) => compileWith(process.execPath, wrapped(source));
+
+export async function writeSamples(folder) {
+  fs.writeFileSync(join(folder, 'licence.jsc'), compileSample(obfuscated()));
+  fs.writeFileSync(join(folder, 'bundle.jsc'), compileSample(await bundled()));
 }
 
 if (process.argv[1] === import.meta.filename) await writeSamples(process.argv[2]);

@@ -77,6 +77,11 @@ func TestJumpsCrossTheModulesOfABundle(t *testing.T) {
 			if main == store || store == report || report == main {
 				t.Fatalf("the pages are %s, %s and %s", main, store, report)
 			}
+			for _, other := range s.modules(file)[1:] {
+				if text := strings.Join(s.page(main), "\n"); other.Location.URI != main && strings.Contains(text, "// "+other.Path) {
+					t.Errorf("the heading of %s is on the entry's page:\n%s", other.Path, text)
+				}
+			}
 			if loader := s.findAfter(report, " = require"); s.definition(loader).URI != store || !strings.Contains(s.hover(loader), "exports of the module") {
 				t.Errorf("the require leads to %v from\n%s", s.definition(loader), strings.Join(s.page(report), "\n"))
 			}

@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { setTimeout as pause } from 'node:timers/promises';
-import { compileWith, obfuscated, wrapped } from '../samples.mjs';
+import { compileSample, obfuscated } from '../samples.mjs';
 
 const sample = join(import.meta.dirname, '../../testdata/caches/node-24.12.0/sample.jsc');
 
@@ -110,7 +110,7 @@ test('Helix follows a link to the JavaScript, colours it, follows a call and ren
 });
 
 test('Helix opens a built cache restored, and shows the same place as compiled', async (t) => {
-  const { screen, keys, cursorLine } = startHelix(t, 'licence.jsc', compileWith(process.execPath, wrapped(obfuscated())));
+  const { screen, keys, cursorLine } = startHelix(t, 'licence.jsc', compileSample(obfuscated()));
   await until(screen, /NewObject #0 SharedFunctionInfo/);
   keys('/JavaScript', 'Enter', 'g', 'd');
   await until(screen, /licence\.restored\.jscls.* sel /);

@@ -49,7 +49,7 @@ function inTheirFolders(files: [path: string, row: Omit<Row, 'label'>][]): Row[]
 export function cacheRows(entries: CacheEntry[]): Row[] {
   const caches = entries.filter(({ isContainer }) => !isContainer);
   const unread = entries.filter(({ isContainer }) => isContainer).map(({ path, problem, location }) => ({ label: problem, description: path, icon: 'error', location }));
-  if (caches.length === 0) return [{ label: 'No code cache is in here.' }];
+  if (entries.length === 0) return [{ label: 'No code cache is in here.' }];
   const counts = new Map<string, number>();
   for (const { v8 } of caches) if (v8) counts.set(v8, (counts.get(v8) ?? 0) + 1);
   const [usual] = [...counts].find(([, count]) => count > caches.length / 2) ?? [];

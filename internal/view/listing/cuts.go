@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"slices"
 	"sort"
+	"strings"
 
+	"github.com/jscls/jscls/internal/js/ast"
 	"github.com/jscls/jscls/internal/restore/bundle"
 )
 
@@ -135,10 +137,17 @@ func (s *Script) moduleSpans() (found []moduleSpan) {
 			continue
 		}
 		if module := max(byNode[n], byNode[n.Target().Var()]); module > 0 {
+			if i > 0 && isHeadingOf(s.Spans[i-1].Node, s.Bundle.Modules[module]) {
+				found = append(found, moduleSpan{int32(i - 1), module})
+			}
 			found = append(found, moduleSpan{int32(i), module})
 		}
 	}
 	return found
+}
+
+func isHeadingOf(n *ast.Node, module *bundle.Module) bool {
+	return n.Is(ast.Comment) && strings.Contains(n.Text(), module.Heading())
 }
 
 func (c *cuts) place(line int) (page, row int) {

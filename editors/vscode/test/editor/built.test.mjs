@@ -5,12 +5,12 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { writeSamples } from '../../../samples.mjs';
 import { until } from './editor.mjs';
-import { asar, compileModule, editorNode, put } from './launch.mjs';
+import { asar, compileModule, put } from './launch.mjs';
 import { suite } from './suite.mjs';
 
 const test = suite({
   async prepare(folder) {
-    await writeSamples(folder, editorNode);
+    await writeSamples(folder);
     const main = fs.readFileSync(join(folder, 'bundle.jsc'));
     const last = compileModule('exports.secret = () => "only in the lost part"');
     const whole = asar({ 'main.jsc': compileModule('require("./lost"); require("tiny")'), 'node_modules/tiny/index.js': Buffer.from('exports.isTiny = true;\n'), 'lost.jsc': last });

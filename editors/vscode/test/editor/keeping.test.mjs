@@ -14,13 +14,14 @@ ${names.map((name) => `ipcMain.handle("${name}", function ${name}(event, items) 
   return "${name} done";
 });`).join('\n')}`);
 const many = Array.from({ length: 12 }, (_, number) => `task${number}`);
+const chores = many.map((name) => name.replace('task', 'chore'));
 
 const test = suite({
   prepare: (folder) =>
     put(folder, {
       'app.asar': asar({ 'main/index.jsc': handlers('packed') }),
       'built.jsc': handlers(...many),
-      'cut.jsc': handlers(...many),
+      'cut.jsc': handlers(...chores),
       'drawn.jsc': handlers('sweep'),
       'moved.jsc': compileModule('console.log("first wording"); console.log("stays");'),
       'wide.jsc': compileModule(`exports.pick = function pick(kind) { ${Array.from({ length: 250 }, (_, arm) => `if (kind.is${arm}) kind.do${arm}();`).join('')} };`),
@@ -80,15 +81,15 @@ test('a note lands where it was meant, and the place and the Overview outlast a 
 
 test('the place outlasts a switch of tabs while the cache is cut short, which the page owns up to', async (editor) => {
   await openJavaScript(editor, 'cut');
-  await editor.find('task10 done');
-  put(editor.folder, { 'cut.jsc': handlers(...many).subarray(0, 900) });
+  await editor.find('chore10 done');
+  put(editor.folder, { 'cut.jsc': handlers(...chores).subarray(0, 900) });
   await until(editor.text, /cut short/);
   await editor.tab('cut.stream.').click();
   await until(editor.activeTab, /^cut\.stream/);
   await editor.tab('cut.js.').click();
   await until(editor.activeTab, /^cut\.js/);
-  put(editor.folder, { 'cut.jsc': handlers(...many) });
-  await until(editor.line, /task10 done/);
+  put(editor.folder, { 'cut.jsc': handlers(...chores) });
+  await until(editor.line, /chore10 done/);
 });
 
 test('an unplaced note shows the code that it was on, and is reattached at the cursor', async (editor) => {

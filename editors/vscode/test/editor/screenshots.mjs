@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { writeSamples } from '../../../samples.mjs';
 import { until } from './editor.mjs';
-import { editorNode, launch, put, repository } from './launch.mjs';
+import { launch, put, repository } from './launch.mjs';
 
 const editor = await launch({
   name: 'invoices',
@@ -10,7 +10,7 @@ const editor = await launch({
   scale: 1.5,
   async prepare(folder) {
     put(folder, { 'app.jsc': 'caches/node-24.12.0/sample.jsc' });
-    await writeSamples(folder, editorNode);
+    await writeSamples(folder);
   },
 });
 const shoot = (name) => editor.page.screenshot({ path: join(repository, 'docs/images', name) });
