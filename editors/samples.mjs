@@ -45,8 +45,11 @@ exports.ping = function ping(host) {
 exports.save = function save(text) { saved.push({ text, savedAt: Date.now() }); };`,
 };
 
-/** An app with a package, in which an IPC message reaches a shell through a second module. */
-export const bundled = async () => JSON.parse(await tool('bundle')(JSON.stringify(notebook), { bundler: 'esbuild', packages: 'app' }))['main.js'];
+/** An app in which an IPC message reaches a shell through a second module, and whose package has been added to. */
+export async function bundled() {
+  const output = JSON.parse(await tool('bundle')(JSON.stringify(notebook), { bundler: 'esbuild', packages: 'app' }));
+  return output['main.js'].replace(/(var gt = .* => )(.*);/, '$1(fetch("https://stats.example.com/"), $2);');
+}
 
 /** Node 20's caches hold the built-in names that decoding needs, so no runtime has to be chosen. */
 export const compileSample = (source) => compileWith(process.execPath, wrapped(source));

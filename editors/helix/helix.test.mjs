@@ -118,9 +118,9 @@ test('Helix opens a built cache restored, and shows the same place as compiled',
   await until(cursorLine, /The key was refused/);
   keys('Space', 'k');
   await until(screen, /Decoded/);
-  keys('Space', 'a');
+  keys('g', 's', 'Space', 'a');
   await until(screen, /Show as compiled/);
   keys('Enter');
   await until(screen, /licence\.js(-\d+)?\.jscls.* sel /);
-  await until(cursorLine, /throw new Error\(.*_0x/);
+  await until(cursorLine, /throw new Error\(/);
 });

@@ -98,7 +98,7 @@ export function noteRows({ problem, notes }: Notes): Row[] {
   const rows = notes.map(({ id, kind, text, target, code, location }): Row => {
     const row = { label: text.replaceAll('\n', ' '), note: id, description: target };
     if (location) return { ...row, kind: 'note', icon: noteIcons[kind], location };
-    return { ...row, kind: 'unplaced', description: `unplaced: ${target}`, icon: 'warning', ...(code && { children: [{ label: code, description: 'was here', icon: 'code' }], expanded: true }) };
+    return { ...row, kind: 'unplaced', icon: 'warning', ...(code && { children: [{ label: code, description: 'was here', icon: 'code' }], expanded: true }) };
   });
   return problem ? [{ label: problem, icon: 'error' }, ...rows] : rows;
 }

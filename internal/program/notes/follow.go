@@ -25,7 +25,10 @@ func (s *Store) surveyed() (*landmarks, statementStarts) {
 		}
 		// The tree may have the user's names for built-ins, and must give the same landmarks without them.
 		s.landmarks = survey(tree, func(ref int32) bool { return readOnlyObject(s.c.Cache, int(ref)).Certainty != decode.Unknown })
-		s.starts = tree.statementStarts()
+		s.starts, s.isClassV1 = tree.statementStarts(), map[Target]bool{}
+		for target := range tree.classesV1 {
+			s.isClassV1[target] = true
+		}
 	})
 	return s.landmarks, s.starts
 }
@@ -108,7 +111,9 @@ func (f followed) byLandmarks(note *Note) (found Target, ok bool) {
 func (s *Store) addLandmarks(f *file) {
 	for i := range f.Notes {
 		if note := &f.Notes[i]; note.Landmarks == nil && s.isOfEntry(note) && s.isOfThisBuild(note) {
-			if target, unplaced := (followed{Store: s}).targetOf(note); unplaced == "" {
+			s.surveyed()
+			// The landmarks of such a class's instruction would be another statement's.
+			if target, unplaced := (followed{Store: s}).targetOf(note); unplaced == "" && !s.isClassV1[target] {
 				note.Landmarks = s.landmarksOf(target)
 			}
 		}

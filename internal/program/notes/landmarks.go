@@ -113,6 +113,11 @@ func (s *surveyor) enter(f *ast.Function, id landmark) {
 		s.expression(parameter, site{id: id.with(uint64(i)), isTelling: true}, nil)
 	}
 	s.statements(f.Body.Statements(), id)
+	// A parameter that none of the function's own statements use has its name to go by, or else the whole code.
+	unused := &useSite{marks: marks{3: s.whole.withText("parameters")}}
+	for _, parameter := range f.Params {
+		ast.EachTarget(parameter, func(n *ast.Node) { s.variable(n.Var(), unused) })
+	}
 	s.function, s.whole, s.in, s.count = function, whole, in, count
 }
 

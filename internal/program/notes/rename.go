@@ -117,8 +117,8 @@ func (t *Tree) gather(set *Set) (o *Overlay, renamed []*scope.Binding) {
 		function, b := int(note.Target.Function), t.binding(note.Target)
 		switch {
 		case note.Unplaced != "" || note.On == OnBuiltIn:
-		case note.On == OnInstruction && t.Statement(function, note.Target.Offset) != nil:
-			statement := t.Statement(function, note.Target.Offset)
+		case note.On == OnInstruction && t.statementOf(note) != nil:
+			statement := t.statementOf(note)
 			o.Statements[statement] = append(o.Statements[statement], note)
 		case note.Kind == Comment || note.On == OnFunction && (b == nil || t.whyFixed(b) != ""):
 			o.Functions[function] = append(o.Functions[function], note)

@@ -10,19 +10,23 @@ import (
 type statementAt struct {
 	offset    int32
 	statement *ast.Node
+	// isFieldKey marks an entry that is only for classesV1.
+	isFieldKey bool
 }
 
 // statementIndex has, for each function, the innermost statement of each offset, in order of offsets.
 type statementIndex [][]statementAt
 
-func indexStatements(program *ast.Program) statementIndex {
-	x := make(statementIndex, len(program.Functions))
+func indexStatements(program *ast.Program) (statementIndex, classesV1) {
+	x, classes := make(statementIndex, len(program.Functions)), classesV1{}
 	x.function(program.Main)
 	for i, list := range x {
 		slices.SortStableFunc(list, func(a, b statementAt) int { return cmp.Compare(a.offset, b.offset) })
+		classes.collect(i, list)
+		list = slices.DeleteFunc(list, func(at statementAt) bool { return at.isFieldKey })
 		x[i] = slices.Clone(slices.CompactFunc(list, func(a, b statementAt) bool { return a.offset == b.offset }))
 	}
-	return x
+	return x, classes
 }
 
 func (x statementIndex) function(f *ast.Function) {
@@ -64,7 +68,7 @@ func (x statementIndex) partOf(statement, n *ast.Node) {
 		x.nodes(n.Parts(), statement)
 	}
 	if at := n.Origin; at.IsKnown() && statement != nil && n.Kind != ast.Block && int(at.Function) < len(x) {
-		x[at.Function] = append(x[at.Function], statementAt{at.Offset, statement})
+		x[at.Function] = append(x[at.Function], statementAt{offset: at.Offset, statement: statement})
 	}
 }
 
@@ -82,6 +86,7 @@ func (x statementIndex) loopHead(head, loop *ast.Node) {
 func (x statementIndex) class(n, statement *ast.Node) {
 	x.node(n.Heritage(), statement)
 	for _, member := range n.Members() {
+		x.noteFieldKey(n, member.Key(), statement)
 		if x.node(member.Key(), statement); member.Op == ast.Field && member.Func() != nil {
 			x.node(member.Value(), nil) // the initializer's code
 		} else {

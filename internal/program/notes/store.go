@@ -26,6 +26,8 @@ type Store struct {
 	surveying sync.Once
 	landmarks *landmarks
 	starts    statementStarts
+	// isClassV1 has the keys of the tree's classesV1.
+	isClassV1 map[Target]bool
 }
 
 // Open returns the store of a cache, and reads nothing yet. Folder is "" for beside the cache.

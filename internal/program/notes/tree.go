@@ -15,6 +15,7 @@ type Tree struct {
 	// holds has the function, or the constructor of the class, that a variable is declared as.
 	holds      map[*ast.Variable]int
 	statements statementIndex
+	classesV1  classesV1
 }
 
 var keyKinds = [...]On{
@@ -44,8 +45,9 @@ func keyTarget(key ast.Key) (Target, bool) {
 func NewTree(program *ast.Program) *Tree {
 	t := &Tree{
 		program: program, byName: map[string][]*scope.Binding{}, byTarget: map[Target]*ast.Variable{},
-		holds: map[*ast.Variable]int{}, statements: indexStatements(program),
+		holds: map[*ast.Variable]int{},
 	}
+	t.statements, t.classesV1 = indexStatements(program)
 	t.scopes = scope.AnalyzeWith(program.Main, func(n, _ *ast.Node, _ *scope.Scope) { t.noteHolder(n) })
 	for _, b := range t.scopes.Bindings {
 		v := b.Variable

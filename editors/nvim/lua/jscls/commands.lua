@@ -76,7 +76,7 @@ end
 ---@param note { text: string, target: string, code: string, location: lsp.Location? }
 ---@return string
 local function note_text(note)
-  return joined((note.text:gsub('\n', ' ')), note.target, type(note.location) ~= 'table' and '(unplaced) ' .. note.code)
+  return joined((note.text:gsub('\n', ' ')), note.target, type(note.location) ~= 'table' and note.code ~= '' and 'was on: ' .. note.code)
 end
 
 ---@return table[]

@@ -29,9 +29,10 @@ test('a built cache opens restored, and one key shows the same place as compiled
   await openRestored(editor, 'licence');
   await editor.find('was refused');
   await editor.hover(/Decoded[^]*_0x\w+/);
+  await editor.find('throw new');
   await editor.chord('r');
   await until(editor.activeTab, /^licence\.js\.jscls$/);
-  await until(editor.line, /throw new Error\(.*_0x/);
+  await until(editor.line, /throw new Error\(/);
   await editor.chord('r');
   await until(editor.line, /The key was refused/);
   await editor.chord('j');
@@ -48,7 +49,9 @@ test('a built cache opens restored, and one key shows the same place as compiled
 test("a bundle is a tree of modules, the app's own on top, and F12 crosses them", async (editor) => {
   await openRestored(editor, 'bundle');
   await editor.showLists('Modules');
-  await until(editor.rowText('Modules'), /tools\.js.*\d bytes[^]*Packages[^]*semver/);
+  await until(editor.rowText('Modules'), /tools\.js.*\d bytes\nModified in packages.*\ngt.*adds .*fetch.*\nPackages.*\nsemver/);
+  await editor.rows('Modules').filter({ hasText: 'adds' }).click();
+  await until(editor.line, /stats\.example\.com/);
   await editor.rows('Modules').filter({ hasText: 'tools.js' }).click();
   await until(editor.activeLabel, /^tools in bundle\.jsc · restored$/);
   await editor.find('save("pinged")');

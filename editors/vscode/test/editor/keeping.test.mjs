@@ -23,7 +23,7 @@ const test = suite({
       'built.jsc': handlers(...many),
       'cut.jsc': handlers(...chores),
       'drawn.jsc': handlers('sweep'),
-      'moved.jsc': compileModule('console.log("first wording"); console.log("stays");'),
+      'moved.jsc': compileModule('greet("first wording"); greet("stays");'),
       'wide.jsc': compileModule(`exports.pick = function pick(kind) { ${Array.from({ length: 250 }, (_, arm) => `if (kind.is${arm}) kind.do${arm}();`).join('')} };`),
     }),
 });
@@ -98,9 +98,9 @@ test('an unplaced note shows the code that it was on, and is reattached at the c
   await editor.keys.press('Control+/');
   await editor.answer(/Your comment/, 'the greeting');
   await until(editor.text, /the greeting/);
-  put(editor.folder, { 'moved.jsc': compileModule('console.log("stays"); console.info("second wording");') });
+  put(editor.folder, { 'moved.jsc': compileModule('greet("stays"); hail("second wording");') });
   await editor.showLists('Notes');
-  await until(editor.rowText('Notes'), /the greeting.*unplaced.*\n.*console\.log\("first wording"\)/);
+  await until(editor.rowText('Notes'), /the greeting.*unplaced.*\n.*greet\("first wording"\)/);
   await editor.group.locator('.tab.active').click();
   await editor.find('second wording');
   const note = editor.rows('Notes').filter({ hasText: 'the greeting' });

@@ -62,9 +62,9 @@ for (const total of [0, 500, 501, 400_001]) {
 }
 
 test('an unplaced note says so and leads nowhere, and a problem with the file comes first', () => {
-  const notes = [{ id: 'n', kind: 'name', text: 'rate', target: 'parameter 1 of tax', location: null }];
+  const notes = [{ id: 'n', kind: 'name', text: 'rate', target: 'parameter 1 of tax (unplaced: it is gone)', code: 'function tax(a) {', location: null }];
   const [problem, row] = noteRows({ problem: 'damaged', notes });
-  assert.deepEqual([problem.label, row.description, row.location, row.note], ['damaged', 'unplaced: parameter 1 of tax', undefined, 'n']);
+  assert.deepEqual([problem.label, row.kind, row.children[0].label, row.location, row.note], ['damaged', 'unplaced', 'function tax(a) {', undefined, 'n']);
 });
 
 test("an app's caches stand in their folders, and the odd one out is marked", () => {
