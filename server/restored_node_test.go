@@ -51,6 +51,17 @@ func TestBuiltCacheIsReadRestored(t *testing.T) {
 			}
 		}
 	})
+	t.Run("each statement leads to its own, and not to the tables and guards before it", func(t *testing.T) {
+		for text, want := range map[string]string{"console.log(": "console[", "exports.total": "exports[", "ipcMain.handle": "ipcMain["} {
+			start := s.find(restored, text)
+			start["position"].(object)["character"] = 0
+			var all []location
+			s.run(&all, "counterparts", restored, start["position"], "js")
+			if rows := slices.Compact(convert(all, s.row)); len(rows) == 0 || !strings.Contains(rows[0], want) || strings.Contains(strings.Join(rows, ""), "function (") {
+				t.Errorf("%s leads to %q", text, rows)
+			}
+		}
+	})
 	t.Run("symbols, search and the overview", func(t *testing.T) {
 		var symbols []struct{ Location location }
 		s.call("workspace/symbol", object{"query": "welcome back", "view": "restored"}, &symbols)

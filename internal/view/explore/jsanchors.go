@@ -113,6 +113,9 @@ func (q javaScriptView) instructionsOf(text extent, function int) anchor {
 			a.offsets = append(a.offsets, offset)
 		}
 	}
+	if q.isRestored() {
+		a.offsets = q.withoutRemoved(a, isStatement)
+	}
 	return a
 }
 
