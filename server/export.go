@@ -13,6 +13,7 @@ import (
 	"github.com/jscls/jscls/internal/cache/container"
 	"github.com/jscls/jscls/internal/program/notes"
 	"github.com/jscls/jscls/internal/view/listing"
+	"github.com/jscls/jscls/internal/workspace"
 )
 
 // exportName is not app.js, which beside app.jsc would be its source or its loader.
@@ -49,7 +50,7 @@ func (l *linker) requireReplaceable(path string) error {
 	behindLinks, _ := filepath.EvalSymlinks(path)
 	for _, name := range []string{path, behindLinks} {
 		switch extension := strings.ToLower(filepath.Ext(name)); {
-		case extension == ".jsc", extension == ".cjsc", extension == ".asar", name == l.ref.Path, l.tabs.showsFile(name):
+		case extension == ".jsc", extension == ".cjsc", extension == ".asar", workspace.IsSamePath(name, l.ref.Path), l.tabs.showsFile(name):
 			return refuse("is the name of a V8 code cache or an archive")
 		case notes.IsNotesName(name):
 			return refuse("is the name of a notes file")

@@ -111,7 +111,7 @@ func (t *tabs) showsFile(path string) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for _, tab := range t.byURI {
-		if tab.Path == path {
+		if workspace.IsSamePath(tab.Path, path) {
 			return true
 		}
 	}

@@ -3,6 +3,7 @@ package workspace
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -32,7 +33,7 @@ func TestFilesOnDiskAndInArchives(t *testing.T) {
 	if diff := cmp.Diff(map[string]string{"app.asar/empty.jsc": "", "app.asar/text.jsc": string(script), "plain.js": "1"}, got); diff != "" {
 		t.Error(diff)
 	}
-	if len(unread) != 1 {
-		t.Errorf("only the cut archive should be told of: %q", unread)
+	if len(unread) != 2 || !strings.Contains(unread[0], "native/outside.jsc") || !strings.Contains(unread[1], "cut.asar") {
+		t.Errorf("the missing unpacked file and the cut archive should be told of: %q", unread)
 	}
 }

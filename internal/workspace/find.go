@@ -38,6 +38,9 @@ func (r Ref) key() Ref {
 	return r
 }
 
+// IsSamePath reports whether the system takes two spellings for one, as Windows does c:\ and C:\.
+func IsSamePath(a, b string) bool { return Ref{Path: a}.key() == Ref{Path: b}.key() }
+
 // Found is a cache that Find came upon or, if Err is set, a file that it could not use.
 type Found struct {
 	Ref
