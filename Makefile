@@ -52,7 +52,7 @@ conformance: builders
 conformance-restore: builders
 	go run ./tools/conformance -count 200 obfuscated stacked effects random-restored
 
-conformance-bundles: builders tools/packages/node_modules/.package-lock.json testdata/app/other-releases/node_modules/.package-lock.json
+conformance-bundles: builders tools/packages/node_modules/.package-lock.json
 	go run ./tools/conformance bundles bundles-other-releases bundles-server bundles-modified bundles-obfuscated
 
 screenshots: build builders
@@ -86,7 +86,7 @@ extension: $(EXT)/node_modules/.package-lock.json
 	cd $(EXT) && npm run --silent build
 
 # The npm tools that tests build JavaScript with.
-builders: testdata/builders/node_modules/.package-lock.json testdata/app/node_modules/.package-lock.json
+builders: testdata/builders/node_modules/.package-lock.json testdata/app/node_modules/.package-lock.json testdata/app/other-releases/node_modules/.package-lock.json
 
 # The built-in table of packages: docs/bundles.md.
 package-table: tools/packages/node_modules/.package-lock.json

@@ -110,7 +110,12 @@ func (t *tracer) hiddenCallee(c *flow.Call) (what string, isPackage bool) {
 	if !c.IsOpaque || len(c.Args) == 0 && c.Rest == 0 {
 		return "", false
 	}
-	for _, callee := range t.Values(c.Callee) {
+	callees := t.Values(c.Callee).Defined()
+	if len(callees) == 0 && !c.Node.Has(ast.Optional) {
+		// The call would throw, so what it calls has more likely been missed.
+		callees = flow.Values{{Kind: flow.Unknown}}
+	}
+	for _, callee := range callees {
 		switch {
 		case callee.Kind != flow.Unknown && callee.Kind != flow.External, flow.IsStandard(callee, c.Key):
 		case callee.Kind == flow.External:

@@ -74,6 +74,11 @@ func addObjectFunctions() {
 		giveFirst(a, c)
 		a.describe(c, c.Arg(1), c.Arg(2))
 	})
+	addFunctions(".Object.getOwnPropertyDescriptor .Reflect.getOwnPropertyDescriptor", func(a *Analysis, c *Call) {
+		value := a.newCell()
+		a.load(c.Arg(0), c.Arg(1), value, c.at)
+		a.add(c.Result, a.record(c, []string{"value"}, value))
+	})
 	addFunctions(".Object.defineProperties", func(a *Analysis, c *Call) {
 		giveFirst(a, c)
 		a.eachSlot(c.Arg(1), c.at, func(s slot) { a.describe(c, a.keyCell(s), s.from) })

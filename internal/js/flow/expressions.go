@@ -21,7 +21,9 @@ func (c *compiler) valueOf(n *ast.Node) ref {
 		return c.constant(c.undefined)
 	}
 	if n.Kind.IsLiteral() {
-		c.code.mentionsESModules = c.code.mentionsESModules || n.IsString("__esModule") || n.IsString("default")
+		if n.IsString("__esModule") || n.IsString("default") {
+			c.code.owner().mentionsESModules = true
+		}
 		return c.constant(c.constantOf(n))
 	}
 	switch n.Kind {
@@ -215,7 +217,9 @@ func (c *compiler) objectOf(member *ast.Node) ref {
 
 func (c *compiler) keyOf(n *ast.Node) ref {
 	if name, isKnown := n.KeyName(); isKnown {
-		c.code.mentionsESModules = c.code.mentionsESModules || name == "__esModule"
+		if name == "__esModule" {
+			c.code.owner().mentionsESModules = true
+		}
 		return c.key(name)
 	}
 	return c.expression(n.Key())

@@ -79,6 +79,7 @@ var exact = []string{
 	`const key = "k"; show({ [key]: "a", l: "b" }[key])`,
 	`const o = { get k() { return this.l; }, set m(v) { show(v); }, l: "a" }; show(o.k); o.m = "b"`,
 	`const o = Object.assign({}, { k: "a" }); Object.defineProperty(o, "l", { get: () => "b" }); show(o.k + o.l)`,
+	`show(Object.defineProperty({}, "l", Object.getOwnPropertyDescriptor({ k: "a", m: "b" }, "k")).l)`,
 	`const o = Object.defineProperties({}, { k: { value: "a" } }); show(Object.setPrototypeOf({}, o).k)`,
 	`class A { k = "a"; static s = "s"; m() { return this.k; } } class B extends A { m() { return super.m() + B.s; } } show(new B().m())`,
 	`class A { constructor(v) { this.v = v; } } class B extends A {} new B("a"); show(new B("b").v)`,

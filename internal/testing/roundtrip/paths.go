@@ -20,7 +20,12 @@ func ComparePaths(original, recompiled *heap.Heap) (counts PathCounts, mismatche
 	counterparts := b.counterparts()
 	for i, identity := range a.identities {
 		other, exists := counterparts[identity]
-		if !exists || !a.open(i) || !b.open(other) {
+		if !a.open(i) {
+			continue
+		}
+		if !exists || !b.open(other) {
+			counts.Functions++
+			mismatches = append(mismatches, Mismatch{Function: i, Kind: "no such function"})
 			continue
 		}
 		for seed := range uint64(pathsPerFunction) {

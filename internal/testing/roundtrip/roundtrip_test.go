@@ -72,6 +72,10 @@ func TestComparePathsSeesEffectsAndNotTheirSpelling(t *testing.T) {
 	if _, mismatches := ComparePaths(heapOf(original), heapOf(respelt)); mismatches != nil {
 		t.Errorf("another spelling differs: %v", mismatches)
 	}
+	_, lacking := ComparePaths(heapOf(original), heapOf(strings.Replace(original, "() => n", "n", 1)))
+	if len(lacking) == 0 || lacking[len(lacking)-1].Kind != "no such function" {
+		t.Errorf("a function that is gone gives %v", lacking)
+	}
 	for old, changed := range map[string]string{"old, q": "q, old", "!==": "===", "g(old": "g(p.x", "n = e": "", "n = 0": "n = 1", "try { h() }": "h(); try { k() }"} {
 		if _, mismatches := ComparePaths(heapOf(original), heapOf(strings.Replace(original, old, changed, 1))); len(mismatches) != 1 {
 			t.Errorf("%q for %q gives %v", changed, old, mismatches)
