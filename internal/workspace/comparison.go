@@ -105,6 +105,10 @@ func (r comparer) compare(ctx context.Context, p pair) (o pairOutcome) {
 			}
 			continue
 		}
+		if part.isDamaged() {
+			o.changes = []diff.AppChange{r.fileChange(p, diff.Change{Kind: diff.Unknown, Reason: "one side is damaged"})}
+			return o
+		}
 		var err error
 		if data[i], err = part.Read(); err != nil {
 			o.failures = append(o.failures, part.Failure(err))
@@ -181,7 +185,11 @@ func (r comparer) compareCode(ctx context.Context, p pair, o *pairOutcome) (fail
 	if failures != nil {
 		return failures
 	}
+	isDamaged := func(code *modules.Code) bool { return code != nil && code.Cache != nil && len(code.Cache.Problems()) > 0 }
 	for _, found := range diff.Caches(ctx, diff.SideOf(codes[0]), diff.SideOf(codes[1])) {
+		if found.Kind == diff.Added && isDamaged(codes[0]) || found.Kind == diff.Removed && isDamaged(codes[1]) {
+			found.Kind, found.Reason = diff.Unknown, "it may be in the damaged part of the other side"
+		}
 		c := r.change(p, found)
 		c.OldAt, c.NewAt = placeIn(codes[0], &c.Old), placeIn(codes[1], &c.New)
 		c.Package = cmp.Or(p.file().Package(), found.Package)

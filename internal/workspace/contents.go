@@ -31,6 +31,10 @@ type Part struct {
 // IsCode reports whether the part is a cache or a script.
 func (p Part) IsCode() bool { return p.cache != nil || p.IsScript }
 
+func (p Part) isDamaged() bool {
+	return p.other.other.IsDamaged || p.cache != nil && len(p.cache.EntryProblems()) > 0
+}
+
 // Read returns its bytes.
 func (p Part) Read() ([]byte, error) {
 	if p.cache != nil {

@@ -21,6 +21,8 @@ type Other struct {
 	Unpacked bool
 	// Size is what the container stores, which may be compressed.
 	Size int64
+	// IsDamaged says that Read does not give all of it. The File's Problems say why.
+	IsDamaged bool
 
 	stored region
 	layers []layer
@@ -109,7 +111,10 @@ func sourceAt(stored region, layers []layer) *Other {
 
 func (s *scan) keep(m member, stored region) {
 	if s.keepOthers && m.owner == "" {
-		s.listOther(Other{Name: m.name(), Executable: m.executable, Unpacked: m.unpacked, Size: stored.size, stored: stored, layers: m.layers})
+		s.listOther(Other{
+			Name: m.name(), Executable: m.executable, Unpacked: m.unpacked, Size: stored.size,
+			IsDamaged: m.damage != nil || stored.size < m.size, stored: stored, layers: m.layers,
+		})
 	}
 }
 
