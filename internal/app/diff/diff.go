@@ -58,9 +58,11 @@ type Change struct {
 	// Before and After are its own code, with the new names in both. They are empty for a
 	// function that is shown inside another that was added or removed.
 	Before, After string
-	Reason        string // why it is Unknown, or how a file differs
+	Reason        string // why it is Unknown, how a file differs, or which package it modifies
 	// Package is "" unless it is that package's on each side that has it.
 	Package string
+
+	isOfPackage bool
 }
 
 // Unified is the change as a unified diff, or "" if it has no text.
@@ -115,7 +117,14 @@ func Caches(ctx context.Context, old, new Side) (changes []Change) {
 		}
 		changes = append(changes, change)
 	}
-	slices.SortStableFunc(changes, func(a, b Change) int { return slices.Index(Kinds, a.Kind) - slices.Index(Kinds, b.Kind) })
+	// What was added to a package comes after the app's own functions.
+	rank := func(c Change) int {
+		if c.isOfPackage {
+			return len(Kinds) + slices.Index(Kinds, c.Kind)
+		}
+		return slices.Index(Kinds, c.Kind)
+	}
+	slices.SortStableFunc(changes, func(a, b Change) int { return rank(a) - rank(b) })
 	return changes
 }
 
@@ -128,7 +137,13 @@ func isInUnknown(u *unit) bool {
 }
 
 func (v *version) change(kind string, u *unit) Change {
-	return Change{Kind: kind, Name: v.names.Name(u.f.Index), Label: v.names.Label(u.f.Index), Old: -1, New: -1, Package: v.packageOf(u)}
+	c := Change{Kind: kind, Name: v.names.Name(u.f.Index), Label: v.names.Label(u.f.Index), Old: -1, New: -1, Package: v.packageOf(u)}
+	if module := v.Bundle.ModuleOf(u.f.Index); checkedName(module) != "" {
+		if c.isOfPackage = true; c.Package == "" {
+			c.Reason = modification(module.Package)
+		}
+	}
+	return c
 }
 
 // textAlone is that of a function without a match.

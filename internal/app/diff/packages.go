@@ -32,6 +32,13 @@ func checkedName(m *bundle.Module) string {
 	return m.Package.Name
 }
 
+func modification(p *bundle.Package) string {
+	if p.Reference.Exact {
+		return "modified: not in " + p.Name + " " + p.Reference.Version
+	}
+	return "modified, or of another release than " + p.Name + " " + p.Reference.Version
+}
+
 // isModified looks at a statement without its functions, which have units of their own.
 func isModified(b *bundle.Bundle, statement *ast.Node) (found bool) {
 	ast.Walk(statement, func(n *ast.Node) bool {

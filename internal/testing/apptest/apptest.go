@@ -8,6 +8,8 @@ import (
 	"github.com/jscls/jscls/internal/cache/heap"
 	"github.com/jscls/jscls/internal/cache/load"
 	"github.com/jscls/jscls/internal/program"
+	"github.com/jscls/jscls/internal/restore"
+	"github.com/jscls/jscls/internal/restore/packages"
 	"github.com/jscls/jscls/internal/testing/nodetest"
 )
 
@@ -25,13 +27,13 @@ func Script(t testing.TB, name, source string) *modules.Code {
 }
 
 // Cache decompiles and restores a cache, as a file of an app.
-func Cache(t testing.TB, name string, data []byte) *modules.Code {
+func Cache(t testing.TB, name string, data []byte, references ...*packages.Source) *modules.Code {
 	t.Helper()
 	c, err := load.FromBytes(t.Context(), data, load.Request{Path: name, Runtime: nodetest.Path(t)})
 	if err != nil {
 		t.Fatal(err)
 	}
-	restored, err := program.DecompileAndRestore(t.Context(), heap.Of(c.Cache), program.Options{})
+	restored, err := program.DecompileAndRestore(t.Context(), heap.Of(c.Cache), program.Options{Restore: restore.Options{References: references}})
 	if err != nil {
 		t.Fatal(err)
 	}
