@@ -77,6 +77,7 @@ const (
 	readsSkippedElements quirk = 1 << iota // the value of a hole in an array pattern
 	restAsksAgain                          // a rest element calls next even if the iterator is done
 	readsCloserFirst                       // an iterator's return is read, and may throw, whatever was thrown before
+	checksThisInTry                        // a derived constructor's `return` looks for `this` before it leaves a `try`
 )
 
 func (t *tree) has(q quirk) bool {

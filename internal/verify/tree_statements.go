@@ -121,6 +121,15 @@ func (t *tree) ifStatement(n *ast.Node) {
 
 func (t *tree) returnStatement(n *ast.Node) {
 	switch {
+	case t.form == heap.Constructor && t.isDerived && t.region != 0 && t.has(checksThisInTry):
+		returned, given := t.temporary(), t.newLabel()
+		if n.Value() != nil {
+			t.into(returned, n.Value(), nameless)
+			t.branch(returned, ^isUndefined, given)
+		}
+		t.move(returned, t.this())
+		t.bind(given)
+		t.returnValue(returned)
 	case n.Value() == nil:
 		t.returnValue(t.constant(undefinedValue))
 	case t.isAsyncGenerator():

@@ -35,7 +35,10 @@ func (as *assembler) fixNames(order []int) {
 // all that an eval can see in contexts, so these are of blocks that it was outside of, and that were merged since.
 func (as *assembler) hideFromEval(f *ast.Function) {
 	unseen := map[*ast.Variable]bool{}
-	findUnseen(f.Body, unseen)
+	findUnseen(f.Body, f.Index, unseen)
+	for _, field := range as.Results[f.Index].Fields {
+		findUnseen(field.Node, f.Index, unseen)
+	}
 	hide := func(n *node) bool {
 		if v := n.Var(); v != nil && v.Key.Kind == ast.Register && v.Source != ast.MadeUp && !v.Fixed && !unseen[v] {
 			v.Name, v.Source, v.ReadOnly = v.Name+"_$", ast.MadeUp, 0
@@ -51,17 +54,18 @@ func (as *assembler) hideFromEval(f *ast.Function) {
 
 // findUnseen adds the functions and classes that are declared in a switch without an eval. A switch has
 // no other way to make a function for all its cases, so that must keep its name.
-func findUnseen(body *node, unseen map[*ast.Variable]bool) {
+func findUnseen(body *node, function int, unseen map[*ast.Variable]bool) {
 	isEval := func(n *node) bool { return n.Kind == ast.Identifier && n.Var().Name == "eval" }
+	isOwn := func(n *node) bool { return !n.SpellsFunction() || n.Func().Index == function }
 	ast.Walk(body, func(n *node) bool {
 		if n.Kind != ast.Switch || slices.ContainsFunc(n.Cases(), func(c *node) bool { return ast.Contains(c, isEval) }) {
-			return !n.SpellsFunction()
+			return isOwn(n)
 		}
 		ast.Walk(n, func(inner *node) bool {
 			if inner.Kind == ast.DeclareFunction || inner.Kind == ast.DeclareClass {
 				unseen[inner.Var()] = true
 			}
-			return !inner.SpellsFunction()
+			return isOwn(inner)
 		})
 		return false
 	})

@@ -37,7 +37,7 @@ func (d *declarer) finish(c *container) {
 	}
 	// The scope of a switch is the one between its braces.
 	if end := draft.Last(n.Statements()); len(d.tree.Homes[n]) > 0 && c.parent != nil && draft.IsSwitchScope(n) {
-		first := end.Cases()[0].Body()
+		first := draft.LastSwitch(n).Cases()[0].Body()
 		first.SetStatements(slices.Concat(n.Statements()[:len(n.Statements())-1], first.Statements()))
 		n.SetStatements([]*node{end})
 	}

@@ -40,8 +40,8 @@ func NeedsItsScope(statement *ast.Node) bool {
 // IsSwitchScope reports whether a block's scope can be the one between the braces of the switch that it ends with.
 // The discriminant is outside those, so it must not see the scope.
 func IsSwitchScope(block *ast.Node) bool {
-	end := Last(block.Statements())
-	if block.Kind != ast.Block || !end.Is(ast.Switch) || len(end.Parts()) == 1 {
+	end := LastSwitch(block)
+	if block.Kind != ast.Block || end == nil || len(end.Parts()) == 1 {
 		return false
 	}
 	before := block.Statements()[:len(block.Statements())-1]
@@ -50,6 +50,18 @@ func IsSwitchScope(block *ast.Node) bool {
 			return n.IsVariable(declaration.Var()) || n.Origin.Offset > block.Origin.Offset && (n.Func() != nil || n.Kind == ast.Identifier && n.Var().Name == "eval")
 		})
 	})
+}
+
+// LastSwitch returns the switch that a block ends with, whether or not that has a label; nil if there is none.
+func LastSwitch(block *ast.Node) *ast.Node {
+	end := Last(block.Statements())
+	if end.Is(ast.Labelled) {
+		end = end.Body()
+	}
+	if !end.Is(ast.Switch) {
+		return nil
+	}
+	return end
 }
 
 // isNamesake reports whether two nodes are different captured variables of one name.

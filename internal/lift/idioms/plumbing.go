@@ -25,6 +25,8 @@ func (fi *Finder) dropPlumbing() {
 		case ir.LoadGlobal, ir.LoadLookup:
 			if fi.isKey(in.Args[0], "this") {
 				fi.Become(i, code.This)
+			} else if in.Op == ir.LoadLookup && (fi.isKey(in.Args[0], ".home_object") || fi.isKey(in.Args[0], ".static_home_object")) {
+				fi.Become(i, code.Hidden)
 			}
 		case ir.TemplateObject:
 			fi.NoteTemporary(fi.At(i + 1).Dest)
