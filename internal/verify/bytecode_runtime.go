@@ -16,7 +16,7 @@ var thrownBy = map[string]value{
 }
 
 func rejects(name string) bool {
-	return name == "AsyncFunctionReject" || name == "AsyncGeneratorReject"
+	return name == "AsyncFunctionReject" || name == "AsyncGeneratorReject" || name == "RejectPromise"
 }
 
 func (b *bytecode) runtime(i ir.Value, in *ir.Instruction) {
@@ -123,6 +123,12 @@ func (b *bytecode) resumableRuntime(i ir.Value, in *ir.Instruction) (isKnown boo
 	switch {
 	case name == "CreateJSGeneratorObject", name == "AsyncFunctionEnter", name == "GeneratorClose":
 		b.set(dest, internalValue)
+	case name == "async_function_promise_create", name == "async_function_promise_release":
+		b.set(dest, internalValue)
+	case name == "ResolvePromise" && b.root(in.Args[0]).Name == "async_function_promise_create":
+		// The oldest versions go on to return the promise, which from here on stands for its value.
+		b.move(b.register(b.at(b.f.Root(in.Args[0])+1).Dest), args[1])
+		b.move(args[0], args[1])
 	case name == "GeneratorGetResumeMode":
 		b.resumeMode(dest)
 	case name == "CreateIterResultObject":
@@ -134,7 +140,8 @@ func (b *bytecode) resumableRuntime(i ir.Value, in *ir.Instruction) (isKnown boo
 		b.derive(dest, iteratorResult, args[0], b.constant(falseValue))
 	case name == "CreateAsyncFromSyncIterator":
 		b.act(dest, adaptingIterator, args[0])
-	case strings.HasPrefix(name, "AsyncFunctionAwait"), strings.HasPrefix(name, "AsyncGeneratorAwait"):
+	case strings.HasPrefix(name, "AsyncFunctionAwait"), strings.HasPrefix(name, "AsyncGeneratorAwait"),
+		strings.HasPrefix(name, "async_function_await"):
 		b.act(b.sent, awaiting, args[1])
 		b.isWaiting = true
 	case strings.HasPrefix(name, "AsyncGeneratorYield"), name == "AsyncGeneratorResolve" && b.at(i+1).Op == ir.Suspend:

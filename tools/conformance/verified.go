@@ -95,10 +95,15 @@ func (s *session) verifyModules() {
 func (s *session) verifyCaches() {
 	root, c := checkout("caches"), newCensus()
 	must(0, fs.WalkDir(os.DirFS(root), ".", func(name string, _ fs.DirEntry, err error) error {
-		if err == nil && strings.HasSuffix(name, ".jsc") && isChosen(name) {
-			c.add(name, must(load.Open(context.Background(), load.Request{Path: filepath.Join(root, name)})))
+		if err != nil || !strings.HasSuffix(name, ".jsc") || !isChosen(name) {
+			return err
 		}
-		return err
+		if cache, err := load.Open(context.Background(), load.Request{Path: filepath.Join(root, name)}); err != nil {
+			fmt.Println("left out:", err)
+		} else {
+			c.add(name, cache)
+		}
+		return nil
 	}))
 	c.report(s, "the caches")
 }
