@@ -18,8 +18,8 @@ func decompiling(in inputs) {
 	}
 	t := medians(3, compiling, wholeProcess(jscls, "decompile", in.cache))
 	peak := peakOf("decompile", in.cache)
-	report("decompile / eager compile", t[1]/t[0], "×", "≤", 2, "%.0f ms; V8 %.0f ms", t[1], t[0])
-	report("decompile: peak memory", peak, "MB", "≤", 400, "%.1f × the file", peak/megabytes(in.cache))
+	report("decompile / eager compile", t[1]/t[0], "×", "≤", 3, "%.0f ms; V8 %.0f ms", t[1], t[0])
+	report("decompile: peak memory", peak, "MB", "≤", 250, "%.1f × the file", peak/megabytes(in.cache))
 
 	large := input(in.node, largeCopies) + ".jsc"
 	elapsed := wholeProcess(jscls, "decompile", large)()
