@@ -308,7 +308,7 @@ func (b *bytecode) withoutRepeats(pairs []heap.Value, accessors map[value][]int)
 			continue
 		}
 		if kept[place+1] = pairs[1]; len(accessors[key]) < 2 {
-			b.doubt("an object literal has a key twice")
+			b.repeatsKey = true
 		}
 	}
 	return kept

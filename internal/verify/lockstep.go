@@ -30,6 +30,8 @@ type lockstep struct {
 type difference struct {
 	sources [2]int32
 	text    string
+	// isInLiteral says that a side is about to add to an object literal.
+	isInLiteral bool
 }
 
 type outcome uint8
@@ -240,8 +242,9 @@ func (l *lockstep) oddOperand(p *path, b, t *step) string {
 }
 
 func (l *lockstep) differ(p *path, format string, args ...any) bool {
-	t := l.stepOf(p, ofTree)
-	l.difference = &difference{sources: [2]int32{l.stepOf(p, ofBytecode).source, t.source}, text: fmt.Sprintf(format, args...)}
+	b, t := l.stepOf(p, ofBytecode), l.stepOf(p, ofTree)
+	defines := func(s *step) bool { return s.action == definingInLiteral || s.action == definingAccessor }
+	l.difference = &difference{[2]int32{b.source, t.source}, fmt.Sprintf(format, args...), defines(b) || defines(t)}
 	return false
 }
 

@@ -54,9 +54,7 @@ func (t *tree) object(n *ast.Node) operand {
 	if startsWithSpread {
 		t.do(spreadingIntoObject, object, source)
 	}
-	if hasReplacedMethod(members) {
-		t.doubt("an object literal has a key twice")
-	}
+	t.repeatsKey = t.repeatsKey || hasReplacedMethod(members)
 	isLate := startsWithSpread
 	for i := 0; i < len(members); i++ {
 		member := members[i]

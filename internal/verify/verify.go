@@ -179,7 +179,7 @@ func (w *worker) withoutRepeats(inner []task) []task {
 		} else if w.seenBy[index] != mark {
 			w.seenBy[index], kept = mark, append(kept, job)
 		} else {
-			w.cannotModel("the text has a function of the cache twice")
+			w.tree.differs("the text has a function of the cache twice")
 		}
 	}
 	return kept
@@ -218,6 +218,9 @@ func (w *worker) compare() (verdict Verdict) {
 func (w *worker) follow() Verdict {
 	switch w.lockstep.compare(&w.bytecode.code, &w.tree.code) {
 	case different:
+		if w.repeatsKey && w.lockstep.difference.isInLiteral {
+			return unverified("an object literal has a key twice")
+		}
 		return w.describe(w.lockstep.difference)
 	case undecided:
 		return unverified("its paths can neither be shown to agree nor to differ")
@@ -253,6 +256,8 @@ func (w *worker) suspect(verdict Verdict) Verdict {
 type doubts struct {
 	unmodelled, approximate, unconfirmed string
 	isOld                                bool
+	// repeatsKey says that an object literal has a key twice, whose members V8 defines in an order of its own.
+	repeatsKey bool
 }
 
 // cannotModel says that no comparison is possible.
