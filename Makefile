@@ -59,7 +59,7 @@ screenshots: build builders
 	cd $(EXT) && npm run --silent screenshots
 
 bench: builders tools/bench/rivals/node_modules/.package-lock.json
-	go run ./tools/bench
+	go run ./tools/bench $(BENCH)
 
 # Go fuzzes one target at a time.
 fuzz:

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -21,7 +22,7 @@ var groups = map[string]func(inputs){}
 func group(name string, measure func(inputs)) { groups[name] = measure }
 
 // runGroups runs the named groups, or else all.
-func runGroups(in inputs, names []string) error {
+func runGroups(in inputs, names []string, writesPage bool) error {
 	all := slices.Sorted(maps.Keys(groups))
 	if len(names) == 0 {
 		names = all
@@ -31,11 +32,16 @@ func runGroups(in inputs, names []string) error {
 			return fmt.Errorf("no group %q; there are %v", name, all)
 		}
 	}
+	var unwritten error
 	for _, name := range names {
-		start := time.Now()
+		start, machine := time.Now(), conditions()
+		tableRows.Reset()
 		fmt.Printf("\n%s\n", name)
 		groups[name](in)
 		fmt.Printf("(%.0f s)\n", time.Since(start).Seconds())
+		if writesPage {
+			unwritten = errors.Join(unwritten, writeTable(name, machine))
+		}
 	}
-	return nil
+	return unwritten
 }

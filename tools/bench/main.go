@@ -4,6 +4,7 @@ package main
 
 import (
 	"context"
+	"flag"
 	"fmt"
 	"log"
 	"os"
@@ -103,10 +104,13 @@ func report(work string, figure float64, unit, bound string, target float64, det
 		verdict = "MISSED"
 	}
 	fmt.Printf("%-34s %7.2f %-2s  %s %-5.4g %-6s  %s\n", work, figure, unit, bound, target, verdict, fmt.Sprintf(detail, args...))
+	addTableRow(work, figure, unit, fmt.Sprintf(detail, args...))
 }
 
 func main() {
 	log.SetFlags(0)
+	writesPage := flag.Bool("write", false, "put the figures in "+manualPage)
+	flag.Parse()
 	must(0, os.MkdirAll(folder, 0o750))
 	must(0, os.Setenv("CGO_ENABLED", "0")) // as in a release
 	must(0, command("go", "build", "-o", jscls, "./cmd/jscls").Run())
@@ -116,5 +120,5 @@ func main() {
 	}
 	stem := input(node, 1)
 	fmt.Printf("Node %s, %d cores; a cache of %.1f MB\n", outputOf(command(node, "--version")), runtime.NumCPU(), megabytes(stem+".jsc"))
-	must(0, runGroups(inputs{node, stem, stem + ".jsc", stem + ".source.js"}, os.Args[1:]))
+	must(0, runGroups(inputs{node, stem, stem + ".jsc", stem + ".source.js"}, flag.Args(), *writesPage))
 }

@@ -19,7 +19,7 @@ func speed(in inputs) {
 	t := medians(rounds, deserializing, decoding(in.cache), firstPage(in.cache), wholeProcess(jscls, "info", in.cache),
 		func() float64 { return load.first }, func() float64 { return load.firstFaults }, func() float64 { return load.bestFaults })
 	fmt.Printf("V8 loads it in %.1f ms at best, with %.0f page faults; at first in %.1f ms, with %.0f\n", t[0], t[6], t[4], t[5])
-	report("decode / V8", t[1]/t[0], "×", "≤", 0.75, "%.1f ms", t[1])
+	report("decode / V8", t[1]/t[0], "×", "≤", 0.75, "%.1f ms; V8 %.1f ms", t[1], t[0])
 	report("start to first page / V8", t[2]/t[0], "×", "≤", 2.5, "%.1f ms", t[2])
 	report("info / V8", t[3]/t[0], "×", "≤", 2, "%.1f ms", t[3])
 
