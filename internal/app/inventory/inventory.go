@@ -2,9 +2,13 @@
 package inventory
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/jscls/jscls/internal/app/modules"
 	"github.com/jscls/jscls/internal/js/ast"
 	"github.com/jscls/jscls/internal/restore/bundle"
+	"github.com/jscls/jscls/internal/restore/transpiler"
 )
 
 // File is what one cache or script holds. It keeps no tree.
@@ -46,7 +50,7 @@ func (p *Package) IsVersionKnown() bool {
 // Of lists the packages of some code.
 func Of(code *modules.Code) *File {
 	b := code.Bundle()
-	file := &File{File: code.File, IsBundle: b != nil, Flaws: code.Flaws()}
+	file := &File{File: code.File, IsBundle: b != nil, Flaws: slices.DeleteFunc(code.Flaws(), isOfTranspiler)}
 	if b == nil {
 		return file
 	}
@@ -64,6 +68,11 @@ func Of(code *modules.Code) *File {
 		file.Packages = append(file.Packages, p)
 	}
 	return file
+}
+
+// isOfTranspiler is for what a transpiler left. That hides no package, as they are compared before it is undone.
+func isOfTranspiler(u modules.Unread) bool {
+	return !u.IsFault && strings.Contains(u.Reason, transpiler.Tool)
 }
 
 func placeOf(code *modules.Code, modified *bundle.Modified) modules.Place {

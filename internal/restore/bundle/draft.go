@@ -50,7 +50,7 @@ func Unwrap(c *transform.Context) *Draft {
 	for _, body := range d.spine {
 		if d.unwrapWebpack(body) || d.unwrapChunk(body) || d.unwrapBrowserify(body) || d.unwrapEsbuild(body) || d.unwrapRollup(body) {
 			d.flatten(d.Main)
-			d.declareHelpers()
+			d.declareHelpers(body)
 			d.Changed()
 			d.Reanalyze()
 			d.findSpine()

@@ -81,19 +81,19 @@ func (d *Draft) unwrapEsbuild(body *ast.Function) (found bool) {
 	if found {
 		d.tool = "esbuild"
 		list = withoutUnused(list, func(v *ast.Variable, _ *ast.Node) bool { return commonJS[v] })
-		body.Body.SetStatements(withoutUnused(list, func(_ *ast.Variable, value *ast.Node) bool {
-			return value.HasKey("getOwnPropertyNames") && value.Object().IsGlobal("Object")
+		body.Body.SetStatements(withoutUnused(list, func(_ *ast.Variable, statement *ast.Node) bool {
+			return statement.Value().HasKey("getOwnPropertyNames") && statement.Value().Object().IsGlobal("Object")
 		}))
 	}
 	return found
 }
 
 // withoutUnused drops the chosen declarations that no other statement names.
-func withoutUnused(list []*ast.Node, isChosen func(*ast.Variable, *ast.Node) bool) []*ast.Node {
+func withoutUnused(list []*ast.Node, isChosen func(v *ast.Variable, statement *ast.Node) bool) []*ast.Node {
 	unused := map[*ast.Variable]*ast.Node{}
 	declared := func(statement *ast.Node) *ast.Variable { return cmp.Or(statement.Target().Var(), statement.Var()) }
 	for _, statement := range list {
-		if v := declared(statement); v != nil && !v.Fixed && isChosen(v, statement.Value()) {
+		if v := declared(statement); v != nil && !v.Fixed && isChosen(v, statement) {
 			unused[v] = statement
 		}
 	}

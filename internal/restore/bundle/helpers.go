@@ -82,9 +82,12 @@ func (d *Draft) helper(text string, from *ast.Node) *ast.Node {
 
 func (d *Draft) isHelper(statement *ast.Node) bool { return slices.Contains(d.helperCode, statement) }
 
-func (d *Draft) declareHelpers() {
+// declareHelpers puts them where the runtime was, since a module can leave only with what its own scope declares.
+func (d *Draft) declareHelpers(body *ast.Function) {
 	top := d.Main
-	if d.findSpine(); d.Form == ast.Script && len(d.spine) == 2 {
+	if d.findSpine(); slices.Contains(d.spine, body) {
+		top = body
+	} else if d.Form == ast.Script && len(d.spine) == 2 {
 		top = d.spine[1]
 	}
 	for _, code := range d.helperCode {

@@ -1,7 +1,6 @@
 package bundle
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"path"
@@ -75,24 +74,15 @@ func (l *linker) begin() {
 }
 
 func (l *linker) dropUnused() {
-	list := l.file.Main.Body.Statements()
-	if !slices.ContainsFunc(list, func(statement *ast.Node) bool { return l.unused[statement] }) {
-		return
+	scopes := []*ast.Function{l.file.Main}
+	if l.isEntry {
+		scopes = l.spine
 	}
-	isUsed := map[*ast.Variable]bool{}
-	for _, statement := range list {
-		declared := cmp.Or(statement.Var(), statement.Target().Var())
-		ast.Walk(statement, func(n *ast.Node) bool {
-			if v := n.Var(); v != nil && (v != declared || !l.unused[statement]) {
-				isUsed[v] = true
-			}
-			return true
-		})
+	for _, in := range slices.Backward(scopes) {
+		if list := in.Body.Statements(); slices.ContainsFunc(list, func(statement *ast.Node) bool { return l.unused[statement] }) {
+			in.Body.SetStatements(withoutUnused(list, func(_ *ast.Variable, statement *ast.Node) bool { return l.unused[statement] }))
+		}
 	}
-	l.file.Main.Body.SetStatements(slices.DeleteFunc(list, func(statement *ast.Node) bool {
-		declared := cmp.Or(statement.Var(), statement.Target().Var())
-		return l.unused[statement] && !isUsed[declared] && !declared.Fixed
-	}))
 }
 
 func (l *linker) require(name string) *ast.Node {
