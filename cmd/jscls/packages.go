@@ -51,9 +51,11 @@ func (a *wholeApp) printPackages(cycloneDX bool) error {
 	if err = flushed(a.command, err); err == nil && !slices.ContainsFunc(files, func(f *inventory.File) bool { return len(f.Packages) > 0 }) {
 		tell(a.command, "no bundled package was recognised; --packages DIR adds references")
 	}
+	isTold := map[string]bool{}
 	for _, u := range unread {
-		if !u.IsFault {
-			tell(a.command, u.Error())
+		if message := u.Error(); !u.IsFault && !isTold[message] {
+			isTold[message] = true
+			tell(a.command, message)
 		}
 	}
 	return a.finish(err, unread)

@@ -14,6 +14,7 @@ type bundling struct {
 
 // unbundle comes before a transpiler's work is undone, since the references are as their packages were published.
 func (d *driver) unbundle() (b bundling) {
+	d.apply(bundle.InferNames)
 	d.apply(transform.Transform{Tool: bundle.Tool, Name: "its runtime and wrappers", Run: func(c *transform.Context) {
 		b.draft = bundle.Unwrap(c)
 		c.IsLoader = b.draft.IsLoad

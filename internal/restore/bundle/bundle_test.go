@@ -1,6 +1,7 @@
 package bundle_test
 
 import (
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -9,7 +10,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/jscls/jscls/internal/js/ast"
 	"github.com/jscls/jscls/internal/js/printer"
+	"github.com/jscls/jscls/internal/program"
 	"github.com/jscls/jscls/internal/restore/bundle"
 	"github.com/jscls/jscls/internal/testing/builders"
 	"github.com/jscls/jscls/internal/testing/bundletest"
@@ -181,5 +184,33 @@ func TestDecompilingTellsOfABundler(t *testing.T) {
 	}
 	if tools := must(node.Through(orderApp()["src/legacy.cjs"], roundtrip.CommonJS)).Program.BuiltWith(); len(tools) > 0 {
 		t.Errorf("a plain module is taken for %q", tools)
+	}
+}
+
+func TestARuntimeTellsWhichUnknownNameIsExports(t *testing.T) {
+	for _, bundler := range []string{"esbuild", "webpack", "webpack4", "browserify"} {
+		js := must(program.Parse("", []byte(must(builders.Bundle(withoutChunks(), builders.Bundling{Bundler: bundler}))[bundletest.Entry])))
+		js.Main.Walk(func(n *ast.Node) bool {
+			if n.IsString("exports") || n.IsString("call") {
+				n.With(ast.Unresolved).SetText(fmt.Sprint("__unknown_", len(n.Text())))
+			}
+			return true
+		})
+		must(0, js.Restore(t.Context(), program.Options{}))
+		if text := string(printer.Print(js.Program)); strings.Contains(text, "__unknown_7") || !strings.Contains(text, "defineModule(") {
+			t.Errorf("%s:\n%s", bundler, text)
+		}
+	}
+}
+
+func TestAModuleThatIsNoFunctionStaysInTheTable(t *testing.T) {
+	files := must(builders.Bundle(withoutChunks(), builders.Bundling{Bundler: "webpack4", Minify: true}))
+	first := regexp.MustCompile(`function\([\w,]*\)\{console.log\("first"\)\}`)
+	if !first.MatchString(files[bundletest.Entry]) {
+		t.Fatal(files[bundletest.Entry])
+	}
+	files[bundletest.Entry] = first.ReplaceAllString(files[bundletest.Entry], `new Function("console.log('patched')")`)
+	if _, tree := restoreAndRun(t, newNode(t), files); fileWith(tree, `"heavy"`) == fileWith(tree, `"end of main"`) {
+		t.Errorf("it is not split: %q", tree)
 	}
 }

@@ -44,7 +44,8 @@ func (d *Draft) isOnceHelper(helper *ast.Node) bool {
 	callsIt := ast.Contains(result, func(n *ast.Node) bool { return n.Is(ast.Call) && mentions(n.Callee(), run) })
 	keeps := ast.Contains(result, func(n *ast.Node) bool { return n.Is(ast.Assign) && n.Target().IsVariable(kept) })
 	return callsIt && keeps && len(result.Value().Func().Params) == 0 && esbuildWords.covers(helper, func(v *ast.Variable) bool {
-		return d.Scopes().Of(v).Value().HasKey("getOwnPropertyNames")
+		key := d.Scopes().Of(v).Value().Key()
+		return key.IsString("getOwnPropertyNames") || key.Has(ast.Unresolved)
 	})
 }
 

@@ -152,7 +152,7 @@ func (v vocabulary) covers(code *ast.Node, mayUse func(*ast.Variable) bool) bool
 		case n.Is(ast.Template), n.IsOp(ast.Assign, ast.Add), n.IsOp(ast.Binary, ast.Add):
 			return !isPhrase(n)
 		case n.Is(ast.Identifier) && free[n.Var()]:
-			isKnownName := (n.Var().Global || n.Var().Fixed) && v[n.Var().Name]
+			isKnownName := (n.Var().Global || n.Var().Fixed) && (v[n.Var().Name] || n.Var().Source == ast.Placeholder)
 			return !isKnownName && !mayUse(n.Var())
 		}
 		return n.Func() != nil && n.Func().Failure != ""

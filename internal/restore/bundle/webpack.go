@@ -174,8 +174,15 @@ func webpackRows(table *ast.Node) (rows []*webpackRow) {
 			rows = append(rows, &webpackRow{id: id, wrapper: member.Value()})
 		}
 	}
-	if slices.ContainsFunc(rows, func(row *webpackRow) bool { return !row.wrapper.Is(ast.Closure) }) {
-		return nil
+	// Somebody may have patched the bundle, with `new Function(…)` for a module. That stays in the table.
+	others := 0
+	for _, row := range rows {
+		if row.wrapper.Is(ast.Closure) {
+			continue
+		}
+		if others++; !row.wrapper.Is(ast.New) || usesFrame(row.wrapper) || 2*others > len(rows) {
+			return nil
+		}
 	}
 	return rows
 }
@@ -311,7 +318,10 @@ func (d *Draft) hoistRows(rows []*webpackRow, from *ast.Node) (declarations []*a
 	table = ast.Make(ast.Object).From(from)
 	for _, row := range rows {
 		value := row.wrapper
-		if value.Func().Name = ""; row.external == nil {
+		if f := value.Func(); f != nil {
+			f.Name = ""
+		}
+		if row.external == nil {
 			v, m := &ast.Variable{}, &Module{}
 			m.setTruePath(row.id)
 			declarations = append(declarations, declare(ast.Const, v, row.wrapper))

@@ -150,7 +150,9 @@ func (w *webpack) dropPolyfills() {
 	}
 	requires := map[*ast.Variable]bool{w.require: true}
 	for _, row := range w.rows {
-		requires[parameter(row.wrapper.Func(), 2)] = true
+		if f := row.wrapper.Func(); f != nil {
+			requires[parameter(f, 2)] = true
+		}
 	}
 	w.body.Walk(func(n *ast.Node) bool {
 		if id, isID := idOf(n.Arg(0)); isID && n.Callee().Is(ast.Identifier) && requires[n.Callee().Var()] {
