@@ -74,7 +74,7 @@ func (d *Draft) unwrapBrowserify(body *ast.Function) bool {
 			return nil
 		}
 		lacksEntry := slices.ContainsFunc(entries, func(entry *ast.Node) bool { return rowOf(entry) == nil })
-		if len(rows) == 0 || lacksEntry || !d.copyTwins(rows, rowOf) {
+		if len(rows) == 0 || lacksEntry || result != nil && d.isGlobal(body) || !d.copyTwins(rows, rowOf) {
 			continue
 		}
 		code := d.convertBrowserify(rows, rowOf)
@@ -85,6 +85,10 @@ func (d *Draft) unwrapBrowserify(body *ast.Function) bool {
 		if result != nil {
 			result.Become(code[len(code)-1].Value())
 			code[len(code)-1] = statement
+		}
+		if d.isGlobal(body) {
+			d.home = &ast.Function{Index: body.Index, Parent: body, Strict: body.Strict, Body: ast.Make(ast.Block, code...).From(statement)}
+			code = []*ast.Node{ast.NewStatement(ast.NewCall(ast.NewClosure(d.home).From(statement)))}
 		}
 		body.Body.SetStatements(slices.Replace(body.Body.Statements(), index, index+1, code...))
 		d.tool = "browserify"

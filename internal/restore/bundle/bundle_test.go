@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/jscls/jscls/internal/js/ast"
+	"github.com/jscls/jscls/internal/js/parse"
 	"github.com/jscls/jscls/internal/js/printer"
 	"github.com/jscls/jscls/internal/program"
 	"github.com/jscls/jscls/internal/restore/bundle"
@@ -212,5 +213,20 @@ func TestAModuleThatIsNoFunctionStaysInTheTable(t *testing.T) {
 	files[bundletest.Entry] = first.ReplaceAllString(files[bundletest.Entry], `new Function("console.log('patched')")`)
 	if _, tree := restoreAndRun(t, newNode(t), files); fileWith(tree, `"heavy"`) == fileWith(tree, `"end of main"`) {
 		t.Errorf("it is not split: %q", tree)
+	}
+}
+
+func TestAPagesScriptGetsNoNewGlobals(t *testing.T) {
+	const listGlobals = `const context = { console: { log() {} }, require };
+		require("vm").runInNewContext(process.argv[1], context);
+		console.log(Object.keys(context).join())`
+	for _, bundler := range []string{"browserify", "webpack"} {
+		source := must(builders.Bundle(withoutChunks(), builders.Bundling{Bundler: bundler, Minify: true}))[bundletest.Entry]
+		js := &program.Program{Program: must(parse.Text(source, ast.Script))}
+		must(0, js.Restore(t.Context(), program.Options{}))
+		text := string(printer.Print(js.Program))
+		if got := must(bundletest.Run("-e", listGlobals, "--", text)); got != "console,require\n" || !strings.Contains(text, "defineModule(") {
+			t.Errorf("%s has the globals %s%s", bundler, got, text)
+		}
 	}
 }

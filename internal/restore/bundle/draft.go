@@ -24,6 +24,8 @@ type Draft struct {
 	carved map[*ast.Function]bool
 	// spine has the functions that hold the whole bundle, from Main inwards.
 	spine []*ast.Function
+	// home is the one of those that has the modules.
+	home *ast.Function
 	// flattened has the indexes of the functions whose statements now stand in the one around them.
 	flattened map[int]bool
 	pathKeys  map[*ast.Node]bool
@@ -48,9 +50,10 @@ func Unwrap(c *transform.Context) *Draft {
 	}
 	d.findSpine()
 	for _, body := range d.spine {
-		if d.unwrapWebpack(body) || d.unwrapChunk(body) || d.unwrapBrowserify(body) || d.unwrapEsbuild(body) || d.unwrapRollup(body) {
+		d.home = body
+		if d.unwrapBrowserify(body) || !d.isGlobal(body) && (d.unwrapWebpack(body) || d.unwrapChunk(body) || d.unwrapEsbuild(body) || d.unwrapRollup(body)) {
 			d.flatten(d.Main)
-			d.declareHelpers(body)
+			d.declareHelpers()
 			d.Changed()
 			d.Reanalyze()
 			d.findSpine()
@@ -59,6 +62,9 @@ func Unwrap(c *transform.Context) *Draft {
 	}
 	return d
 }
+
+// isGlobal reports whether other scripts see what a function's body declares.
+func (d *Draft) isGlobal(body *ast.Function) bool { return body == d.Main && d.Form == ast.Script }
 
 // IsMark is a quick test for a node of a bundler's runtime, or for a wrapper of Rollup's.
 func IsMark(n *ast.Node) bool {

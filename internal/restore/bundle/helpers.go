@@ -83,13 +83,8 @@ func (d *Draft) helper(text string, from *ast.Node) *ast.Node {
 func (d *Draft) isHelper(statement *ast.Node) bool { return slices.Contains(d.helperCode, statement) }
 
 // declareHelpers puts them where the runtime was, since a module can leave only with what its own scope declares.
-func (d *Draft) declareHelpers(body *ast.Function) {
-	top := d.Main
-	if d.findSpine(); slices.Contains(d.spine, body) {
-		top = body
-	} else if d.Form == ast.Script && len(d.spine) == 2 {
-		top = d.spine[1]
-	}
+func (d *Draft) declareHelpers() {
+	top := d.home
 	for _, code := range d.helperCode {
 		ast.Walk(code, func(n *ast.Node) bool {
 			if f := n.Func(); f != nil {

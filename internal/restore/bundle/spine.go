@@ -77,7 +77,7 @@ func immediateCall(statement *ast.Node) *ast.Node {
 
 // flatten puts the statements of the bundler's own functions in place of their calls.
 func (d *Draft) flatten(outer *ast.Function) {
-	if outer == d.Main && d.Form == ast.Script {
+	if d.isGlobal(outer) {
 		// Their variables would become globals.
 		for _, body := range d.spine[1:] {
 			d.flatten(body)
@@ -94,6 +94,9 @@ func (d *Draft) flatten(outer *ast.Function) {
 		inner := immediateCall(list[index]).Callee().Func()
 		if d.flattened[inner.Index] = true; inner.Strict && !outer.Strict {
 			outer.Strict, outer.UseStrict = true, true
+		}
+		if d.home == inner {
+			d.home = outer
 		}
 		outer.Body.SetStatements(slices.Concat(list[:index], flattened(list[index]), list[index+1:]))
 		d.findSpine()

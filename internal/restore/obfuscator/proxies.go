@@ -41,7 +41,10 @@ func (o *Obfuscator) inlineProxies(c *transform.Context) {
 	}
 	c.Main.Rewrite(func(n *ast.Node, at ast.Place) *ast.Node {
 		var inlined *ast.Node
-		if text := entryOf(n); text.Is(ast.String) && !at.IsCallee() {
+		if n.Is(ast.Block) && slices.ContainsFunc(n.Statements(), isUnusedStorage) {
+			n.SetStatements(slices.DeleteFunc(n.Statements(), isUnusedStorage))
+			c.Changed()
+		} else if text := entryOf(n); text.Is(ast.String) && !at.IsCallee() {
 			inlined = text.Shallow()
 		} else if n.Kind == ast.Call {
 			inlined = inlineProxy(proxyOf(entryOf(n.Callee()).Func()), n)
@@ -55,6 +58,11 @@ func (o *Obfuscator) inlineProxies(c *transform.Context) {
 		return n
 	})
 	storages.sweep(c)
+}
+
+// isUnusedStorage is for one that only dead code used, so that V8 gave it no variable.
+func isUnusedStorage(statement *ast.Node) bool {
+	return statement.Is(ast.Expression) && isStorage(statement.Value())
 }
 
 // onlyEntry is for `{ xYzAb: "text" }.xYzAb`, which is left of a storage that was used once.

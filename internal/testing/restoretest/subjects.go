@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -110,6 +111,7 @@ type Trial struct {
 	node           *roundtrip.Node
 	source, output string
 	texts          []string
+	remains        []string // of the source itself, which esbuild made
 	tokens         int
 }
 
@@ -128,6 +130,7 @@ func NewTrial(s Subject, node *roundtrip.Node) (t *Trial, err error) {
 		return nil, err
 	}
 	t.tokens, t.texts = tokensIn(string(printer.Print(parsed.Program))), textsIn(plain.Program.Program)
+	t.remains = plain.Restored.Remains
 	return t, nil
 }
 
@@ -151,8 +154,8 @@ func (t *Trial) Try(chain ...builders.Step) (restored *Restored, ratio float64, 
 	output, err := t.Run(restored.Text)
 	if err == nil && output != t.output {
 		err = errors.New("it behaves differently")
-	} else if remains := restored.Restored.Remains; err == nil && len(remains) > 0 {
-		err = fmt.Errorf("not undone: %s", remains[0])
+	} else if remains := restored.Restored.Remains; err == nil && !slices.Equal(remains, t.remains) && len(remains) > 0 {
+		err = fmt.Errorf("not undone: %s", strings.Join(remains, "; "))
 	}
 	return restored, ratio, err
 }
