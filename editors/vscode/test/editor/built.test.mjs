@@ -96,6 +96,8 @@ test('App, Overview, Search and Compare each say what an archive lacks', async (
   await editor.showLists('App', 'Overview');
   await until(editor.rowText('App'), /Not read[^]*lost\.jsc/);
   await until(editor.rowText('Overview'), /Not read[^]*lost\.jsc/);
+  const [app, overview] = await Promise.all(['App', 'Overview'].map((title) => editor.pane(title).boundingBox()));
+  assert.ok(overview.height > app.height, `Overview is ${overview.height} pixels high, and App ${app.height}`);
   await editor.command('Search All Caches of the App…');
   await editor.answer(/all caches in cut\.asar/, 'lost part');
   await until(editor.pickList, /Not searched.*\s*.*lost\.jsc/);
