@@ -1,4 +1,5 @@
-// Takes the pictures in docs/images/. With a folder as its argument, it takes some more there, in the other theme.
+// Takes the pictures in docs/images/.
+//   node screenshots.mjs [FOLDER [NAME…]]   also writes some in the other theme to FOLDER, and takes only those named
 import { join } from 'node:path';
 import { writeSamples } from '../../../samples.mjs';
 import { until } from './editor.mjs';
@@ -13,7 +14,7 @@ const editor = await launch({
     await writeSamples(folder);
   },
 });
-const shoot = (name) => editor.page.screenshot({ path: join(repository, 'docs/images', name) });
+const [, , otherFolder, ...wanted] = process.argv;
 
 // The breadcrumbs would show the temporary folder.
 const configure = (theme) => editor.configure({ 'workbench.colorTheme': theme, 'editor.minimap.enabled': false, 'breadcrumbs.enabled': false });
@@ -23,18 +24,17 @@ const backgrounds = { 'Dark Modern': /31, 31, 31/, 'Light Modern': /255, 255, 25
 
 async function shootInThemes(name, themeOfDocs) {
   for (const [theme, background] of Object.entries(backgrounds)) {
-    const folder = theme === themeOfDocs ? join(repository, 'docs/images') : process.argv[2];
+    const folder = theme === themeOfDocs ? join(repository, 'docs/images') : otherFolder;
     if (!folder) continue;
     configure(theme);
     await until(() => editor.page.locator('.monaco-editor-background').first().evaluate((pane) => pane.ownerDocument.defaultView.getComputedStyle(pane).backgroundColor), background);
     // Nothing tells when the tokens and the graph have their new colours.
     await editor.page.waitForTimeout(3000);
-    await editor.page.screenshot({ path: join(folder, name) });
+    await editor.page.screenshot({ path: join(folder, `${name}.png`) });
   }
 }
 
 async function openJavaScript(name) {
-  await editor.reset();
   await editor.open(name);
   await editor.chord('j');
   await until(editor.activeTab, /\.(js|restored)\.jscls$/);
@@ -42,64 +42,71 @@ async function openJavaScript(name) {
   await editor.run('View: Toggle Primary Side Bar Visibility');
 }
 
+/** Each has its theme, the window's size, and the steps that lead to it. */
+const pictures = {
+  stream: ['Dark Modern', 1280, 720, async () => {
+    await editor.open('app.jsc');
+    await editor.run('View: Toggle Primary Side Bar Visibility');
+    await editor.find('HotObject 5');
+    await editor.hover(/bytecode_array_map/);
+  }],
+
+  code: ['Light Modern', 1280, 720, async () => {
+    await editor.open('app.jsc');
+    await editor.showLists('Summary', 'Functions', 'Strings');
+    await editor.rows('Functions').filter({ hasText: /^\s*parsePrice/ }).click();
+    await until(editor.line, /^function parsePrice/);
+  }],
+
+  restored: ['Dark Modern', 1500, 570, async () => {
+    await openJavaScript('licence.jsc');
+    await editor.chord('b');
+    await until(editor.activeTab, /code\.jscls/);
+    await editor.tab('licence.restored.').click();
+    await editor.find('was refused');
+    await editor.hover(/Decoded/);
+  }],
+
+  graph: ['Dark Modern', 1500, 800, async () => {
+    await openJavaScript('app.jsc');
+    await editor.find('not a price');
+    await editor.chord('g');
+    await editor.graph().locator('.node.current').waitFor();
+  }],
+
+  modules: ['Light Modern', 1280, 720, async () => {
+    await openJavaScript('bundle.jsc');
+    await editor.showLists('Flows', 'Modules');
+    await editor.rows('Flows').filter({ hasText: 'net:ping' }).click();
+    await editor.rows('Flows').filter({ hasText: /ping -c 1.*sink/ }).click();
+    await until(editor.line, /ping -c 1/);
+  }],
+
+  javascript: ['Dark Modern', 1500, 570, async () => {
+    await openJavaScript('app.jsc');
+    for (const [text, key, prompt, note] of [['(match[1]', 'F2', /Your name/, 'euros'], ['exec(', 'Control+/', /Your comment/, 'Whole euros only']]) {
+      await editor.find(text);
+      await editor.keys.press(key);
+      await editor.answer(prompt, note);
+      await editor.input.waitFor({ state: 'hidden' });
+    }
+    await editor.chord('b');
+    await until(editor.activeTab, /code\.jscls/);
+    await editor.tab('app.js.jscls').click();
+    await editor.find('exec(');
+    await until(() => editor.markedLines('.monaco-editor[data-uri$="code.jscls"]', '.view-overlays [class*="TextEditorDecorationType"]'), /"exec"/);
+  }],
+};
+
 try {
-  configure('Dark Modern');
-  await editor.open('app.jsc');
-  await editor.run('View: Toggle Primary Side Bar Visibility');
-  await editor.find('HotObject 5');
-  await editor.hover(/bytecode_array_map/);
-  await shoot('stream.png');
-
-  configure('Light Modern');
-  await editor.showLists('Summary', 'Functions', 'Strings');
-  await editor.rows('Functions').filter({ hasText: /^\s*parsePrice/ }).click();
-  await until(editor.line, /^function parsePrice/);
-  await editor.keys.press('Escape');
-  await until(() => editor.colourOf(/^parsePrice/), /rgb\(121, 94, 38\)/);
-  await shoot('code.png');
-
-  configure('Dark Modern');
-  await openJavaScript('app.jsc');
-  await editor.find('(match[1]');
-  await editor.keys.press('F2');
-  await editor.answer(/Your name/, 'euros');
-  await until(editor.line, /euros/);
-  await editor.find('exec(');
-  await editor.keys.press('Control+/');
-  await editor.answer(/Your comment/, 'Whole euros only');
-  await until(editor.text, /Whole euros only/);
-  await editor.page.setViewportSize({ width: 1500, height: 570 });
-  await editor.chord('b');
-  await until(editor.activeTab, /code\.jscls/);
-  await editor.tab('app.js.jscls').click();
-  const marked = () => editor.markedLines('.monaco-editor[data-uri$="code.jscls"]', '.view-overlays [class*="TextEditorDecorationType"]');
-  await editor.goToLine(1);
-  await editor.find('exec(');
-  await until(marked, /"exec"/);
-  await shoot('javascript.png');
-
-  await openJavaScript('licence.jsc');
-  await editor.find('was refused');
-  await editor.chord('b');
-  await until(editor.activeTab, /code\.jscls/);
-  await editor.tab('licence.restored.').click();
-  await editor.hover(/Decoded/);
-  await shootInThemes('restored.png', 'Dark Modern');
-
-  await editor.page.setViewportSize({ width: 1500, height: 800 });
-  await openJavaScript('app.jsc');
-  await editor.find('not a price');
-  await editor.chord('g');
-  await editor.graph().locator('.node.current').waitFor();
-  await shootInThemes('graph.png', 'Dark Modern');
-
-  await editor.page.setViewportSize({ width: 1280, height: 720 });
-  await openJavaScript('bundle.jsc');
-  await editor.showLists('Flows', 'Modules');
-  await editor.rows('Flows').filter({ hasText: 'net:ping' }).click();
-  await editor.rows('Flows').filter({ hasText: /ping -c 1.*sink/ }).click();
-  await until(editor.line, /ping -c 1/);
-  await shootInThemes('modules.png', 'Light Modern');
+  for (const [name, [theme, width, height, prepare]] of Object.entries(pictures)) {
+    if (wanted.length > 0 && !wanted.includes(name)) continue;
+    configure(theme);
+    await editor.page.setViewportSize({ width, height });
+    await editor.reset();
+    await prepare();
+    await shootInThemes(name, theme);
+  }
 } finally {
   await editor.close();
 }
