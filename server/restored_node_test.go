@@ -45,6 +45,10 @@ func TestBuiltCacheIsReadRestored(t *testing.T) {
 		if hover := s.hover(welcome); !strings.Contains(hover, "**Decoded**") || !strings.Contains(covered, "(") || !strings.Contains(hover, covered) {
 			t.Errorf("as compiled it is %q, and the hover is\n%s", covered, hover)
 		}
+		// The obfuscator has cut the text in two, and the sum with the user's name is the program's own.
+		if hover := s.hover(welcome); !strings.Contains(hover, " + ") || strings.Contains(hover, ".name") {
+			t.Errorf("the hover is\n%s", hover)
+		}
 		for _, view := range []string{"js", "code"} {
 			if back := s.across(s.across(welcome, view).params(), "restored"); !strings.Contains(s.row(back), "Welcome") {
 				t.Errorf("back from the %s view it is %q", view, s.row(back))

@@ -11,8 +11,8 @@ import (
 
 // doubt says why a function's JavaScript is missing or may be wrong, and at which instruction; "" if it is neither.
 func (q *query) doubt(function int) (reason string, offset int32) {
-	made := q.forms[listing.JavaScriptView].decompiled.made
-	switch f, verdict := made.Functions[function], made.Verdict(function); {
+	f := q.forms[listing.JavaScriptView].decompiled.made.Functions[function]
+	switch verdict := q.decompiled.made.Verdict(function); {
 	case f != nil && f.Failure != "":
 		return "was not decompiled: " + f.Failure, ast.NoOffset
 	case verdict.Status == verify.Differs:
@@ -29,7 +29,7 @@ func (q *query) explainVerdict(function int) string {
 	if reason, _ := q.doubt(function); reason != "" {
 		return "**Warning.** Its JavaScript " + safetext.Code(reason) + "."
 	}
-	switch verdict := q.forms[listing.JavaScriptView].decompiled.made.Verdict(function); {
+	switch verdict := q.decompiled.made.Verdict(function); {
 	case verdict.Status == verify.Absent:
 		return ""
 	case verdict.Status != verify.Verified:
@@ -51,9 +51,34 @@ func (q javaScriptView) explainDecoded(n *ast.Node) string {
 	if claims == nil || i < 0 {
 		return ""
 	}
-	call := []rune(strings.Join(strings.Fields(string(compiled.js.Text[claims[i].start:claims[i].end])), " "))
+	from := q.foldedAround(compiled.decompiled, claims[i].extent)
+	call := []rune(strings.Join(strings.Fields(string(compiled.js.Text[from.start:from.end])), " "))
 	if len(call) > longest {
 		call = append(call[:longest], '…')
 	}
 	return paragraphs("**Decoded**, without running the program, from:", safetext.Block("js", []string{string(call)}))
+}
+
+// foldedAround widens a text of the decompiled form to the sums around it that restoring has worked out.
+func (q javaScriptView) foldedAround(compiled *decompiled, text extent) extent {
+	for span := compiled.SpanAt(text.start); span >= 0; span = compiled.Parents[span] {
+		n, around := compiled.Spans[span].Node, compiled.spanExtent(span)
+		if text.holds(around) {
+			continue
+		}
+		if !n.IsOp(ast.Binary, ast.Add) || q.hasNodeFrom(n.Origin) {
+			break
+		}
+		text = around
+	}
+	return text
+}
+
+// hasNodeFrom reports whether an instruction still has a node of its own, other than a decoded one.
+func (q javaScriptView) hasNodeFrom(origin ast.Origin) bool {
+	if !origin.IsKnown() {
+		return true
+	}
+	claims, i := q.claimsOf(int(origin.Function)), q.r.Code(int(origin.Function)).InstructionAt(origin.Offset)
+	return claims != nil && i >= 0 && claims[i].offset == origin.Offset && claims[i].rank != byLeaf
 }

@@ -29,6 +29,8 @@ const test = suite({
 test("an app's tree and overview lead into caches that were never opened", async (editor) => {
   await editor.contextMenu(await editor.explorerRow('one'), 'Survey App');
   await until(editor.rowText('App'), /app\.asar\n.*main\.jsc.*V8 12\.4.*\n.*odd\.jsc.*V8 13\.6.*unlike most.*\n.*store\.jsc/);
+  const rowHeight = 22;
+  assert.ok((await editor.pane('Overview').boundingBox()).height > 15 * rowHeight);
   await editor.rows('App').filter({ hasText: 'store.jsc' }).click();
   await until(editor.activeTab, /^store\.id-[\w-]+\.stream\.jscls$/);
 

@@ -28,7 +28,8 @@ async function openRestored(editor, name) {
 test('a built cache opens restored, and one key shows the same place as compiled', async (editor) => {
   await openRestored(editor, 'licence');
   await editor.find('was refused');
-  await editor.hover(/Decoded[^]*_0x\w+/);
+  await editor.hover(/Decoded[^]*_0x\w+\(.*\) \+ _0x/);
+  await until(editor.problems, /^0 0$/);
   await editor.find('throw new');
   await editor.chord('r');
   await until(editor.activeTab, /^licence\.js\.jscls$/);
@@ -96,8 +97,6 @@ test('App, Overview, Search and Compare each say what an archive lacks', async (
   await editor.showLists('App', 'Overview');
   await until(editor.rowText('App'), /Not read[^]*lost\.jsc/);
   await until(editor.rowText('Overview'), /Not read[^]*lost\.jsc/);
-  const [app, overview] = await Promise.all(['App', 'Overview'].map((title) => editor.pane(title).boundingBox()));
-  assert.ok(overview.height > app.height, `Overview is ${overview.height} pixels high, and App ${app.height}`);
   await editor.command('Search All Caches of the App…');
   await editor.answer(/all caches in cut\.asar/, 'lost part');
   await until(editor.pickList, /Not searched.*\s*.*lost\.jsc/);

@@ -26,6 +26,8 @@ export function until(read, pattern, limit) {
 /** VS Code drops a key or a click that arrives before it is ready, so such steps are tried again after this long. */
 const briefly = { timeout: 8000 };
 
+const sideViews = { 'App Audit': ['App', 'Overview', 'Flows'], 'V8 Code Cache': ['Modules', 'Summary', 'Functions', 'Notes', 'Strings', 'Bytes'] };
+
 export class Editor {
   constructor(page) {
     this.page = page;
@@ -245,8 +247,9 @@ export class Editor {
 
   /** Gives the whole side view to the named lists, since only rows on screen exist. */
   async showLists(...titles) {
-    await this.showSide('V8 Code Cache');
-    for (const title of ['App', 'Overview', 'Flows', 'Modules', 'Summary', 'Functions', 'Notes', 'Strings', 'Bytes']) {
+    const [side, lists] = Object.entries(sideViews).find(([, lists]) => lists.includes(titles[0]));
+    await this.showSide(side);
+    for (const title of lists) {
       const header = this.pane(title).locator('.pane-header');
       if (!titles.includes(title) && !(await header.isVisible())) continue;
       const wanted = String(titles.includes(title));

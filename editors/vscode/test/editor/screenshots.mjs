@@ -1,16 +1,21 @@
 // Takes the pictures in docs/images/.
 //   node screenshots.mjs [FOLDER [NAME…]]   also writes some in the other theme to FOLDER, and takes only those named
 import { join } from 'node:path';
-import { writeSamples } from '../../../samples.mjs';
+import { compileSample, writeSamples } from '../../../samples.mjs';
 import { until } from './editor.mjs';
 import { launch, put, repository } from './launch.mjs';
+
+const retry = `exports.deliver = function deliver(message) {
+  while (message.tries-- > 0) try { return message.send(); } catch { message.failed = true; }
+  return null;
+};`;
 
 const editor = await launch({
   name: 'invoices',
   viewport: { width: 1280, height: 720 },
   scale: 1.5,
   async prepare(folder) {
-    put(folder, { 'app.jsc': 'caches/node-24.12.0/sample.jsc' });
+    put(folder, { 'app.jsc': 'caches/node-24.12.0/sample.jsc', 'retry.jsc': compileSample(retry) });
     await writeSamples(folder);
   },
 });
@@ -68,18 +73,29 @@ const pictures = {
   }],
 
   graph: ['Dark Modern', 1500, 800, async () => {
-    await openJavaScript('app.jsc');
-    await editor.find('not a price');
+    await openJavaScript('retry.jsc');
+    await editor.find('.send(');
     await editor.chord('g');
     await editor.graph().locator('.node.current').waitFor();
   }],
 
   modules: ['Light Modern', 1280, 720, async () => {
     await openJavaScript('bundle.jsc');
-    await editor.showLists('Flows', 'Modules');
-    await editor.rows('Flows').filter({ hasText: 'net:ping' }).click();
+    await editor.showLists('Modules');
+    await editor.rows('Modules').filter({ hasText: 'tools.js' }).click();
+    await until(editor.text, /ping -c 1/);
+  }],
+
+  audit: ['Dark Modern', 1500, 900, async () => {
+    await openJavaScript('bundle.jsc');
+    await editor.showSide('App Audit');
+    const flow = editor.rows('Flows').filter({ hasText: 'net:ping → process' });
+    await flow.click();
     await editor.rows('Flows').filter({ hasText: /ping -c 1.*sink/ }).click();
     await until(editor.line, /ping -c 1/);
+    await flow.hover();
+    await flow.locator('[aria-label="Show Trace Graph"]').click();
+    await editor.graph().locator('.node.sink').waitFor();
   }],
 
   javascript: ['Dark Modern', 1500, 570, async () => {
