@@ -89,6 +89,10 @@ func (l *labeller) node(n *ast.Node, place string) {
 	if n == nil {
 		return
 	}
+	// One whose name a minifier destroyed goes by the name that it is printed with.
+	if (n.Kind == ast.DeclareFunction || n.Kind == ast.DeclareClass) && n.Var() != nil && n.Func() != nil && n.Func().Name == "" {
+		place = n.Var().Name
+	}
 	switch n.Kind {
 	case ast.Closure, ast.DeclareFunction:
 		if n.Func().Name != "" && !strings.HasSuffix(place, "."+n.Func().Name) && !strings.HasSuffix(place, " "+n.Func().Name) {

@@ -49,9 +49,9 @@ var cases = []struct {
 	{"names that change places", minified, strings.NewReplacer("t = 10, n = 1", "n = 10, t = 1", "(n, t)", "(t, n)", "(0, t)", "(0, n)", "return n;", "return t;").Replace(minified), nil, 0},
 	{"a declaration moves", store, edited(`function save(path, text) { fs.writeFileSync(path, text.slice(0, limit)); }`, "", "class Store", `function save(path, text) { fs.writeFileSync(path, text.slice(0, limit)); } class Store`), nil, 0},
 	{"a literal", store, edited("slice(0,", "slice(2,"), []string{"changed save"}, 2},
-	{"a literal among minified names", store, strings.Replace(minified, "slice(0,", "slice(2,", 1), []string{"changed o"}, 2},
+	{"a literal among minified names", store, strings.Replace(minified, "slice(0,", "slice(2,", 1), []string{"changed (its made-up name)"}, 2},
 	{"another variable", store, edited("text.slice(0, limit)", "text.slice(0, floor)"), []string{"changed save"}, 2},
-	{"another minified variable", minified, strings.Replace(minified, "(0, t)", "(0, n)", 1), []string{"changed o"}, 2},
+	{"another minified variable", minified, strings.Replace(minified, "(0, t)", "(0, n)", 1), []string{"changed (its made-up name)"}, 2},
 	{"another minified function", minified, strings.Replace(minified, "() => r(s)", "() => o(s)", 1), []string{"changed watch() callback"}, 2},
 	{"parameters change places", store, edited("save(path, text) {", "save(text, path) {"), []string{"changed save"}, 0},
 	{"two values change places", store, edited("limit = 10, floor = 1", "limit = 1, floor = 10"), []string{"changed (top level)"}, 4},
@@ -91,6 +91,9 @@ func TestChanges(t *testing.T) {
 			var got []string
 			var text string
 			for _, change := range diff.Caches(t.Context(), side(t, caches[2*i]), side(t, caches[2*i+1])) {
+				if strings.HasPrefix(change.After, "function "+change.Name+"(") && !strings.Contains(c.new, "function "+change.Name+"(") {
+					change.Name = "(its made-up name)"
+				}
 				got, text = append(got, change.Kind+" "+change.Name), text+change.Unified("old", "new")
 			}
 			lines := strings.Count(text, "\n+") + strings.Count(text, "\n-") - strings.Count(text, "\n+++") - strings.Count(text, "\n---")
