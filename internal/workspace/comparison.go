@@ -15,7 +15,7 @@ import (
 
 // CompareOptions say what to compare.
 type CompareOptions struct {
-	// Own leaves out the packages, and Secrets keeps the passwords in the URLs of Facts.
+	// Own leaves out the packages, and Secrets keeps the passwords in URLs.
 	Own, Secrets bool
 }
 
@@ -59,7 +59,9 @@ func CompareApps(ctx context.Context, old, new *Contents, options CompareOptions
 	}
 	c.Changes = slices.DeleteFunc(c.Changes, func(c diff.AppChange) bool { return options.Own && c.Package != "" })
 	slices.SortStableFunc(c.Changes, func(a, b diff.AppChange) int { return cmp.Compare(a.Package, b.Package) })
-	c.CountPackages()
+	if c.CountPackages(); !options.Secrets {
+		c.Mask()
+	}
 	// With a part missing, its facts would seem to have come or gone.
 	if len(c.Unread) == 0 && mayChangeFacts {
 		c.Facts, err = r.facts(ctx, same, options)

@@ -52,6 +52,18 @@ func (c *Apps) CountPackages() {
 	}
 }
 
+// Mask hides the passwords in the URLs of the changes.
+func (c *Apps) Mask() {
+	for i := range c.Changes {
+		change := &c.Changes[i]
+		differs := change.Before != change.After
+		change.Before, change.After = overview.Masked(change.Before), overview.Masked(change.After)
+		if differs && change.Before == change.After && change.Reason == "" {
+			change.Reason = "only in the password of a URL"
+		}
+	}
+}
+
 // PackageChange is a package that differs. Its texts are hostile.
 type PackageChange struct {
 	Name string

@@ -6,6 +6,7 @@ import (
 
 	"github.com/jscls/jscls/internal/app/apis"
 	"github.com/jscls/jscls/internal/app/modules"
+	"github.com/jscls/jscls/internal/app/overview"
 	"github.com/jscls/jscls/internal/js/ast"
 	"github.com/jscls/jscls/internal/js/flow"
 )
@@ -19,6 +20,8 @@ type loss struct {
 	// into is the object that it is stored in. If that is the input itself, nothing is lost.
 	into flow.Cell
 }
+
+const sentOn = "is sent to another process"
 
 type lossKey struct {
 	what string
@@ -36,6 +39,11 @@ func (t *tracer) aim(uses []apis.Use) {
 	for _, use := range uses {
 		if use.Sink != "" {
 			t.aimAtSink(use)
+		}
+		if use.Fact == overview.IPC && use.Handler == apis.None {
+			for _, given := range append(slices.Clip(use.Args), use.Rest) {
+				t.lost[t.graph.Target(given, true)] = loss{what: sentOn, at: use.Site}
+			}
 		}
 	}
 	for c := range t.Calls() {
@@ -128,6 +136,10 @@ func (t *tracer) hiddenCallee(c *flow.Call) (what string, isPackage bool) {
 }
 
 func (t *tracer) noteLoss(from source, lost loss) {
+	// An answer to a page gives it nothing new.
+	if lost.what == sentOn && from.Fact == overview.IPC {
+		return
+	}
 	key := lossKey{lost.what, lost.at.Node}
 	if lost.isPackage {
 		key.node = nil

@@ -279,6 +279,26 @@ func TestStepsChecksAndWhatIsMissing(t *testing.T) {
 	}
 }
 
+func TestWhereInputGoesOutOfSight(t *testing.T) {
+	for body, want := range map[string]string{
+		`app.on("open-url", (event, link) => new BrowserWindow().webContents.send("open", { link }))`:  "is sent to another process",
+		`ipcMain.on("a", (event, x) => event.reply("b", x))`:                                           "",
+		`ipcMain.on("a", (event, x) => { process.env[process.argv[2]] = x; cp.exec(process.env.A); })`: "is stored out of sight",
+		`exports.f = (o) => ipcMain.on("a", (event, x) => { o.kept = x; })`:                            "is stored out of sight",
+		`exports.f = (o) => ipcMain.on("a", (event, x) => o.run(x))`:                                   "is given to an unknown object's run",
+		`const o = {}; ipcMain.on("a", (event, x) => o.run(x))`:                                        "is given to an unknown object's run",
+		`ipcMain.on("a", (event, x) => console.log(path.basename(x).trim()))`:                          "",
+	} {
+		result, got := traceOf(t, trace.Options{}, apptest.Script(t, "app.js", prelude+body)), ""
+		for _, lost := range result.Unfollowed {
+			got += lost.What
+		}
+		if got != want || result.Flows != nil {
+			t.Errorf("got %q and %q:\n%s", got, ends(result), body)
+		}
+	}
+}
+
 func TestChecksOfTheSenderCount(t *testing.T) {
 	result := traceOf(t, trace.Options{}, apptest.Script(t, "app.js", prelude+`
 		const isOurs = (frame) => frame.url.startsWith("app:");
