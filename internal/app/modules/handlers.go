@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/jscls/jscls/internal/app/apis"
+	"github.com/jscls/jscls/internal/js/ast"
 	"github.com/jscls/jscls/internal/js/flow"
 )
 
@@ -21,9 +22,10 @@ func (a *Analysis) Callbacks(use apis.Use) []*flow.Call {
 // function from its wrapper's caller or its table's row, it is that other function.
 func (a *Analysis) HandlerOf(use apis.Use) Place {
 	isSupplied := a.Supplier(use.Arg(0), true) != nil
+	isForOneChannel := use.ArgNode(0).Is(ast.String)
 	for _, callback := range a.Callbacks(use) {
 		for _, f := range callback.Targets {
-			if !isSupplied && !f.IsOneOfSeveral() {
+			if isForOneChannel || !isSupplied && !f.IsOneOfSeveral() {
 				continue
 			}
 			for _, c := range f.Calls() {

@@ -52,6 +52,10 @@ var cases = []struct {
 		}
 		register(require("electron").ipcMain);`,
 		[]string{"app:one | ipcMain.handle → one", "app:two | ipcMain.handle → two"}},
+	{"a handler that calls back", overview.IPC, `
+		const wait = (done) => require("electron").ipcMain.once("ready", function onReady() { done(); });
+		wait(function first() {}); wait(function second() {});`,
+		[]string{"ready | ipcMain.once → onReady"}},
 	{"computed channels", overview.IPC, `
 		const { ipcMain } = require("electron");
 		let changing = "first";
