@@ -5,12 +5,14 @@ import (
 	"github.com/jscls/jscls/internal/restore/transpiler/helper"
 )
 
+var drivingRoles = []helper.Role{
+	helper.Awaiter, helper.Async, helper.AsyncToGenerator, helper.AsyncGenerator, helper.AwaitingGenerator,
+	helper.WrapAsyncGenerator, helper.StateMachine, helper.Regenerator, helper.OldRegenerator,
+}
+
 // functions undoes state machines, the helpers that drive generators, and the functions around both. Those are
 // nested in that order, so one pass from the leaves up does most of it.
 func (j *job) functions() {
-	if len(j.helpers) == 0 {
-		return
-	}
 	j.rewrite(func(n *ast.Node, at ast.Place) *ast.Node {
 		switch {
 		case n.SpellsFunction():

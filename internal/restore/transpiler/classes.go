@@ -39,9 +39,6 @@ func (d *draft) isNamedBy(n *ast.Node) bool {
 
 // classes makes classes of constructor functions and the statements that give them their members.
 func (j *job) classes() {
-	if !j.hasTSCMark && !j.has(helper.ClassCallCheck, helper.CreateClass, helper.DefineMembers) {
-		return
-	}
 	var drafts []*draft
 	var extensions []*ast.Node
 	j.rewrite(func(n *ast.Node, at ast.Place) *ast.Node {
@@ -84,7 +81,7 @@ func (j *job) draftsIn(list []*ast.Node, at ast.Place) (drafts []*draft) {
 		j.readStatements(d, list, index)
 		isWrapped := at.Parent == nil && at.In != j.Main && (d.returning != nil || d.isNamedBy(returned(last(list))))
 		// tsc has no helper for a plain class, so only the function around it shows one.
-		isTSCs := isWrapped && j.hasTSCMark && d.function.Strict && j.isLoweredToES5(at.In) && j.isCalledAtOnce(at.In)
+		isTSCs := isWrapped && d.function.Strict && j.isLoweredByTSC(at.In) && j.isCalledAtOnce(at.In)
 		if (d.isChecked || isTSCs || j.checksCall(d)) && j.isWhole(d, at.In) {
 			if isWrapped {
 				d.holder = j.holderOfResult(at.In)

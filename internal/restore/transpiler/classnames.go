@@ -10,9 +10,6 @@ import (
 
 // classWrappers drops the function around a class once that holds nothing else.
 func (j *job) classWrappers() {
-	if len(j.madeClasses)+len(j.made) == 0 {
-		return
-	}
 	j.rewrite(func(call *ast.Node, _ ast.Place) *ast.Node {
 		f := call.Callee().Func()
 		if !call.Is(ast.Call) || !call.Callee().Is(ast.Closure) || !isPlainFunction(f) || f.Self != nil || hasSpread(call.Args()) {
@@ -144,7 +141,7 @@ func (j *job) dropsAlias(list []*ast.Node, index int) bool {
 	if !class.IsConstant() || !b.IsConstant() || !class.Node.Is(ast.DeclareClass) || !slices.Contains(list[:index], class.Node) {
 		return false
 	}
-	isAuthors := hasAuthorsName(alias) && hasAuthorsName(class.Variable)
+	isAuthors := hasAuthorsName(alias) && class.Variable.Name != "_"+alias.Name
 	if isAuthors || j.gone[alias] != 0 || !isVisibleFrom(class.Scope, b) || b.Keyword == scope.Parameter {
 		return false
 	}

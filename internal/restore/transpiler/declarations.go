@@ -8,9 +8,6 @@ import (
 // declarations declares a variable where it gets its first value, in the functions whose `var`s a transpiler moved
 // to the top.
 func (j *job) declarations() {
-	if len(j.rebuilt)+len(j.sinks) == 0 {
-		return
-	}
 	s := &sinker{job: j, seen: map[*ast.Variable]int{}, isMoved: map[*ast.Variable]bool{}}
 	j.eachFunction(func(f *ast.Function, _ ast.Place) bool {
 		s.enter(f)

@@ -38,7 +38,11 @@ func (j *job) interop() {
 func (j *job) imports() {
 	isPlace := map[*ast.Node]bool{} // members that are changed, which a wrapper keeps from the module
 	j.Main.Walk(func(n *ast.Node) bool {
-		ast.EachTarget(n.Target(), func(target *ast.Node) { isPlace[target] = target.Is(ast.Member) })
+		ast.EachTarget(n.Target(), func(target *ast.Node) {
+			if target.Is(ast.Member) && j.isImport(j.valueOf(target.Object())) {
+				isPlace[target] = true
+			}
+		})
 		if n.IsOp(ast.Unary, ast.Delete) {
 			isPlace[n.Operand()] = true
 		}

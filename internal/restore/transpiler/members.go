@@ -137,9 +137,6 @@ func (j *job) readMember(d *draft, n *ast.Node) bool {
 
 // testedLists drops the tests that are left where a minifier has inlined the helper that defines a class's members.
 func (j *job) testedLists() {
-	if !j.has(helper.DefineMembers) {
-		return
-	}
 	j.rewriteLists(func(list []*ast.Node, index int, _ ast.Place) (start, end int, with []*ast.Node) {
 		n := list[index]
 		call, b := expressionOf(only(n.Then())), j.local(n.Test().Var())

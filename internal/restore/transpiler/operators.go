@@ -7,9 +7,6 @@ import (
 
 // operators undoes the helpers that stand for `typeof`, `instanceof` and `**`.
 func (j *job) operators() {
-	if !j.has(helper.TypeOf, helper.InstanceOf, helper.Power) && j.kept.es2016 {
-		return
-	}
 	j.rewrite(func(n *ast.Node, _ ast.Place) *ast.Node {
 		switch {
 		case j.calls(n, helper.TypeOf, 1, 1):

@@ -198,7 +198,7 @@ func (s *signature) indexOf(n *ast.Node) int {
 func (s *signature) takeDefault(statement *ast.Node) bool {
 	tested := comparedWith(statement.Test(), ast.StrictEqual, isUndefined)
 	v, fallback := soleAssignment(statement.Then())
-	if !s.hasTSCMark || !statement.Is(ast.If) || statement.Else() != nil || !tested.IsVariable(v) {
+	if !s.isLoweredByTSC(s.function) || !statement.Is(ast.If) || statement.Else() != nil || !tested.IsVariable(v) {
 		return false
 	}
 	index := s.indexOf(tested)
@@ -214,7 +214,7 @@ func (s *signature) takePattern(statement *ast.Node) bool {
 	pattern, value := assigned(statement)
 	tested, fallback := withDefault(value)
 	reads := 1
-	if tested != nil && s.hasTSCMark {
+	if tested != nil && s.isLoweredByTSC(s.function) {
 		value, reads = tested, 2
 	}
 	index := s.indexOf(value)

@@ -11,11 +11,13 @@ import (
 	"github.com/jscls/jscls/internal/restore/transpiler/helper"
 )
 
+var privateRoles = []helper.Role{
+	helper.PrivateGet, helper.PrivateSet, helper.MapAdd, helper.SetAdd, helper.AssertBrand, helper.StaticGet, helper.StaticSet,
+	helper.StaticMethod,
+}
+
 // privateMembers gives a class all of its private members, or none if a variable of theirs has another use.
 func (j *job) privateMembers() {
-	if !j.has(helper.PrivateGet, helper.PrivateSet, helper.MapAdd, helper.SetAdd, helper.AssertBrand, helper.StaticGet, helper.StaticSet, helper.StaticMethod) {
-		return
-	}
 	spent := map[*ast.Variable]bool{}
 	j.rewriteLists(func(list []*ast.Node, index int, at ast.Place) (start, end int, with []*ast.Node) {
 		class := list[index]

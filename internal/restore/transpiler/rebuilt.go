@@ -10,9 +10,6 @@ import (
 
 // tidyRebuilt joins what a transpiler took apart so that each `yield` could end a state.
 func (j *job) tidyRebuilt() {
-	if len(j.rebuilt) == 0 {
-		return
-	}
 	for _, b := range j.Scopes().Bindings {
 		isLocal := b.Scope != nil && j.rebuilt[b.Scope.Function] && (b.Keyword == scope.Var || b.Keyword == scope.Let)
 		if isLocal && !j.loose[b.Variable] && !hasAuthorsName(b.Variable) {

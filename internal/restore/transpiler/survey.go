@@ -12,38 +12,66 @@ import (
 
 // evidence is what shows that a transpiler has been at work. Shapes that authors write too are undone only by it.
 type evidence struct {
-	isLowered  bool
-	roles      map[helper.Role]bool
-	hasTSCMark bool
-	// iterates says that the transpiler keeps to the protocol of iterators, as tsc by default does not.
-	iterates bool
+	isLowered bool
+	roles     map[helper.Role]bool
+	// These are of the whole program.
+	hasTSCMark, hasES5Module, mayHaveEnum bool
+	// modules has the functions that define a helper or mark an ES module. Those of a bundle may have had different tools.
+	modules map[*ast.Function]*module
 	// marked has the variables whose objects are marked as the exports of an ES module.
 	marked map[*ast.Variable]bool
 	// kept is the newer syntax that the program came with, and that its transpiler therefore did not lower.
-	kept struct{ es2015, es2016, nullish bool }
+	kept struct{ es2016, nullish bool }
+	// hasES2015 has the functions that came with such syntax in them.
+	hasES2015 map[*ast.Function]bool
 }
 
-// isLoweredToES5 is asked of each function, since the modules of a bundle may have had different tools.
+// module is what one function's own statements tell of the tool that wrote it.
+type module struct {
+	// beginsAsTSCs also holds for Babel's, which only its helpers tell apart.
+	beginsAsTSCs, hasTSCHelper, hasOtherHelper bool
+	// iterates says that it keeps to the protocol of iterators, as tsc by default does not.
+	iterates bool
+}
+
+func (e *evidence) moduleAt(f *ast.Function) *module {
+	if e.modules[f] == nil {
+		e.modules[f] = new(module)
+	}
+	return e.modules[f]
+}
+
+// moduleOf is the nearest around a function; nil if there is none.
+func (e *evidence) moduleOf(f *ast.Function) *module {
+	for depth := 0; f != nil && depth < maxLookBack; f, depth = f.Parent, depth+1 {
+		if m := e.modules[f]; m != nil {
+			return m
+		}
+	}
+	return nil
+}
+
 func (j *job) isLoweredToES5(f *ast.Function) bool {
-	for depth := 0; f != nil && depth < maxLookBack && j.kept.es2015; f, depth = f.Parent, depth+1 {
-		if j.fromES5[f] {
+	for depth := 0; f != nil && depth < maxLookBack; f, depth = f.Parent, depth+1 {
+		if j.fromES5[f] || j.modules[f] != nil && !j.hasES2015[f] {
 			return true
 		}
 	}
-	return !j.kept.es2015
+	return false
 }
 
-// indexesArrays reports whether a function's loops, patterns and spread may have been lowered to plain indexing.
+// isLoweredByTSC reports whether a function's defaults and classes may have been lowered without a helper.
+func (j *job) isLoweredByTSC(f *ast.Function) bool {
+	m := j.moduleOf(f)
+	return m != nil && (m.hasTSCHelper || m.beginsAsTSCs && !m.hasOtherHelper) && j.isLoweredToES5(f)
+}
+
+// indexesArrays reports whether a function's loops and patterns may have been lowered to plain indexing.
 func (j *job) indexesArrays(f *ast.Function) bool {
-	return j.hasTSCMark && !j.iterates && j.isLoweredToES5(f)
+	return j.isLoweredByTSC(f) && !j.moduleOf(f).iterates
 }
 
 const callOfClassMessage = "Cannot call a class as a function"
-
-var es5Roles = []helper.Role{
-	helper.StateMachine, helper.Regenerator, helper.Extends, helper.ClassCallCheck, helper.CreateClass, helper.SpreadArray,
-	helper.Read, helper.ToArray, helper.ForOf, helper.TypeOf,
-}
 
 // IsMark reports whether a node is one that only a transpiler writes.
 func IsMark(n *ast.Node) bool {
@@ -82,65 +110,122 @@ func beginsAsTSCModule(list []*ast.Node) bool {
 	return index >= 0 && target.Is(ast.Member) && (isUndefined(value) || value.Is(ast.Identifier) || value.Is(ast.Closure))
 }
 
-func (e *evidence) noteSyntax(n *ast.Node) {
+func isES2015(n *ast.Node) bool {
 	switch n.Kind {
 	case ast.Closure, ast.DeclareFunction:
-		e.kept.es2015 = e.kept.es2015 || n.Func().Arrow || n.Func().Generator || n.Func().Async
-		e.kept.es2016 = e.kept.es2016 || n.Func().Async
+		return n.Func().Arrow || n.Func().Generator || n.Func().Async
 	case ast.Class, ast.DeclareClass, ast.ForOf, ast.Spread, ast.Default:
-		e.kept.es2015 = true
-	case ast.Chain, ast.Binary:
-		e.kept.nullish = e.kept.nullish || n.Kind == ast.Chain || n.Op == ast.Coalesce
-		e.kept.es2016 = e.kept.es2016 || e.kept.nullish || n.Op == ast.Power
-	case ast.Block:
-		e.hasTSCMark = e.hasTSCMark || beginsAsTSCModule(n.Statements())
+		return true
 	}
+	return false
+}
+
+// surveyor goes through the program once.
+type surveyor struct {
+	*job
+	callees []*ast.Node
+	isTried map[*ast.Variable]bool
 }
 
 // survey finds the helpers that are called, and the other evidence. It changes nothing.
 func (j *job) survey() {
-	finder := helper.NewFinder(helper.IsWord)
-	var callees []*ast.Node
-	j.marked = map[*ast.Variable]bool{}
-	j.Main.Walk(func(n *ast.Node) bool {
-		if n.Kind == ast.Identifier {
-			return false
+	j.finder = helper.NewFinder(helper.IsWord)
+	j.roles, j.modules, j.marked, j.hasES2015 = map[helper.Role]bool{}, map[*ast.Function]*module{}, map[*ast.Variable]bool{}, map[*ast.Function]bool{}
+	s := &surveyor{job: j, isTried: map[*ast.Variable]bool{}}
+	s.function(j.Main)
+	j.finder.Start(j.Scopes())
+	// Most helpers name a global or the mark of a module, and most of a program's own closed code does not.
+	var plain []*ast.Node
+	for _, callee := range s.callees {
+		if j.finder.HasTelltale(callee) {
+			j.consider(callee)
+		} else {
+			plain = append(plain, callee)
 		}
-		finder.Note(n)
-		j.noteSyntax(n)
-		// A state machine keeps a callee in a variable, or applies it, if an argument yields.
-		if callee := n.Callee(); callee.Is(ast.Identifier) || callee.Is(ast.Closure) {
-			callees = append(callees, callee)
-		} else if applied := receiverOf(n, "apply"); applied.Is(ast.Identifier) {
-			callees = append(callees, applied)
-		} else if v, kept := assignedVariable(n); v != nil && kept.Is(ast.Identifier) && !hasAuthorsName(v) {
-			callees = append(callees, kept)
+	}
+	if len(j.helpers) > 0 {
+		for _, callee := range plain {
+			if j.finder.IsSmall(callee) {
+				j.consider(callee)
+			}
 		}
-		j.isLowered = j.isLowered || IsMark(n) || marksModule(n)
-		if marksModule(n) {
-			j.marked[cmp.Or(n.Arg(0), n.Target().Object()).Var()] = true
-		}
-		return true
-	})
-	finder.Start(j.Scopes())
-	j.finder = finder
-	isTried := map[*ast.Variable]bool{}
-	for _, callee := range callees {
-		if v := callee.Var(); v == nil || !isTried[v] {
-			isTried[v] = true
-			j.consider(finder, callee)
-		}
+	}
+	if len(j.modules) == 0 {
+		j.moduleAt(j.Main)
+	}
+	for f := range j.modules {
+		j.hasES5Module = j.hasES5Module || !j.hasES2015[f]
 	}
 }
 
-func (j *job) consider(finder *helper.Finder, callee *ast.Node) {
-	found := finder.Find(callee)
+func (s *surveyor) function(f *ast.Function) (hasES2015 bool) {
+	for _, code := range f.Params {
+		hasES2015 = s.node(code, f) || hasES2015
+	}
+	if hasES2015 = s.node(f.Body, f) || hasES2015; hasES2015 {
+		s.hasES2015[f] = true
+	}
+	return hasES2015
+}
+
+func (s *surveyor) node(n *ast.Node, in *ast.Function) (hasES2015 bool) {
+	if n == nil || n.Kind == ast.Identifier {
+		return false
+	}
+	s.finder.Note(n)
+	s.isLowered = s.isLowered || IsMark(n)
+	switch n.Kind {
+	case ast.Closure, ast.DeclareFunction:
+		s.kept.es2016 = s.kept.es2016 || n.Func().Async
+		hasES2015 = s.function(n.Func())
+	case ast.Chain, ast.Binary:
+		s.mayHaveEnum = s.mayHaveEnum || n.Op == ast.Or && isEmptyObject(n.Right().Value())
+		s.kept.nullish = s.kept.nullish || n.Kind == ast.Chain || n.Op == ast.Coalesce
+		s.kept.es2016 = s.kept.es2016 || s.kept.nullish || n.Op == ast.Power
+	case ast.Call, ast.New, ast.Assign, ast.Declare:
+		s.noteCallee(n)
+		s.mayHaveEnum = s.mayHaveEnum || isNumberedMember(n) || n.Callee().Is(ast.Closure) && len(n.Args()) == 1
+		if marksModule(n) {
+			s.marked[cmp.Or(n.Arg(0), n.Target().Object()).Var()], s.isLowered = true, true
+			if s.modules[in] == nil && isAtTop(n, in) {
+				s.moduleAt(in).beginsAsTSCs = beginsAsTSCModule(in.Body.Statements())
+				s.hasTSCMark = s.hasTSCMark || s.moduleAt(in).beginsAsTSCs
+			}
+		}
+	}
+	for _, part := range n.Parts() {
+		hasES2015 = s.node(part, in) || hasES2015
+	}
+	return hasES2015 || isES2015(n)
+}
+
+// isAtTop reports whether an expression is one of the first statements of a function, or begins one.
+func isAtTop(n *ast.Node, in *ast.Function) bool {
+	list := in.Body.Statements()
+	return slices.ContainsFunc(list[:min(len(list), maxLookBack)], func(statement *ast.Node) bool {
+		return expressionOf(statement) == n || expressionOf(statement).First() == n
+	})
+}
+
+// noteCallee also takes what a state machine keeps in a variable, or applies, if an argument yields.
+func (s *surveyor) noteCallee(n *ast.Node) {
+	callee := cmp.Or(receiverOf(n, "apply"), n.Callee())
+	if v, kept := assignedVariable(n); v != nil && kept.Is(ast.Identifier) && !hasAuthorsName(v) {
+		callee = kept
+	}
+	if callee.Is(ast.Closure) || callee.Is(ast.Identifier) && !s.isTried[callee.Var()] {
+		s.callees, s.isTried[callee.Var()] = append(s.callees, callee), true
+	}
+}
+
+func (j *job) consider(callee *ast.Node) {
+	found := j.finder.Find(callee)
 	if found.Role == "" || found.Role == helper.Power && !j.isLowered {
 		return
 	}
 	// A function of the author's that only passes its arguments to a helper does the same as that.
 	if f := found.Code[0].Func(); f != nil {
-		if inner := returned(only(f.Body)).Callee(); inner != nil && finder.Find(inner).Digest == found.Digest {
+		if inner := returned(only(f.Body)).Callee(); inner != nil && j.finder.Find(inner).Digest == found.Digest {
 			return
 		}
 	}
@@ -150,17 +235,20 @@ func (j *job) consider(finder *helper.Finder, callee *ast.Node) {
 		j.helpers[callee.Func()] = found.Helper
 	}
 	j.keep(found)
+	b := j.Scopes().Of(callee.Var())
+	if b == nil || b.Scope == nil { // a minifier has put it in some function of its module
+		return
+	}
+	m := j.moduleAt(b.Scope.Function)
+	m.hasTSCHelper = m.hasTSCHelper || found.Tools == "tsc"
+	m.hasOtherHelper = m.hasOtherHelper || !strings.Contains(found.Tools, "tsc")
+	m.iterates = m.iterates || found.Role == helper.Read
 }
 
 // keep notes a helper's code, which no transform touches and which goes when nothing uses it.
 func (j *job) keep(found helper.Found) {
-	if j.roles == nil {
-		j.roles = map[helper.Role]bool{}
-	}
 	j.roles[found.Role], j.isLowered = true, true
-	isOthers := !strings.Contains(found.Tools, "tsc") && slices.Contains(es5Roles, found.Role)
 	j.hasTSCMark = j.hasTSCMark || found.Tools == "tsc"
-	j.iterates = j.iterates || isOthers || found.Role == helper.Read
 	for _, v := range found.Variables {
 		j.holdsHelper[v] = true
 	}

@@ -323,7 +323,7 @@ func (j *job) hoist(statement *ast.Node, wanted func(*ast.Node) bool) (hoisted *
 			n.Become(n.Target().Shallow())
 			j.gone[v]--
 		default:
-			hoisted = declare(ast.Const, use(j.temporary(), n), n.Shallow())
+			hoisted = declare(ast.Const, use(new(ast.Variable), n), n.Shallow())
 			n.Become(hoisted.Target().Shallow())
 		}
 		return hoisted != nil

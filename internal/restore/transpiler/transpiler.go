@@ -29,49 +29,69 @@ func New(c *transform.Context) *Undoer {
 	if j.survey(); !j.isLowered {
 		return nil
 	}
+	j.Relink()
 	return &Undoer{j}
+}
+
+// step is a transform. One without a name only finishes what another began.
+type step struct {
+	name string
+	run  func()
+	// It has nothing to do unless a helper of one of the roles is there, or applies holds. With neither it always runs.
+	applies func() bool
+	roles   []helper.Role
+}
+
+func (j *job) steps() []step {
+	type roles = []helper.Role
+	hasES5 := func() bool { return j.hasES5Module || len(j.fromES5) > 0 }
+	hasMade := func() bool { return len(j.made)+len(j.madeClasses) > 0 }
+	ofClasses := roles{helper.ClassCallCheck, helper.CreateClass, helper.DefineMembers, helper.Extends}
+	ofFields := slices.Concat(privateRoles, roles{helper.DefineProperty, helper.PublicField})
+	return []step{
+		{name: "", run: j.inlinedHelpers},
+		{"", j.testedLists, nil, roles{helper.DefineMembers}},
+		{"typeof, instanceof and **", j.operators, func() bool { return !j.kept.es2016 }, roles{helper.TypeOf, helper.InstanceOf, helper.Power}},
+		{"async functions and generators", j.functions, nil, drivingRoles},
+		{"", j.tidyRebuilt, func() bool { return len(j.rebuilt) > 0 }, nil},
+		{"", j.loopBodies, hasES5, nil},
+		{"for…of", j.loops, hasES5, roles{helper.ForOf, helper.Values, helper.AsyncIterator}},
+		{name: "", run: j.temporaries},
+		{"", j.declarations, func() bool { return len(j.rebuilt)+len(j.sinks) > 0 }, nil},
+		{"destructuring", j.destructuring, hasES5, roles{helper.Rest, helper.Read, helper.ForOf, helper.Values, helper.AsyncIterator}},
+		{"default and rest parameters", j.parameters, hasES5, nil},
+		{name: "spread and computed keys", run: j.spreads},
+		{"templates", j.templates, hasES5, roles{helper.TemplateObject}},
+		{"enums", j.enums, func() bool { return j.mayHaveEnum }, nil},
+		{"classes", j.classes, hasES5, ofClasses},
+		{name: "arrow functions", run: j.arrows},
+		{"super", j.superAccesses, hasMade, roles{helper.SuperGet, helper.SuperGetOf, helper.Get}},
+		{"", j.classWrappers, hasMade, nil},
+		{"", j.classNames, hasMade, ofFields},
+		{"private members", j.privateMembers, nil, privateRoles},
+		{"fields", j.fields, func() bool { return len(j.madeClasses) > 0 || j.hasTSCMark && !j.kept.nullish }, ofFields},
+		{name: "?. and ??", run: j.nullishOperators},
+		{name: "", run: j.shortForms},
+		{name: "interop helpers", run: j.interop},
+		{name: "unused helpers", run: j.unusedHelpers},
+	}
 }
 
 // Transforms are to be run in turn until none changes anything.
 func (u *Undoer) Transforms() (list []transform.Transform) {
 	j := u.j
-	for _, step := range []struct {
-		name string
-		run  func()
-	}{
-		{"", j.inlinedHelpers},
-		{"", j.testedLists},
-		{"typeof, instanceof and **", j.operators},
-		{"async functions and generators", j.functions},
-		{"", j.tidyRebuilt},
-		{"", j.loopBodies},
-		{"for…of", j.loops},
-		{"", j.temporaries},
-		{"", j.declarations},
-		{"destructuring", j.destructuring},
-		{"default and rest parameters", j.parameters},
-		{"spread and computed keys", j.spreads},
-		{"templates", j.templates},
-		{"enums", j.enums},
-		{"classes", j.classes},
-		{"arrow functions", j.arrows},
-		{"super", j.superAccesses},
-		{"", j.classWrappers},
-		{"", j.classNames},
-		{"private members", j.privateMembers},
-		{"fields", j.fields},
-		{"?. and ??", j.nullishOperators},
-		{"", j.shortForms},
-		{"interop helpers", j.interop},
-		{"unused helpers", j.unusedHelpers},
-	} {
-		t := transform.Transform{Tool: Tool, Name: step.name, Run: func(c *transform.Context) {
+	for _, s := range j.steps() {
+		t := transform.Transform{Tool: Tool, Name: s.name, Run: func(c *transform.Context) {
+			isNeeded := s.applies == nil && s.roles == nil || s.applies != nil && s.applies() || j.has(s.roles...)
+			if !isNeeded {
+				return
+			}
 			// The counts of uses are those from before the step, less what it forgets.
 			j.Context, j.gone, j.sites, j.rewired = c, map[*ast.Variable]int32{}, nil, nil
 			j.Scopes()
-			step.run()
+			s.run()
 		}}
-		if step.name == "" { // it only finishes what another began
+		if s.name == "" {
 			t.Tool, t.Name = "", "tidying after a transpiler"
 		}
 		list = append(list, t)

@@ -12,8 +12,10 @@ for (const release of Object.keys(require('./package.json').devDependencies)) {
     const text = fs.readFileSync(path.join(__dirname, 'node_modules', release, 'tslib.es6.js'), 'utf8');
     add('tsc', text.replace(/^export (default \{[^}]*\})?/gm, ''));
   } else if (release.startsWith('babel')) {
+    // The oldest cannot read fields, and their private members are left out of the table.
+    const plain = source.replace(/^.*(#|field = ).*$/gm, '');
     for (const targets of [{ ie: '11' }, { chrome: '54' }]) {
-      add('Babel', require(release).transform(source, { presets: [['env', { targets, modules: 'commonjs' }]] }).code);
+      add('Babel', require(release).transform(plain, { presets: [['env', { targets, modules: 'commonjs' }]] }).code);
     }
   } else {
     // Before 0.18 it could not lower an async generator.

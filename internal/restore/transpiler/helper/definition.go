@@ -30,7 +30,8 @@ type definition struct {
 	text  [sha256.Size]byte
 	nodes int
 	// isReplaced says that it assigns to its own variable.
-	isReplaced bool
+	isReplaced  bool
+	hasTelltale bool
 }
 
 func (d *definition) isFunction() bool {
@@ -102,14 +103,15 @@ func sharedName(n *ast.Node) (name string, isShared bool) {
 // what keeps plain code cheap.
 type reader struct {
 	*Finder
-	text      []byte
-	nodes     int
-	numbers   map[*ast.Variable]int
-	variables []*ast.Variable
-	counts    []int32 // of each variable's uses that are not a bare declaration
-	functions map[*ast.Function]bool
-	ownWrites int32
-	own       *ast.Variable
+	text        []byte
+	nodes       int
+	numbers     map[*ast.Variable]int
+	variables   []*ast.Variable
+	counts      []int32 // of each variable's uses that are not a bare declaration
+	functions   map[*ast.Function]bool
+	ownWrites   int32
+	hasTelltale bool
+	own         *ast.Variable
 }
 
 // read fills in what a definition needs, and reports whether it is closed.
@@ -131,6 +133,7 @@ func (f *Finder) read(d *definition) bool {
 			if r.text = append(r.text, v.Name...); !isArguments(v) && !(v.Global && b.Writes == 0 && f.isWord(v.Name)) {
 				return false
 			}
+			r.hasTelltale = r.hasTelltale || v.Global
 		case r.functions[b.Scope.Function] || b.Keyword == scope.Self && r.functions[b.Node.Func()]:
 			r.text = append(r.text, "local"...)
 		case r.isPrivate(b, r.counts[index]):
@@ -144,10 +147,11 @@ func (f *Finder) read(d *definition) bool {
 				return false
 			}
 			d.needs, r.text = append(d.needs, needed), append(r.text, needed.text[:]...)
+			r.hasTelltale = r.hasTelltale || needed.hasTelltale
 		}
 		r.text = append(r.text, 0)
 	}
-	d.text, d.nodes = sha256.Sum256(r.text), r.nodes
+	d.text, d.nodes, d.hasTelltale = sha256.Sum256(r.text), r.nodes, r.hasTelltale
 	return true
 }
 
@@ -186,6 +190,7 @@ func (r *reader) node(n *ast.Node) bool {
 	r.text = append(r.text, byte(n.Kind), byte(n.Op), byte(n.Flags&ast.Syntax))
 	switch n.Kind {
 	case ast.String, ast.BigInt:
+		r.hasTelltale = r.hasTelltale || n.Text() == "__esModule"
 		r.text = append(binary.AppendUvarint(r.text, uint64(len(n.Text()))), n.Text()...)
 	case ast.Number:
 		r.text = binary.AppendUvarint(r.text, math.Float64bits(n.Num()))

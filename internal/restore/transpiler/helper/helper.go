@@ -121,16 +121,33 @@ type Found struct {
 	Code []*ast.Node
 }
 
+// closed returns the code of a function expression, or of what an identifier holds; nil unless it is closed.
+func (f *Finder) closed(n *ast.Node) *definition {
+	if n.Is(ast.Identifier) {
+		return f.definitionOf(n.Var())
+	}
+	if d := (&definition{value: n}); n.Is(ast.Closure) && f.read(d) {
+		return d
+	}
+	return nil
+}
+
 // Find looks at a function expression, or at what an identifier holds. The Digest is "" unless that is closed
 // code, and the Role is "" unless it is a helper.
-func (f *Finder) Find(n *ast.Node) Found {
-	var d *definition
-	if n.Is(ast.Identifier) {
-		d = f.definitionOf(n.Var())
-	} else if d = (&definition{value: n}); !n.Is(ast.Closure) || !f.read(d) {
-		d = nil
-	}
-	return f.found(d)
+func (f *Finder) Find(n *ast.Node) Found { return f.found(f.closed(n)) }
+
+// HasTelltale is much quicker than Find. It holds for closed code that names a global or `__esModule`, itself or in
+// what it needs. The few helpers for which it does not are small, and serve others.
+func (f *Finder) HasTelltale(n *ast.Node) bool {
+	d := f.closed(n)
+	return d != nil && d.hasTelltale
+}
+
+// IsSmall reports whether some code is closed, and small enough to be a helper without a telltale.
+func (f *Finder) IsSmall(n *ast.Node) bool {
+	const most = 60
+	d := f.closed(n)
+	return d != nil && d.nodes <= most
 }
 
 func (f *Finder) found(d *definition) (found Found) {
