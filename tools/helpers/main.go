@@ -139,7 +139,25 @@ func learn(tool, output string, roles map[string]helper.Role) (names []string) {
 			learnExports(tool, must(builders.Build(source, minifier)), roles)
 		}
 	}
+	for _, name := range unseen {
+		learnShortCalls(tool, name, p.sourceOf([]string{name}, found), roles)
+	}
 	return names
+}
+
+// fewestArguments has the helpers that are often called without their last arguments.
+var fewestArguments = map[helper.Role]int{
+	helper.ForOf: 1, helper.ImportStar: 1, helper.ToESM: 1, helper.TemplateObject: 1, helper.CreateClass: 2, helper.CallSuper: 2,
+	helper.MemberGet: 2, helper.MemberSet: 3,
+}
+
+// learnShortCalls adds what is left of such a helper when swc has dropped the parameters that its only call does not fill.
+func learnShortCalls(tool, name, source string, roles map[string]helper.Role) {
+	if count := fewestArguments[roles[name]]; count > 0 {
+		args := strings.Join([]string{"a", "b", "c"}[:count], ", ")
+		source = strings.Replace(source, " = "+name+";", fmt.Sprintf(" = function (%s) { return %s(%s); };", args, name, args), 1)
+		learnExports(tool, must(builders.Build(source, builders.SWCMinify)), roles)
+	}
 }
 
 // sourceOf gives a module that has some of a program's helpers, and exports them.

@@ -136,7 +136,11 @@ func (j *job) exportGetters(list []*ast.Node, index int, _ ast.Place) (start, en
 	if !exports.Is(ast.Member) || !exports.Object().Is(ast.Identifier) || !j.calls(result, helper.ToCommonJS, 1, 1) {
 		return 0, 0, nil
 	}
-	all, fill := result.Arg(0), expressionOf(nth(list, index-1))
+	start = index - 1
+	for isHoisted(nth(list, start)) {
+		start--
+	}
+	all, fill := result.Arg(0), expressionOf(nth(list, start))
 	if !j.calls(fill, helper.ExportGetters, 2, 2) || !isSame(fill.Arg(0), all) || !isEmptyObject(j.valueOf(all)) || j.reads(all.Var()) != 2 {
 		return 0, 0, nil
 	}
@@ -150,7 +154,7 @@ func (j *job) exportGetters(list []*ast.Node, index int, _ ast.Place) (start, en
 	j.loose[all.Var()] = true
 	setValue(list[index], object)
 	mark := j.defineProperty(ast.Clone(exports), ast.NewString("__esModule").From(result), option("value", ast.NewBoolean(true).From(result)))
-	return index - 1, index + 1, []*ast.Node{list[index], mark}
+	return start, index + 1, slices.Concat([]*ast.Node{list[index], mark}, list[start+1:index])
 }
 
 // exportAccessors spells several of swc's exports as it spells a single one.

@@ -128,14 +128,14 @@ func (j *job) collectedKeysLoop(list []*ast.Node, index int, set *settings) (sta
 		return 0, 0, nil
 	}
 	body = body[1].Then().Statements()
-	_, read := assigned(nth(body, 0))
 	empty := j.valueOf(keys)
-	isPrivate := j.reads(keys.Var()) == 3 && j.reads(v) == 3 && j.local(counter.Var()) != nil && usesOf(j.local(counter.Var())) == 4
-	if !isPrivate || !read.IsVariable(v) || !empty.Is(ast.Array) || len(empty.Elements()) > 0 || len(withoutBareDeclarations(set.others())) > 0 {
+	isPrivate := j.reads(keys.Var()) == 3 && j.reads(v) == 2+countUses(v, body...) && j.local(counter.Var()) != nil && usesOf(j.local(counter.Var())) == 4
+	if !isPrivate || j.local(v).Writes != 2 || j.local(v).Captured || !empty.Is(ast.Array) || len(empty.Elements()) > 0 || len(withoutBareDeclarations(set.others())) > 0 {
 		return 0, 0, nil
 	}
 	j.loosen(set)
 	j.loose[v], j.loose[keys.Var()] = true, true
-	j.becomeLoopOver(loop, ast.ForIn, object, read, body)
+	j.becomeLoopOver(loop, ast.ForIn, object, nil, body)
+	renameUses(v, loop.Target().Target().Var(), body...)
 	return set.start - 1, index + 1, append(set.others(), list[index])
 }

@@ -12,7 +12,7 @@ import (
 func (j *job) destructuring() {
 	d := &destructurer{job: j, leaves: map[*ast.Variable]int{}}
 	j.rewriteLists(func(list []*ast.Node, index int, at ast.Place) (start, end int, with []*ast.Node) {
-		if n := list[index]; n.Is(ast.ForOf) || n.Is(ast.Labelled) {
+		if n := list[index]; n.Is(ast.ForOf) || n.Is(ast.ForIn) || n.Is(ast.Labelled) {
 			return d.loopTarget(n, index)
 		}
 		if !j.isLoweredToES5(at.In) && !d.isNearRest(list, index) {
@@ -315,7 +315,7 @@ func (d *destructurer) loopTarget(statement *ast.Node, index int) (start, end in
 	loop := unlabelled(statement)
 	item, body := loop.Target().Target(), loop.Body().Statements()
 	first := bindingOf(nth(body, 0))
-	if !loop.Is(ast.ForOf) || !d.loose[item.Var()] || !first.value.IsVariable(item.Var()) || d.reads(item.Var()) != 1 {
+	if !loop.Is(ast.ForOf) && !loop.Is(ast.ForIn) || !d.loose[item.Var()] || !first.value.IsVariable(item.Var()) || d.reads(item.Var()) != 1 {
 		return 0, 0, nil
 	}
 	if namesTargetsOf(first.target, loop.Object()) || namesDeclaredIn(body[1:], first.target) || first.target.Is(ast.Member) {

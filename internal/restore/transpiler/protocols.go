@@ -271,7 +271,7 @@ func (l *lowering) spell(setup []*ast.Node) (declarations []*ast.Node, spelling 
 	if object == nil || l.set.take(iterator) != value || !l.set.isLast(iterator) {
 		return nil, ""
 	}
-	l.object, l.plumbing = object, slices.Concat(working, []*ast.Node{l.loop.Test(), l.loop.Step(), l.try.CatchParam(), l.try.Catch(), l.try.Finally()})
+	l.object, l.plumbing = object, slices.Concat(working, []*ast.Node{l.loop.Step(), l.try.CatchParam(), l.try.Catch(), l.try.Finally()})
 	l.letter(iterator.Var())
 	l.add(how)
 	l.statements(working...)
@@ -301,15 +301,30 @@ func (l *lowering) test() string {
 	test := l.loop.Test()
 	if exit := slices.IndexFunc(l.body, func(n *ast.Node) bool { return leavesLoop(n) != nil }); test == nil && exit >= 0 && exit < maxSettings {
 		l.statements(l.body[:exit]...)
-		l.plumbing = append(l.plumbing, l.body[:exit+1]...)
+		l.plumbing = append(l.plumbing, l.body[:exit]...)
 		test, l.body = not(leavesLoop(l.body[exit])), l.body[exit+1:]
 	}
-	if test.Is(ast.Sequence) {
+	if all := conjuncts(test); len(all) > 1 { // a minifier has joined the body's first `break` to it
+		var exits []*ast.Node
+		for _, more := range all[1:] {
+			exits = append(exits, ast.Make(ast.If, notOfLast(more), block(more, ast.Make(ast.Break).From(more)), nil).From(more))
+		}
+		test, l.body = all[0], append(splitReturns(exits), l.body...)
+	}
+	if l.plumbing = append(l.plumbing, test); test.Is(ast.Sequence) {
 		l.statements(asStatements(test.Elements()[:len(test.Elements())-1])...)
 		test = last(test.Elements())
 	}
 	l.add(l.expression(test))
 	return l.section()
+}
+
+// notOfLast is not, and keeps commas outermost.
+func notOfLast(test *ast.Node) *ast.Node {
+	if parts := test.Elements(); test.Is(ast.Sequence) {
+		return ast.Make(ast.Sequence, append(slices.Clone(parts[:len(parts)-1]), not(last(parts)))...).From(test)
+	}
+	return not(test)
 }
 
 func (l *lowering) step(isExpected bool) string {
