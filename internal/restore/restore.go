@@ -47,6 +47,7 @@ func Program(ctx context.Context, program *ast.Program, options Options) (*Resul
 	}
 	d.settle(slices.Concat(minifier.Late, minifier.Early))
 	d.apply(minifier.Names)
+	lowered.NameHelpers()
 	d.apply(minifier.Lines)
 	d.finishBundle(bundled)
 

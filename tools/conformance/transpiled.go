@@ -12,6 +12,7 @@ import (
 
 func init() {
 	suites["constructs"] = (*session).constructs
+	suites["transpiled"] = (*session).transpiled
 	suites["lowered"] = (*session).lowered
 }
 
@@ -97,4 +98,59 @@ func (s *session) lowered() {
 	}
 	kinds.print()
 	s.target(wrong == 0, "%d of %d random programs behave differently; %d give no verdict", wrong, *count, undecided)
+}
+
+// transpiled tries real code through each transpiler: alone, minified, and obfuscated.
+func (s *session) transpiled() {
+	must(0, os.RemoveAll(s.work("transpiled")))
+	kinds, tried, wrong, whole := failures{}, 0, 0, 0
+	for row, subject := range append([]restoretest.Subject{restoretest.App}, restoretest.Libraries...) {
+		source := must(subject.Source())
+		want := must(subject.Run(source))
+		for column, transpiler := range restoretest.Transpilers {
+			chain := []builders.Step{transpiler}
+			switch turn := (row + column + *firstSeed) % 5; turn {
+			case 0:
+			case 4:
+				chain = append(chain, builders.Obfuscator(releaseFor(column), "default", column+1))
+			default:
+				chain = append(chain, restoretest.Minifiers[turn]...)
+			}
+			name := subject.Name + "." + nameOfChain(chain)
+			if !isChosen(name) {
+				continue
+			}
+			tried++
+			built, path := must(builders.Build(source, chain...)), s.work("transpiled", name+".js")
+			restored, err := restoretest.Through(s.Node, built)
+			if err == nil {
+				save(path, restored.Text)
+				err = runsAsOneOf(subject, restored.Text, want, built)
+			}
+			if err != nil {
+				wrong++
+				save(path+".wrong", err.Error()+"\n"+built)
+				kinds.add(err.Error(), path+".wrong", 0)
+			} else if remains := restored.Restored.Remains; len(remains) > 0 {
+				kinds.add("not undone: "+remains[0], path, 0)
+			} else {
+				whole++
+			}
+		}
+	}
+	kinds.print()
+	s.target(wrong == 0, "%d of %d builds behave differently; in %d nothing is said to remain", wrong, tried, whole)
+}
+
+// runsAsOneOf compares a text's output with the source's, and then with the build's.
+func runsAsOneOf(subject restoretest.Subject, text, ofSource, built string) error {
+	got, err := subject.Run(text)
+	if err == nil && got == ofSource {
+		return nil
+	}
+	ofBuild, buildErr := subject.Run(built)
+	if err == nil && got == ofBuild || err != nil && buildErr != nil {
+		return nil
+	}
+	return errors.Join(errors.New("it behaves differently"), err)
 }

@@ -81,7 +81,7 @@ func (j *job) draftsIn(list []*ast.Node, at ast.Place) (drafts []*draft) {
 		j.readStatements(d, list, index)
 		isWrapped := at.Parent == nil && at.In != j.Main && (d.returning != nil || d.isNamedBy(returned(last(list))))
 		// tsc has no helper for a plain class, so only the function around it shows one.
-		isTSCs := isWrapped && d.function.Strict && j.isLoweredByTSC(at.In) && j.isCalledAtOnce(at.In)
+		isTSCs := isWrapped && j.isLoweredByTSC(at.In) && (d.function.Strict || j.moduleOf(at.In).hasTSCHelper) && j.isCalledAtOnce(at.In)
 		if (d.isChecked || isTSCs || j.checksCall(d)) && j.isWhole(d, at.In) {
 			if isWrapped {
 				d.holder = j.holderOfResult(at.In)
@@ -143,7 +143,7 @@ func (j *job) readExtension(d *draft, call *ast.Node) bool {
 // isWhole reports whether all that the program does with a constructor can be done with a class.
 func (j *job) isWhole(d *draft, in *ast.Function) bool {
 	code := slices.Concat(codeOf(d.function), d.members)
-	if slices.ContainsFunc(code, func(n *ast.Node) bool { return ast.Contains(n, needsSloppyCode) }) || hasRepeatedName(d.function.Params) {
+	if !d.function.Strict && slices.ContainsFunc(code, func(n *ast.Node) bool { return ast.Contains(n, needsSloppyCode) }) || hasRepeatedName(d.function.Params) {
 		return false
 	}
 	for _, member := range d.members {
@@ -186,7 +186,8 @@ func (j *job) hasUnreadParts(d *draft, in *ast.Function) bool {
 }
 
 func needsSloppyCode(n *ast.Node) bool {
-	return n.Is(ast.With) || n.IsOp(ast.Unary, ast.Delete) && n.Operand().Is(ast.Identifier) || isMember(n, "callee")
+	setsGlobal := n.Is(ast.Assign) && n.Target().Is(ast.Identifier) && n.Target().Var().Global
+	return setsGlobal || n.Is(ast.With) || n.IsOp(ast.Unary, ast.Delete) && n.Operand().Is(ast.Identifier) || isMember(n, "callee")
 }
 
 // isUnusedBefore reports whether no code needs a declared function to be hoisted.

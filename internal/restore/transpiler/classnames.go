@@ -1,6 +1,7 @@
 package transpiler
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/jscls/jscls/internal/js/ast"
@@ -47,6 +48,9 @@ func (j *job) classWrappers() {
 func (j *job) classNames() {
 	redeclared := map[*ast.Variable]bool{}
 	j.rewriteLists(func(list []*ast.Node, index int, at ast.Place) (start, end int, with []*ast.Node) {
+		if hoisted := j.hoistClass(list[index]); hoisted != nil {
+			return index, index + 1, []*ast.Node{hoisted, list[index]}
+		}
 		if with = j.declaredClass(list[index], at, redeclared); with != nil {
 			return index, index + 1, with
 		}
@@ -58,6 +62,16 @@ func (j *job) classNames() {
 	if len(redeclared) > 0 {
 		j.dropStatements(func(n *ast.Node) bool { return isBareDeclaration(n) && redeclared[n.Target().Var()] })
 	}
+}
+
+// hoistClass takes `C = class {}` out of the statement that gives it its first static field.
+func (j *job) hoistClass(statement *ast.Node) *ast.Node {
+	n := expressionOf(statement)
+	first := cmp.Or(n.Arg(0), n.Target().Object())
+	if _, class := assignedVariable(first); !class.Is(ast.Class) {
+		return nil
+	}
+	return j.hoist(statement, func(n *ast.Node) bool { return n == first })
 }
 
 // declaredClass makes `class C {}; exports.C = C` of `const C = exports.C = class {}`.
@@ -77,7 +91,7 @@ func (j *job) declaredClass(statement *ast.Node, at ast.Place, redeclared map[*a
 		return nil
 	}
 	v, own := targets[holder].Var(), class.Var()
-	isLowered := j.madeClasses[class.Func()] || len(targets) > 1 || own != nil && (own.Name == v.Name || !hasAuthorsName(v))
+	isLowered := j.madeClasses[class.Func()] || len(targets) > 1 || !hasAuthorsName(v) || own != nil && own.Name == v.Name
 	if !isLowered || !j.canDeclareHere(v, statement, at) || own != nil && !j.local(own).IsConstant() {
 		return nil
 	}

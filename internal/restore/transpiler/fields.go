@@ -11,7 +11,7 @@ import (
 // fields moves the definitions that begin a constructor, and those that follow a class, into the class.
 func (j *job) fields() {
 	j.rewrite(func(n *ast.Node, _ ast.Place) *ast.Node {
-		if isClass(n) && j.instanceFields(n) {
+		if isClass(n) && (j.instanceFields(n) || j.madeClasses[n.Func()] && dropDefaultConstructor(n)) {
 			return n
 		}
 		return nil
@@ -163,11 +163,15 @@ func (j *job) instanceFields(class *ast.Node) bool {
 	return true
 }
 
-func dropDefaultConstructor(class *ast.Node) {
-	if f := class.Func(); f.Body != nil && isDefaultConstructor(f, class.Heritage() != nil) {
-		class.SetMembers(slices.DeleteFunc(class.Members(), isConstructor))
-		f.Params, f.Body = nil, nil
+// dropDefaultConstructor reports whether the class had one that does nothing.
+func dropDefaultConstructor(class *ast.Node) bool {
+	f := class.Func()
+	if f.Body == nil || !isDefaultConstructor(f, class.Heritage() != nil) {
+		return false
 	}
+	class.SetMembers(slices.DeleteFunc(class.Members(), isConstructor))
+	f.Params, f.Body = nil, nil
+	return true
 }
 
 func (j *job) canBeInstanceValue(constructor *ast.Function, value *ast.Node) bool {

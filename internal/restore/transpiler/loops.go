@@ -119,6 +119,11 @@ func (j *job) collectedKeysLoop(list []*ast.Node, index int, set *settings) (sta
 		return 0, 0, nil
 	}
 	body := loop.Body().Statements()
+	if n := only(loop.Body()); n.Is(ast.If) && n.Test().Left().IsOp(ast.Assign, ast.NoOp) {
+		tested := n.Shallow()
+		tested.SetTest(binary(n.Test().Op, n.Test().Left().Target(), n.Test().Right()))
+		body = []*ast.Node{ast.NewStatement(n.Test().Left()), tested}
+	}
 	test := nth(body, 1).Test()
 	v, element := assignedVariable(nth(body, 0))
 	if len(body) != 2 || !key.IsVariable(v) || !element.Is(ast.Member) || !isSame(element.Object(), keys) || !isSame(element.Key(), counter) {
@@ -129,7 +134,7 @@ func (j *job) collectedKeysLoop(list []*ast.Node, index int, set *settings) (sta
 	}
 	body = body[1].Then().Statements()
 	empty := j.valueOf(keys)
-	isPrivate := j.reads(keys.Var()) == 3 && j.reads(v) == 2+countUses(v, body...) && j.local(counter.Var()) != nil && usesOf(j.local(counter.Var())) == 4
+	isPrivate := j.reads(keys.Var()) == 3 && j.reads(v) == len(loop.Body().Statements())+countUses(v, body...) && j.local(counter.Var()) != nil && usesOf(j.local(counter.Var())) == 4
 	if !isPrivate || j.local(v).Writes != 2 || j.local(v).Captured || !empty.Is(ast.Array) || len(empty.Elements()) > 0 || len(withoutBareDeclarations(set.others())) > 0 {
 		return 0, 0, nil
 	}

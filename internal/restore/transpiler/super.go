@@ -126,8 +126,15 @@ func (j *job) inlineSuperAccessors(f *ast.Function) {
 	if !j.made[f] {
 		return
 	}
+	isCallee := map[*ast.Node]bool{} // where a member would give `this`
 	walkSameThis(f.Body, func(n *ast.Node) {
 		holder := n.Head()
+		if n.Is(ast.Call) && len(n.Args()) == 0 && superRead(holder) != nil && !isCallee[n] {
+			n.Become(superRead(holder))
+			j.Changed()
+			return
+		}
+		isCallee[n.Callee()] = true
 		b := j.local(holder.Var())
 		if !holder.Is(ast.Identifier) || !b.IsConstant() || b.Scope.Function != f || b.Keyword == scope.Parameter {
 			return
@@ -135,7 +142,7 @@ func (j *job) inlineSuperAccessors(f *ast.Function) {
 		switch value := b.Value(); {
 		case n.Is(ast.Member) && isSuperMirror(value) && hasMember(value.Arg(1), n.Key()):
 			n.SetObject(ast.Make(ast.Super).From(n))
-		case n.Is(ast.Call) && len(n.Args()) == 0 && superRead(value) != nil:
+		case n.Is(ast.Call) && len(n.Args()) == 0 && superRead(value) != nil && !isCallee[n]:
 			n.Become(ast.Clone(superRead(value)))
 		default:
 			return

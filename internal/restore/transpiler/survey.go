@@ -2,7 +2,6 @@ package transpiler
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
@@ -260,22 +259,4 @@ func (j *job) keep(found helper.Found) {
 			return true
 		})
 	}
-}
-
-// Remains names the helpers that are still called, for the comment at the top.
-func (u *Undoer) Remains() []string {
-	if u == nil || len(u.j.helpers) == 0 {
-		return nil
-	}
-	remaining := map[string]bool{}
-	u.j.rewrite(func(n *ast.Node, _ ast.Place) *ast.Node {
-		if role := u.j.roleOf(n.Callee()); role != "" {
-			remaining[string(role)] = true
-		}
-		return nil
-	})
-	if len(remaining) == 0 {
-		return nil
-	}
-	return []string{"calls of a transpiler's helpers (" + strings.Join(slices.Sorted(maps.Keys(remaining)), ", ") + ")"}
 }

@@ -3,6 +3,7 @@ package transpiler
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/jscls/jscls/internal/js/ast"
 	"github.com/jscls/jscls/internal/js/match"
@@ -39,6 +40,10 @@ func concatenated(call *ast.Node) *ast.Node {
 	}
 	if after == nil {
 		after = ast.NewString("").From(call)
+	}
+	if end := last(template.Elements()); isKnownString(value) && end.Flags|value.Flags|after.Flags == 0 && value.Text() != "" && utf8.ValidString(value.Text()) {
+		end.Become(ast.NewString(end.Text() + value.Text() + after.Text()).From(end))
+		return template
 	}
 	template.Append(value, after)
 	return template

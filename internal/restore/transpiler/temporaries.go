@@ -123,11 +123,11 @@ func (j *job) shortenSequence(n *ast.Node, at ast.Place, dropped map[*ast.Variab
 	if !n.Is(ast.Sequence) || len(n.Elements()) > maxLookBack {
 		return nil
 	}
-	list := asStatements(n.Elements())
-	start, end, _ := j.inlineBefore(list, len(list)-1, dropped)
-	elements := slices.Clone(n.Elements())
-	if end > 0 {
-		elements = slices.Delete(elements, start, end-1)
+	list, elements := asStatements(n.Elements()), slices.Clone(n.Elements())
+	for index := len(list) - 1; index > 0; index-- {
+		if start, end, _ := j.inlineBefore(list, index, dropped); end > 0 {
+			elements, index = slices.Delete(elements, start, end-1), start
+		}
 	}
 	isLeftOver := func(element *ast.Node) bool {
 		return element != last(n.Elements()) && (element.Is(ast.Identifier) || element.Is(ast.This) || element.Is(ast.Undefined)) && isInert(element)
