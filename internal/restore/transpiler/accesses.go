@@ -79,7 +79,8 @@ func (j *job) placeOf(member *ast.Node) access {
 	call := member.Object()
 	a, b, c := call.Arg(0), call.Arg(1), call.Arg(2)
 	switch {
-	case isMember(member, "_") && j.calls(call, helper.MemberWrapper, 2, 2), isMember(member, "value") && j.calls(call, helper.DescriptorUpdate, 2, 2):
+	case isMember(member, "_") && j.calls(call, helper.MemberWrapper, 2, 2),
+		isMember(member, "value") && j.calls(call, helper.DescriptorUpdate, 2, 2):
 		return access{object: a, state: b}
 	case isMember(member, "value") && j.calls(call, helper.StaticUpdate, 3, 3):
 		return access{object: a, state: b, cell: c}

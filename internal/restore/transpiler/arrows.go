@@ -64,7 +64,8 @@ func (j *job) canBeArrow(f *ast.Function, at ast.Place) bool {
 		isConstructed = j.local(v) == nil || isUsedAsConstructor(j.local(v))
 	}
 	dependsOnItself := func(n *ast.Node) bool { return dependsOnCall(n) || scope.IsDirectEval(n) }
-	return !isConstructed && (f.Self == nil || j.reads(f.Self) == 0) && !hasRepeatedName(f.Params) && !sameThisHas(dependsOnItself, codeOf(f)...)
+	namesItself := f.Self != nil && j.reads(f.Self) != 0
+	return !isConstructed && !namesItself && !hasRepeatedName(f.Params) && !sameThisHas(dependsOnItself, codeOf(f)...)
 }
 
 func isUsedAsConstructor(b *scope.Binding) bool {

@@ -143,7 +143,7 @@ func (j *job) readExtension(d *draft, call *ast.Node) bool {
 // isWhole reports whether all that the program does with a constructor can be done with a class.
 func (j *job) isWhole(d *draft, in *ast.Function) bool {
 	code := slices.Concat(codeOf(d.function), d.members)
-	if !d.function.Strict && slices.ContainsFunc(code, func(n *ast.Node) bool { return ast.Contains(n, needsSloppyCode) }) || hasRepeatedName(d.function.Params) {
+	if !d.function.Strict && anyContains(code, needsSloppyCode) || hasRepeatedName(d.function.Params) {
 		return false
 	}
 	for _, member := range d.members {
@@ -196,7 +196,7 @@ func (j *job) isUnusedBefore(d *draft, in *ast.Function) bool {
 		if u.Node == d.site {
 			return true
 		}
-		if u.Scope.Function == in && !slices.ContainsFunc(d.spent, func(n *ast.Node) bool { return ast.Contains(n, func(n *ast.Node) bool { return n == u.Node }) }) {
+		if u.Scope.Function == in && !anyContains(d.spent, func(n *ast.Node) bool { return n == u.Node }) {
 			return false
 		}
 	}

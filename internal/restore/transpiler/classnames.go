@@ -87,7 +87,7 @@ func (j *job) declaredClass(statement *ast.Node, at ast.Place, redeclared map[*a
 	isExport := func(n *ast.Node) bool {
 		return n.Is(ast.Identifier) || n.Object().Is(ast.Identifier) && isKnownString(n.Key())
 	}
-	if !class.Is(ast.Class) || holder < 0 || statement.Has(ast.Exported) || slices.ContainsFunc(targets, func(n *ast.Node) bool { return !isExport(n) }) {
+	if !class.Is(ast.Class) || holder < 0 || statement.Has(ast.Exported) || !every(targets, isExport) {
 		return nil
 	}
 	v, own := targets[holder].Var(), class.Var()

@@ -69,7 +69,9 @@ func (j *job) readConstructor(d *draft) *construction {
 	if d.caller != nil && j.reads(d.caller) != len(c.supers) {
 		return nil
 	}
-	if b := j.local(c.self); !holds || len(c.supers) == 0 || c.self != nil && (b == nil || b.Writes != writes || b.Scope.Function != d.function) {
+	b := j.local(c.self)
+	keepsOnlyThis := c.self == nil || b != nil && b.Writes == writes && b.Scope.Function == d.function
+	if !holds || len(c.supers) == 0 || !keepsOnlyThis {
 		return nil
 	}
 	return c
@@ -165,13 +167,12 @@ func (c *construction) callBase() {
 
 // plainStatements gives the call of the base a statement of its own, and drops what is returned by itself.
 func (c *construction) plainStatements(list []*ast.Node, isKept bool) (done []*ast.Node) {
+	callsBase := func(n *ast.Node) bool { return isSuperCall(n) || n.Is(ast.Assign) && isSuperCall(n.Value()) }
 	for _, n := range list {
-		if hoisted := c.hoist(n, func(n *ast.Node) bool { return isSuperCall(n) || isSuperCall(n.Value()) && n.Is(ast.Assign) }); hoisted != nil {
-			if v, call := assignedVariable(hoisted); v != c.self { // a new variable
-				renameToThis(v, n)
+		if hoisted := c.hoist(n, callsBase); hoisted != nil {
+			v, call := assignedVariable(hoisted)
+			if renameToThis(v, n); v != c.self { // a new variable
 				hoisted = ast.NewStatement(call)
-			} else {
-				renameToThis(v, n)
 			}
 			done = append(done, c.plainStatements(one(hoisted), isKept)...)
 		}

@@ -61,7 +61,8 @@ func (s *sinker) isUnseen(target *ast.Node) bool {
 	ast.EachTarget(target, func(n *ast.Node) {
 		b := s.local(n.Var())
 		holds = holds && n.Is(ast.Identifier) && b != nil && b.Scope.Function == s.function && s.seen[n.Var()] == 0 &&
-			(s.rebuilt[s.function] || s.sinks[n.Var()]) && b.Declarations == 1 && isBareDeclaration(b.Node) && (b.Keyword == scope.Var || b.Keyword == scope.Let && !b.Captured)
+			(s.rebuilt[s.function] || s.sinks[n.Var()]) && b.Declarations == 1 && isBareDeclaration(b.Node) &&
+			(b.Keyword == scope.Var || b.Keyword == scope.Let && !b.Captured)
 	})
 	return holds
 }

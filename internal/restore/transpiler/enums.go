@@ -64,7 +64,7 @@ func (j *job) enums() {
 		}
 		v, _ := assignedVariable(at.Parent)
 		start := n.Arg(0)
-		isFirst := start.IsOp(ast.Binary, ast.Or) && start.Left().IsVariable(v) && isEmptyObject(start.Right()) && e.isSetOnce(start.Left(), at.In)
+		isFirst := isOwnOrEmpty(start, v) && e.isSetOnce(start.Left(), at.In)
 		if !isFirst && !isEmptyObject(start) {
 			return nil
 		}
@@ -74,6 +74,11 @@ func (j *job) enums() {
 }
 
 func isEmptyObject(n *ast.Node) bool { return n.Is(ast.Object) && len(n.Members()) == 0 }
+
+// isOwnOrEmpty reports whether a node is `v || {}`.
+func isOwnOrEmpty(n *ast.Node, v *ast.Variable) bool {
+	return n.IsOp(ast.Binary, ast.Or) && n.Left().IsVariable(v) && isEmptyObject(n.Right())
+}
 
 // filledBy returns the members that a call of a function gives its argument, if it does nothing else but return that.
 func filledBy(call *ast.Node) (object *ast.Node, returns bool) {
@@ -173,8 +178,9 @@ func (e *enumFinder) statement(list []*ast.Node, index int, at ast.Place) (start
 	if v, value := assignedVariable(opening); chain == nil && isEmptyObject(value) && isNumberedMember(expressionOf(list[end-1])) {
 		chain, empty = assign(use(v, opening), value), value
 	}
-	if v, value := assignedVariable(opening); chain == nil && value.IsOp(ast.Binary, ast.Or) && isEmptyObject(value.Right()) {
-		if kept, result := assignedVariable(nth(list, end)); value.Left().IsVariable(kept) && result.IsVariable(v) && e.isSetOnce(value.Left(), at.In) {
+	if v, value := assignedVariable(opening); chain == nil && v != nil {
+		kept, result := assignedVariable(nth(list, end))
+		if isOwnOrEmpty(value, kept) && result.IsVariable(v) && e.isSetOnce(value.Left(), at.In) {
 			chain, empty = assign(use(v, opening), value.Right()), value.Right()
 		}
 	}

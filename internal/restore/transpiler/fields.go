@@ -42,7 +42,8 @@ func isWrapped(class *ast.Node, list []*ast.Node, at ast.Place) bool {
 
 func isExportOf(class, statement *ast.Node) bool {
 	target, value := assigned(statement)
-	return target.Object().Is(ast.Identifier) && !target.Object().IsVariable(class.Var()) && isKnownString(target.Key()) && value.IsVariable(class.Var())
+	isOthers := target.Object().Is(ast.Identifier) && !target.Object().IsVariable(class.Var())
+	return isOthers && isKnownString(target.Key()) && value.IsVariable(class.Var())
 }
 
 // newField makes one whose value runs in a function of its own, as it does in V8.
@@ -58,8 +59,10 @@ func newField(class, key, value *ast.Node, flags ast.Flags) *ast.Node {
 func addField(class, field *ast.Node) {
 	makeStrict(field)
 	members := slices.Clone(class.Members())
-	if declared := slices.IndexFunc(members, func(n *ast.Node) bool { return n.Key().Is(ast.PrivateName) && n.Key().Var() == field.Key().Var() }); declared >= 0 {
-		if !slices.ContainsFunc(members[declared:], func(n *ast.Node) bool { return n.Op == ast.Field && (n.Value() != nil || !n.Key().Is(ast.PrivateName)) }) {
+	isSameField := func(n *ast.Node) bool { return n.Key().Is(ast.PrivateName) && n.Key().Var() == field.Key().Var() }
+	keepsPlace := func(n *ast.Node) bool { return n.Op == ast.Field && (n.Value() != nil || !n.Key().Is(ast.PrivateName)) }
+	if declared := slices.IndexFunc(members, isSameField); declared >= 0 {
+		if !slices.ContainsFunc(members[declared:], keepsPlace) {
 			class.Members()[declared] = field
 			return
 		}
@@ -82,7 +85,8 @@ func (j *job) definedField(statement *ast.Node) (object, key, value *ast.Node, i
 		object, key, value, isDefined = target.Object(), target.Key(), assignedValue, j.madeNodes[n]
 	case receiverOf(n, "defineProperty").IsGlobal("Object") && len(n.Args()) == 3 && j.hasTSCMark:
 		options := optionsOf(n.Arg(2), "enumerable", "configurable", "writable", "value")
-		if len(options) == 4 && options["enumerable"].Is(ast.True) && options["configurable"].Is(ast.True) && options["writable"].Is(ast.True) {
+		isOrdinary := options["enumerable"].Is(ast.True) && options["configurable"].Is(ast.True) && options["writable"].Is(ast.True)
+		if isOrdinary && options["value"] != nil {
 			object, key, value, isDefined = n.Arg(0), n.Arg(1), options["value"], true
 		}
 	}

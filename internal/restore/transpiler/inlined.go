@@ -98,7 +98,8 @@ func (o *outliner) search(n *ast.Node, in *ast.Function) {
 	if !o.looks[n].hasTelltale || !o.finder.HasSteps() || n.SpellsFunction() && o.isHelperCode[n.Func()] || o.helperDefinedBy(n) != nil {
 		return
 	}
-	isWhole := n.Is(ast.Closure) || n.Is(ast.Call) && o.called(n) == "" || n.Is(ast.New) || n.Is(ast.Conditional) || n.Is(ast.Binary) && n.Op.IsLogical()
+	branches := n.Is(ast.Conditional) || n.Is(ast.Binary) && n.Op.IsLogical()
+	isWhole := branches || n.Is(ast.Closure) || n.Is(ast.New) || n.Is(ast.Call) && o.called(n) == ""
 	if isWhole && o.looks[n].mayBeHelper() {
 		if call := o.outline(one(ast.Make(ast.Return, n)), in); call != nil {
 			o.changes = append(o.changes, func() { n.Become(call) })
@@ -212,7 +213,8 @@ func (o *outliner) outline(code []*ast.Node, in *ast.Function) *ast.Node {
 		o.keep(found)
 		for _, statement := range code {
 			ast.Walk(statement, func(n *ast.Node) bool {
-				if b := o.local(n.Var()); b != nil && b.Keyword != scope.Parameter && !hasAuthorsName(n.Var()) && !o.holdsHelper[n.Var()] {
+				b := o.local(n.Var())
+				if b != nil && b.Keyword != scope.Parameter && !hasAuthorsName(n.Var()) && !o.holdsHelper[n.Var()] {
 					o.loose[n.Var()] = true
 				}
 				return true

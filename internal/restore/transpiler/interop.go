@@ -87,7 +87,8 @@ func (j *job) imports() {
 func (j *job) isImport(call *ast.Node) bool {
 	role := j.called(call)
 	isWrapper := role == helper.ImportDefault || role == helper.ImportStar || role == helper.ToESM
-	return isWrapper && isRequire(call.Arg(0)) && (len(call.Args()) == 1 || role == helper.ToESM && len(call.Args()) == 2 && call.Arg(1).IsNumber(1))
+	isAsNode := role == helper.ToESM && len(call.Args()) == 2 && call.Arg(1).IsNumber(1)
+	return isWrapper && isRequire(call.Arg(0)) && (len(call.Args()) == 1 || isAsNode)
 }
 
 // readsFromModule reports whether it is known what a member of a wrapped module is. Its `default` depends on a
@@ -141,11 +142,12 @@ func (j *job) exportGetters(list []*ast.Node, index int, _ ast.Place) (start, en
 		start--
 	}
 	all, fill := result.Arg(0), expressionOf(nth(list, start))
-	if !j.calls(fill, helper.ExportGetters, 2, 2) || !isSame(fill.Arg(0), all) || !isEmptyObject(j.valueOf(all)) || j.reads(all.Var()) != 2 {
+	isOnlyForThis := isEmptyObject(j.valueOf(all)) && j.reads(all.Var()) == 2
+	if !j.calls(fill, helper.ExportGetters, 2, 2) || !isSame(fill.Arg(0), all) || !isOnlyForThis {
 		return 0, 0, nil
 	}
 	object := fill.Arg(1)
-	if !object.Is(ast.Object) || slices.ContainsFunc(object.Members(), func(n *ast.Node) bool { return n.Op != ast.Init || !isGetter(n) }) {
+	if !object.Is(ast.Object) || !every(object.Members(), func(n *ast.Node) bool { return n.Op == ast.Init && isGetter(n) }) {
 		return 0, 0, nil
 	}
 	for _, member := range object.Members() {
@@ -153,7 +155,8 @@ func (j *job) exportGetters(list []*ast.Node, index int, _ ast.Place) (start, en
 	}
 	j.loose[all.Var()] = true
 	setValue(list[index], object)
-	mark := j.defineProperty(ast.Clone(exports), ast.NewString("__esModule").From(result), option("value", ast.NewBoolean(true).From(result)))
+	key, isTrue := ast.NewString("__esModule").From(result), ast.NewBoolean(true).From(result)
+	mark := j.defineProperty(ast.Clone(exports), key, option("value", isTrue))
 	return start, index + 1, slices.Concat([]*ast.Node{list[index], mark}, list[start+1:index])
 }
 
@@ -170,7 +173,8 @@ func (j *job) exportAccessors(list []*ast.Node, index int, _ ast.Place) (start, 
 	for _, member := range object.Members() {
 		f := member.Value().Func()
 		f.Arrow, f.Name = true, ""
-		with = append(with, j.defineProperty(exports.Shallow(), member.Key(), option("enumerable", ast.NewBoolean(true).From(member)), option("get", member.Value())))
+		enumerable := option("enumerable", ast.NewBoolean(true).From(member))
+		with = append(with, j.defineProperty(exports.Shallow(), member.Key(), enumerable, option("get", member.Value())))
 	}
 	return index, index + 1, with
 }

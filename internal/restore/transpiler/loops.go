@@ -55,13 +55,13 @@ func (j *job) indexLoop(list []*ast.Node, index int, in *ast.Function) (start, e
 	if object == nil || !set.take(counter).IsNumber(0) || !set.isLast(array) || !j.indexesArrays(in) && !isEvidentArray(object) {
 		return 0, 0, nil
 	}
-	if !j.isTemporary(array.Var()) || j.reads(array.Var()) != 2 || j.local(counter.Var()) == nil || usesOf(j.local(counter.Var())) != 4 || hasLexical(headOf(loop), set) {
+	if !j.isTemporary(array.Var()) || j.reads(array.Var()) != 2 || !j.onlyPicks(counter) || hasLexical(headOf(loop), set) {
 		return 0, 0, nil
 	}
 	var read *ast.Node
 	if first := nth(withoutBareDeclarations(body), 0); first != nil {
 		j.inOrder(first, ast.Make(ast.Member, array, counter), func(n, parent *ast.Node) bool {
-			if n.Is(ast.Member) && isSame(n.Object(), array) && isSame(n.Key(), counter) && parent.Callee() != n && !parent.IsOp(ast.Unary, ast.Delete) {
+			if isElementOf(n, array, counter) && parent.Callee() != n && !parent.IsOp(ast.Unary, ast.Delete) {
 				read = n
 			}
 			return read != nil
@@ -73,6 +73,12 @@ func (j *job) indexLoop(list []*ast.Node, index int, in *ast.Function) (start, e
 	j.loosen(set)
 	j.becomeLoopOver(loop, ast.ForOf, object, read, body)
 	return set.start, index + 1, append(set.others(), list[index])
+}
+
+// onlyPicks reports whether a counter is set, tested, stepped, and used once more.
+func (j *job) onlyPicks(counter *ast.Node) bool {
+	b := j.local(counter.Var())
+	return b != nil && usesOf(b) == 4
 }
 
 // hasLexical reports whether a loop's head declares something that would not be new at each turn outside it.
@@ -92,7 +98,8 @@ func (j *job) keysLoop(list []*ast.Node, index int) (start, end int, with []*ast
 		step, next, body := found.Node("step"), found.Node("next"), loop.Body().Statements()
 		call := set.take(next)
 		_, read := assigned(nth(body, 0))
-		listsKeys := j.calls(call, helper.Keys, 1, 1) || j.calls(receiverOf(call, "keys"), helper.OldRegenerator, 0, 0) && len(call.Args()) == 1
+		isOld := j.calls(receiverOf(call, "keys"), helper.OldRegenerator, 0, 0) && len(call.Args()) == 1
+		listsKeys := isOld || j.calls(call, helper.Keys, 1, 1)
 		if !listsKeys || !set.isLast(next) || j.reads(next.Var()) != 1 || j.reads(step.Var()) != 1 {
 			return 0, 0, nil
 		}
@@ -115,7 +122,8 @@ func (j *job) collectedKeysLoop(list []*ast.Node, index int, set *settings) (sta
 	}
 	key, object, keys := found.Node("key"), found.Node("object"), found.Node("keys")
 	length, counter := exceeds(loop.Test())
-	if !isMember(length, "length") || !isSame(length.Object(), keys) || !isIncrement(loop.Step(), counter) || !set.take(counter).IsNumber(0) {
+	countsKeys := isMember(length, "length") && isSame(length.Object(), keys) && isIncrement(loop.Step(), counter)
+	if !countsKeys || !set.take(counter).IsNumber(0) || !j.onlyPicks(counter) {
 		return 0, 0, nil
 	}
 	body := loop.Body().Statements()
@@ -126,16 +134,18 @@ func (j *job) collectedKeysLoop(list []*ast.Node, index int, set *settings) (sta
 	}
 	test := nth(body, 1).Test()
 	v, element := assignedVariable(nth(body, 0))
-	if len(body) != 2 || !key.IsVariable(v) || !element.Is(ast.Member) || !isSame(element.Object(), keys) || !isSame(element.Key(), counter) {
+	if len(body) != 2 || !key.IsVariable(v) || !isElementOf(element, keys, counter) {
 		return 0, 0, nil
 	}
-	if !body[1].Is(ast.If) || body[1].Else() != nil || !test.IsOp(ast.Binary, ast.In) || !isSame(test.Left(), key) || !isSame(test.Right(), object) {
+	isStillThere := test.IsOp(ast.Binary, ast.In) && isSame(test.Left(), key) && isSame(test.Right(), object)
+	if !body[1].Is(ast.If) || body[1].Else() != nil || !isStillThere {
 		return 0, 0, nil
 	}
 	body = body[1].Then().Statements()
 	empty := j.valueOf(keys)
-	isPrivate := j.reads(keys.Var()) == 3 && j.reads(v) == len(loop.Body().Statements())+countUses(v, body...) && j.local(counter.Var()) != nil && usesOf(j.local(counter.Var())) == 4
-	if !isPrivate || j.local(v).Writes != 2 || j.local(v).Captured || !empty.Is(ast.Array) || len(empty.Elements()) > 0 || len(withoutBareDeclarations(set.others())) > 0 {
+	isPrivate := j.reads(keys.Var()) == 3 && j.reads(v) == len(loop.Body().Statements())+countUses(v, body...) &&
+		j.local(v).Writes == 2 && !j.local(v).Captured
+	if !isPrivate || !empty.Is(ast.Array) || len(empty.Elements()) > 0 || !every(set.others(), isBareDeclaration) {
 		return 0, 0, nil
 	}
 	j.loosen(set)

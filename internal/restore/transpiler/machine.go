@@ -323,7 +323,7 @@ func splitReturns(list []*ast.Node) (split []*ast.Node) {
 // followsAssignment reports whether a list ends as regenerator's do before they return what is yielded.
 func followsAssignment(list []*ast.Node) bool {
 	target, value := assigned(last(list))
-	return (isMember(target, regenerator.next) || isMember(target, oldRegenerator.next)) && value.Is(ast.Number) && ast.Contains(target, func(n *ast.Node) bool { return n.Is(ast.Identifier) })
+	return (isMember(target, regenerator.next) || isMember(target, oldRegenerator.next)) && value.Is(ast.Number)
 }
 
 // withYieldLast turns round the `if` by which a minifier has put a state's yield before its jump.

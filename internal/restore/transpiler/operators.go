@@ -30,7 +30,8 @@ func isPower(n *ast.Node) bool {
 func unguardedTypeOf(n *ast.Node) *ast.Node {
 	isUndefinedText := func(n *ast.Node) bool { return n.IsString("undefined") }
 	tested, kind := comparedWith(n.Test(), ast.StrictEqual, isUndefinedText), n.Else()
-	if tested.IsOp(ast.Unary, ast.TypeOf) && isUndefinedText(n.Then()) && kind.IsOp(ast.Unary, ast.TypeOf) && isSame(tested.Operand(), kind.Operand()) {
+	isOfOne := tested.IsOp(ast.Unary, ast.TypeOf) && kind.IsOp(ast.Unary, ast.TypeOf) && isSame(tested.Operand(), kind.Operand())
+	if isOfOne && isUndefinedText(n.Then()) {
 		return kind
 	}
 	return nil

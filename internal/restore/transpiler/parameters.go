@@ -127,7 +127,8 @@ func (s *signature) canSee(index int, code *ast.Node, own *ast.Node) bool {
 			return scope.IsDirectEval(n)
 		}
 		b := s.Scopes().Of(v)
-		isInBody := b == nil || b.Scope != nil && b.Scope.Function == s.function && b.Keyword != scope.Parameter && b.Keyword != scope.Self
+		isInBody := b == nil ||
+			b.Scope != nil && b.Scope.Function == s.function && b.Keyword != scope.Parameter && b.Keyword != scope.Self
 		return isLater[v] || isInBody && !s.moved[v]
 	})
 }
@@ -218,7 +219,8 @@ func (s *signature) takePattern(statement *ast.Node) bool {
 		value, reads = tested, 2
 	}
 	index := s.indexOf(value)
-	if index < 0 || !pattern.Kind.IsPattern() || !s.isPlainFrom(index+1) || s.reads(value.Var()) != reads || s.local(value.Var()).Writes != 1 {
+	isOnlyForThis := s.reads(value.Var()) == reads && s.local(value.Var()).Writes == 1
+	if index < 0 || !pattern.Kind.IsPattern() || !s.isPlainFrom(index+1) || !isOnlyForThis {
 		return false
 	}
 	if old := s.params[index]; old.Is(ast.Default) && reads == 1 {
@@ -249,7 +251,8 @@ func (s *signature) takeRest() {
 		set := settingsOf(s.body, index)
 		array, counter := target.Object(), value.Key()
 		first := integer(set.take(counter))
-		if first < len(s.params) || first > maxLookBack || !s.countsArguments(loop, counter, first, set) || !isLess(target.Key(), counter, first) {
+		fits := first >= len(s.params) && first <= maxLookBack
+		if !fits || !s.countsArguments(loop, counter, first, set) || !isLess(target.Key(), counter, first) {
 			continue
 		}
 		statement := set.statementOf(array)
@@ -336,7 +339,7 @@ func dropDeclarations(body *ast.Node, of map[*ast.Variable]bool) {
 		if n.Kind == ast.Block {
 			n.SetStatements(slices.DeleteFunc(n.Statements(), goes))
 		}
-		if init := n.Init(); goes(init) || init.Is(ast.Block) && !slices.ContainsFunc(init.Statements(), func(n *ast.Node) bool { return !goes(n) }) {
+		if init := n.Init(); goes(init) || init.Is(ast.Block) && every(init.Statements(), goes) {
 			n.SetInit(nil)
 		}
 		return n.Kind.IsStatement()

@@ -285,7 +285,7 @@ func (d *destructurer) restMembers(pattern *ast.Node, rest binding) (members []*
 	listed := rest.value.Arg(1)
 	keys := d.valueOf(listed)
 	isShared := listed != keys && d.reads(listed.Var()) != 1
-	if !keys.Is(ast.Array) || isShared || !rest.target.Is(ast.Identifier) || slices.ContainsFunc(keys.Elements(), func(n *ast.Node) bool { return !isKnownString(n) }) {
+	if !keys.Is(ast.Array) || isShared || !rest.target.Is(ast.Identifier) || !every(keys.Elements(), isKnownString) {
 		return nil
 	}
 	isLeft := map[string]bool{}
@@ -315,7 +315,8 @@ func (d *destructurer) loopTarget(statement *ast.Node, index int) (start, end in
 	loop := unlabelled(statement)
 	item, body := loop.Target().Target(), loop.Body().Statements()
 	first := bindingOf(nth(body, 0))
-	if !loop.Is(ast.ForOf) && !loop.Is(ast.ForIn) || !d.loose[item.Var()] || !first.value.IsVariable(item.Var()) || d.reads(item.Var()) != 1 {
+	isOnlyPassedOn := d.loose[item.Var()] && first.value.IsVariable(item.Var()) && d.reads(item.Var()) == 1
+	if !loop.Is(ast.ForOf) && !loop.Is(ast.ForIn) || !isOnlyPassedOn {
 		return 0, 0, nil
 	}
 	if namesTargetsOf(first.target, loop.Object()) || namesDeclaredIn(body[1:], first.target) || first.target.Is(ast.Member) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/jscls/jscls/internal/base/lazy"
 	"github.com/jscls/jscls/internal/js/ast"
+	"github.com/jscls/jscls/internal/js/minified"
 	"github.com/jscls/jscls/internal/restore/transpiler/helper"
 )
 
@@ -27,7 +28,10 @@ func (j *job) privateMembers() {
 		if !isClass(class) || class.Func() == nil {
 			return 0, 0, nil
 		}
-		p := &privacy{job: j, class: class, explained: map[*ast.Variable]int{}, members: map[*ast.Variable]*private{}, brands: map[*ast.Variable]ast.Flags{}}
+		p := &privacy{
+			job: j, class: class,
+			explained: map[*ast.Variable]int{}, members: map[*ast.Variable]*private{}, brands: map[*ast.Variable]ast.Flags{},
+		}
 		p.noteNames()
 		p.readConstructor()
 		staying, count := p.readStatics(list[index+1:], isWrapped(class, list, at))
@@ -88,7 +92,8 @@ func (p *privacy) privateName(v *ast.Variable) *ast.Variable {
 	stem := strings.TrimPrefix(v.Name, "_"+strings.TrimPrefix(p.class.Func().Name, "_")+"_")
 	name := &ast.Variable{Name: "#" + privateAffixes().ReplaceAllString(stem, ""), Source: v.Source, Key: v.Key, ReadOnly: v.ReadOnly}
 	isTaken := p.isNameTaken[name.Name] || name.Name == "#constructor"
-	if isSpelt := v.Source != ast.MadeUp && len(v.Name) > 2 && !strings.HasPrefix(v.Name, "_0x"); isTaken || !isSpelt || !ast.IsPlainName(name.Name[1:]) {
+	isSpelt := v.Source != ast.MadeUp && len(v.Name) > 2 && !minified.IsHexadecimal(v.Name)
+	if isTaken || !isSpelt || !ast.IsPlainName(name.Name[1:]) {
 		name.Name, name.Source = "", ast.MadeUp
 		p.lost = append(p.lost, name)
 	}
@@ -205,7 +210,8 @@ func (p *privacy) isCell(v *ast.Variable, value *ast.Node) bool {
 		return false
 	}
 	for u := range b.Uses() {
-		if p.accessOf(u.Parent).cell == u.Node || p.calls(u.Parent, helper.AssertBrand, 3, 3) || p.calls(u.Parent, helper.StaticUpdate, 3, 3) {
+		givesPlace := p.calls(u.Parent, helper.AssertBrand, 3, 3) || p.calls(u.Parent, helper.StaticUpdate, 3, 3)
+		if givesPlace || p.accessOf(u.Parent).cell == u.Node {
 			return true
 		}
 	}
@@ -281,7 +287,9 @@ func (p *privacy) readUse(n *ast.Node, a access) {
 	if isFunction := holder != a.state && holder != a.cell; isFunction && p.members[v] == nil {
 		op := map[*ast.Node]ast.Op{a.method: ast.Method, a.getter: ast.Get, a.setter: ast.Set}[holder]
 		p.takeFunction(p.add(v, false, flags), op, holder, a.passesObject)
-		p.require(!holder.Is(ast.Identifier) || p.local(v).IsConstant() && isVisibleFrom(writeOf(p.local(v)).Scope, p.Scopes().Of(a.state.Var())))
+		if b := p.local(v); holder.Is(ast.Identifier) { // its function must see no more than the class does
+			p.require(b.IsConstant() && isVisibleFrom(writeOf(b).Scope, p.Scopes().Of(a.state.Var())))
+		}
 	}
 	member := p.members[v]
 	if !p.require(member != nil && isBrand == (holder != a.state)) {

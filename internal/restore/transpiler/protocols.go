@@ -35,7 +35,8 @@ var protocols = []protocol{
 		isAwaited: true,
 	},
 	{
-		spelling:  "asyncIterator | b=await a.next(); c=b.done; !c | d=true | catch e; f={error:e} | !d && !c && await close a; f && throw f.error",
+		spelling: "asyncIterator | b=await a.next(); c=b.done; !c | d=true | catch e; f={error:e} | " +
+			"!d && !c && await close a; f && throw f.error",
 		marksBody: "d", startsTrue: "d", isAwaited: true,
 	},
 }
@@ -221,7 +222,8 @@ func (j *job) iteratorLoop(list []*ast.Node, index int) (start, end int, with []
 	try := list[index]
 	inside := try.Body().Statements()
 	loop := unlabelled(last(inside))
-	if !try.Is(ast.Try) || try.Finally() == nil || !try.CatchParam().Is(ast.Identifier) || !loop.Is(ast.For) || len(inside) > maxSettings {
+	hasEveryPart := try.Is(ast.Try) && try.Finally() != nil && try.CatchParam().Is(ast.Identifier)
+	if !hasEveryPart || !loop.Is(ast.For) || len(inside) > maxSettings {
 		return 0, 0, nil
 	}
 	l := &lowering{speller: speller{job: j}, try: try, loop: loop, set: settingsOf(list, index), body: loop.Body().Statements()}
@@ -299,7 +301,8 @@ func withoutLeadingCommas(list []*ast.Node) (split []*ast.Node) {
 // test is the loop's own, or the statements up to the `break` that a state machine has for it.
 func (l *lowering) test() string {
 	test := l.loop.Test()
-	if exit := slices.IndexFunc(l.body, func(n *ast.Node) bool { return leavesLoop(n) != nil }); test == nil && exit >= 0 && exit < maxSettings {
+	exit := slices.IndexFunc(l.body, func(n *ast.Node) bool { return leavesLoop(n) != nil })
+	if test == nil && exit >= 0 && exit < maxSettings {
 		l.statements(l.body[:exit]...)
 		l.plumbing = append(l.plumbing, l.body[:exit]...)
 		test, l.body = not(leavesLoop(l.body[exit])), l.body[exit+1:]

@@ -317,7 +317,7 @@ func (j *job) methodCall(n *ast.Node, in *ast.Function) *ast.Node {
 	if !isSame(heldBy(object), this) && (!object.Is(ast.Super) || !this.Is(ast.This)) || method.Has(ast.Computed) {
 		return nil
 	}
-	if this.Is(ast.Identifier) && j.local(this.Var()) == nil && !this.Var().Global || countUses(this.Var(), method.Key()) > 0 && this.Var() != nil {
+	if v := this.Var(); v != nil && (j.local(v) == nil && !v.Global || countUses(v, method.Key()) > 0) {
 		return nil
 	}
 	j.forget(this)

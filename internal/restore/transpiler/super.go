@@ -81,7 +81,8 @@ func (h home) access(n *ast.Node) *ast.Node {
 		return newSuperMember(n.Arg(1), n)
 	case n.Is(ast.Call) && h.isBabels(n.Callee(), superAsCall) && len(n.Args()) == 1 && !first.Is(ast.Spread):
 		return ast.NewCall(newSuperMember(n.Callee().Arg(1), n), elementsOf(first)...)
-	case h.calls(n, helper.Get, 3, 3) && n.Arg(2).Is(ast.This) && h.calls(first, helper.GetPrototypeOf, 1, 1) && h.isOwnClass(h.sideOf(first.Arg(0))):
+	case h.calls(n, helper.Get, 3, 3) && n.Arg(2).Is(ast.This) &&
+		h.calls(first, helper.GetPrototypeOf, 1, 1) && h.isOwnClass(h.sideOf(first.Arg(0))):
 		return newSuperMember(n.Arg(1), n)
 	case h.calls(n, helper.SuperGetOf, 3, 3) && n.Arg(1).Is(ast.This) && h.isOwnClass(h.sideOf(first)):
 		return newSuperMember(n.Arg(2), n)
@@ -114,7 +115,8 @@ func isSuperMirror(n *ast.Node) bool {
 		return false
 	}
 	for _, member := range n.Arg(1).Members() {
-		if member.Op != ast.Init || !isKnownString(member.Key()) || !superRead(optionsOf(member.Value(), "get")["get"]).HasKey(member.Key().Text()) {
+		read := superRead(optionsOf(member.Value(), "get")["get"])
+		if member.Op != ast.Init || !isKnownString(member.Key()) || !read.HasKey(member.Key().Text()) {
 			return false
 		}
 	}

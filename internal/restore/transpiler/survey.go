@@ -98,7 +98,9 @@ func marksModule(n *ast.Node) bool {
 
 // beginsAsTSCModule reports whether a list marks a module and at once sets an export, before that has its value.
 func beginsAsTSCModule(list []*ast.Node) bool {
-	index := slices.IndexFunc(list, func(n *ast.Node) bool { return marksModule(expressionOf(n)) || marksModule(expressionOf(n).First()) })
+	index := slices.IndexFunc(list, func(n *ast.Node) bool {
+		return marksModule(expressionOf(n)) || marksModule(expressionOf(n).First())
+	})
 	if commas := expressionOf(nth(list, index)); commas.Is(ast.Sequence) {
 		list, index = asStatements(commas.Elements()), 0
 	}
@@ -129,7 +131,10 @@ type surveyor struct {
 // survey finds the helpers that are called, and the other evidence. It changes nothing.
 func (j *job) survey() {
 	j.finder = helper.NewFinder(helper.IsWord)
-	j.roles, j.modules, j.marked, j.hasES2015 = map[helper.Role]bool{}, map[*ast.Function]*module{}, map[*ast.Variable]bool{}, map[*ast.Function]bool{}
+	j.evidence = evidence{
+		roles: map[helper.Role]bool{}, modules: map[*ast.Function]*module{},
+		marked: map[*ast.Variable]bool{}, hasES2015: map[*ast.Function]bool{},
+	}
 	s := &surveyor{job: j, isTried: map[*ast.Variable]bool{}}
 	s.function(j.Main)
 	j.finder.Start(j.Scopes())

@@ -41,7 +41,9 @@ func concatenated(call *ast.Node) *ast.Node {
 	if after == nil {
 		after = ast.NewString("").From(call)
 	}
-	if end := last(template.Elements()); isKnownString(value) && end.Flags|value.Flags|after.Flags == 0 && value.Text() != "" && utf8.ValidString(value.Text()) {
+	end := last(template.Elements())
+	isPlainText := isKnownString(value) && value.Text() != "" && utf8.ValidString(value.Text())
+	if isPlainText && end.Flags|value.Flags|after.Flags == 0 {
 		end.Become(ast.NewString(end.Text() + value.Text() + after.Text()).From(end))
 		return template
 	}
@@ -58,7 +60,8 @@ func (j *job) cachedStrings(n *ast.Node) (*ast.Variable, *ast.Node) {
 		f := b.Node.Func()
 		for _, pattern := range []match.Pattern{lazyStrings, lazyStringsInVar} {
 			found := pattern.MatchList(f.Body.Statements())
-			if found != nil && found.Node("own").IsVariable(b.Variable) && b.Reads == 1 && b.Writes == 2 && len(f.Params) == 0 && isPlainFunction(f) {
+			isCalledOnce := b.Reads == 1 && b.Writes == 2 && len(f.Params) == 0 && isPlainFunction(f)
+			if found != nil && found.Node("own").IsVariable(b.Variable) && isCalledOnce {
 				return b.Variable, found.Node("strings")
 			}
 		}
@@ -82,7 +85,8 @@ func (j *job) taggedTemplate(call *ast.Node, spent map[*ast.Variable]bool) *ast.
 		return nil
 	}
 	cooked, raw := made.Arg(0), last(made.Args())
-	if !cooked.Is(ast.Array) || !raw.Is(ast.Array) || len(raw.Elements()) != len(call.Args()) || !cooksTo(raw.Elements(), cooked.Elements()) {
+	fits := cooked.Is(ast.Array) && raw.Is(ast.Array) && len(raw.Elements()) == len(call.Args())
+	if !fits || !cooksTo(raw.Elements(), cooked.Elements()) {
 		return nil
 	}
 	template := ast.Make(ast.Template, raw.First()).From(call)

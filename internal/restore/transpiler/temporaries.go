@@ -74,7 +74,8 @@ func (j *job) isCopyOfFixture(b *scope.Binding, value *ast.Node) bool {
 	if !value.Is(ast.Identifier) || hasAuthorsName(b.Variable) || b.Captured || !original.IsConstant() {
 		return false
 	}
-	return j.holdsHelper[value.Var()] || isClass(original.Value()) || original.Value().SpellsFunction() && j.has(helper.ClassCallCheck, helper.DefineMembers)
+	mayBeClass := original.Value().SpellsFunction() && j.has(helper.ClassCallCheck, helper.DefineMembers)
+	return j.holdsHelper[value.Var()] || isClass(original.Value()) || mayBeClass
 }
 
 // isOriginalOf reports whether a value is a variable that is set before its copy, and can be seen wherever that is read.
@@ -93,7 +94,7 @@ func (j *job) isOriginalOf(copied *scope.Binding, value *ast.Node) bool {
 		return false
 	}
 	for u := range copied.Uses() {
-		if isFirst := u.Access == scope.Reads && !isAfterWrite(copied, u); isFirst || u.Access == scope.Reads && !original.Scope.Contains(u.Scope) {
+		if u.Access == scope.Reads && (!isAfterWrite(copied, u) || !original.Scope.Contains(u.Scope)) {
 			return false
 		}
 	}
@@ -130,7 +131,8 @@ func (j *job) shortenSequence(n *ast.Node, at ast.Place, dropped map[*ast.Variab
 		}
 	}
 	isLeftOver := func(element *ast.Node) bool {
-		return element != last(n.Elements()) && (element.Is(ast.Identifier) || element.Is(ast.This) || element.Is(ast.Undefined)) && isInert(element)
+		return element != last(n.Elements()) && (element.Is(ast.Identifier) || element.Is(ast.This) || element.Is(ast.Undefined)) &&
+			isInert(element)
 	}
 	if elements = slices.DeleteFunc(elements, isLeftOver); len(elements) == len(n.Elements()) {
 		return nil
@@ -312,7 +314,9 @@ func (j *job) hoist(statement *ast.Node, wanted func(*ast.Node) bool) (hoisted *
 		}
 		return candidate == nil && n.Kind != ast.Block
 	})
-	if _, value := assigned(statement); candidate == nil || expressionOf(statement) == candidate || value == candidate && !value.Is(ast.Assign) {
+	_, value := assigned(statement)
+	standsAlone := expressionOf(statement) == candidate || value == candidate && !value.Is(ast.Assign)
+	if candidate == nil || standsAlone {
 		return nil
 	}
 	j.inOrder(statement, candidate, func(n, _ *ast.Node) bool {

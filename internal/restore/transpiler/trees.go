@@ -216,7 +216,8 @@ func renameUses(from, to *ast.Variable, code ...*ast.Node) {
 // hasAuthorsName reports whether a variable's name is worth keeping it for. Transpilers begin theirs with `_`.
 func hasAuthorsName(v *ast.Variable) bool {
 	isSpelt := v.Name != "" && v.Source != ast.MadeUp
-	return isSpelt && !strings.HasPrefix(v.Name, "_") && !minified.IsHexadecimal(v.Name) && len(v.Name) > 2 && !numberedName().MatchString(v.Name)
+	isTools := strings.HasPrefix(v.Name, "_") || len(v.Name) <= 2 || minified.IsHexadecimal(v.Name) || numberedName().MatchString(v.Name)
+	return isSpelt && !isTools
 }
 
 var numberedName = lazy.Regexp(`_\d+$`)
@@ -316,3 +317,18 @@ func isConstructor(member *ast.Node) bool {
 }
 
 func isClass(n *ast.Node) bool { return n.Is(ast.Class) || n.Is(ast.DeclareClass) }
+
+// every reports whether a test holds for each node of a list.
+func every(list []*ast.Node, test func(*ast.Node) bool) bool {
+	return !slices.ContainsFunc(list, func(n *ast.Node) bool { return !test(n) })
+}
+
+// anyContains is ast.Contains for a list.
+func anyContains(list []*ast.Node, test func(*ast.Node) bool) bool {
+	return slices.ContainsFunc(list, func(n *ast.Node) bool { return ast.Contains(n, test) })
+}
+
+// isElementOf reports whether a node is `array[index]`.
+func isElementOf(n, array, index *ast.Node) bool {
+	return n.Is(ast.Member) && isSame(n.Object(), array) && isSame(n.Key(), index)
+}

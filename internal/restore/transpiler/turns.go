@@ -194,7 +194,8 @@ func (j *job) canBeBlock(f *ast.Function) bool {
 		if n.Is(ast.Declare) {
 			ast.EachTarget(n.Target(), func(target *ast.Node) {
 				b := j.local(target.Var())
-				holds = holds && b != nil && (n.Op != ast.Var || b.Declarations == 1 && slices.Contains(f.Body.Statements(), n) && isDeclaredFirst(b))
+				holds = holds && b != nil &&
+					(n.Op != ast.Var || b.Declarations == 1 && slices.Contains(f.Body.Statements(), n) && isDeclaredFirst(b))
 				keeps = holds && (keeps || b.Captured)
 			})
 		}

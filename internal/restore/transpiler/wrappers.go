@@ -103,7 +103,8 @@ func (j *job) canTakeThis(f *ast.Function, this *ast.Node) bool {
 // takeArguments gives a wrapper the parameters of the function in it, if it passes its own arguments on.
 func (j *job) takeArguments(f, inner *ast.Function, args *ast.Node, preamble []*ast.Node) bool {
 	readsArguments := sameThisHas(isArguments, codeOf(inner)...)
-	if len(inner.Params) == 0 && (args == nil && !readsArguments || isArguments(args) && (!readsArguments || f.Strict || len(f.Params) == 0)) {
+	seesTheSame := args == nil && !readsArguments || isArguments(args) && (!readsArguments || f.Strict || len(f.Params) == 0)
+	if len(inner.Params) == 0 && seesTheSame {
 		renameArguments(inner, args)
 		return true
 	}
@@ -118,7 +119,8 @@ func (j *job) takeArguments(f, inner *ast.Function, args *ast.Node, preamble []*
 	}
 	for _, param := range f.Params {
 		v := cmp.Or(param.Operand(), param).Var()
-		if j.local(v) == nil && countUses(v, inner.Body)+countUses(v, preamble...) > 0 || j.reads(v) > 0 && (passesAll || j.reads(v) > 1) {
+		isExposedAndUsed := j.local(v) == nil && countUses(v, inner.Body)+countUses(v, preamble...) > 0
+		if isExposedAndUsed || j.reads(v) > 0 && (passesAll || j.reads(v) > 1) {
 			return false
 		}
 	}
@@ -227,7 +229,8 @@ func (j *job) unwrapForwarder(call *ast.Node) *ast.Node {
 	}
 	list := outer.Body.Statements()
 	closure, declared := returned(last(list)), (*ast.Variable)(nil)
-	if first := nth(list, 0); len(list) == 2 && first.Is(ast.DeclareFunction) && closure.IsVariable(first.Var()) && j.reads(first.Var()) == 1 {
+	first := nth(list, 0)
+	if len(list) == 2 && first.Is(ast.DeclareFunction) && closure.IsVariable(first.Var()) && j.reads(first.Var()) == 1 {
 		closure, declared = ast.NewClosure(first.Func()).From(first), first.Var()
 	} else if len(list) != 1 {
 		return nil

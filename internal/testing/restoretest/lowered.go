@@ -35,16 +35,17 @@ func TryLowered(node *roundtrip.Node, source string, chain ...builders.Step) err
 	if err != nil {
 		return fmt.Errorf("%w\n// ---- built ----\n%s", err, built)
 	}
+	texts := "\n// ---- built ----\n" + built + "\n// ---- restored ----\n" + restored.Text
 	for _, globals := range []string{"", tameGlobals} {
 		with := func(text string) string { return globals + "(function () {" + text + "\n}).call(this);" }
 		if err = BehavesAsOneOf(node, with(restored.Text), with(source), with(built)); err == nil {
 			return nil
 		}
 		if BehavesAsOneOf(node, with(built), with(source)) == nil {
-			return fmt.Errorf("%w\n// ---- built ----\n%s\n// ---- restored ----\n%s", err, built, restored.Text)
+			return fmt.Errorf("%w%s", err, texts)
 		}
 	}
-	return fmt.Errorf("%w: the build is unlike the source\n%w\n// ---- built ----\n%s\n// ---- restored ----\n%s", ErrNoVerdict, err, built, restored.Text)
+	return fmt.Errorf("%w: the build is unlike the source\n%w%s", ErrNoVerdict, err, texts)
 }
 
 // tameGlobals hide what the tools do not keep: the steps of an iterator, the order of a proxy's traps, and the
