@@ -117,6 +117,11 @@ func (e *explorer) run(callee *value, in *frame, args []*value) *value {
 			e.write(param.Var(), undefined)
 		}
 	}
+	for _, n := range in.function.Body.Statements() {
+		if n.Is(ast.DeclareFunction) && isReassigned(e.finder.binding(n.Var())) {
+			e.write(n.Var(), &value{closure: n.Func(), made: in})
+		}
+	}
 	result := e.statement(in.function.Body, nil)
 	e.frame, e.entered = caller, e.entered[:len(e.entered)-1]
 	if result.kind == ast.Return {

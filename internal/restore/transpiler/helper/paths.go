@@ -246,8 +246,10 @@ func (e *explorer) read(v *ast.Variable) *value {
 
 func (e *explorer) firstSlot(b *scope.Binding, in *frame) slot {
 	switch isFunction := b.Node.Is(ast.DeclareFunction) && in != e.outer; {
-	case isFunction && b.Writes > 1, b.Keyword == scope.BlockFunction:
+	case b.Keyword == scope.BlockFunction, isFunction && b.Writes > 1 && !isReassigned(b):
 		panic(notExplored)
+	case isFunction && b.Writes > 1: // a cell, which run has set
+		return slot{isVolatile: true}
 	case isFunction:
 		return slot{value: &value{closure: b.Node.Func(), made: in}}
 	case b.Writes == 0:
@@ -315,7 +317,7 @@ func (e *explorer) ownerOfThis() *frame {
 func (e *explorer) write(v *ast.Variable, to *value) {
 	b := e.finder.binding(v)
 	in := e.holder(b)
-	if in == nil || b.Keyword == scope.Self || b.Node.Is(ast.DeclareFunction) && in != e.outer {
+	if in == nil || b.Keyword == scope.Self || b.Node.Is(ast.DeclareFunction) && in != e.outer && !isReassigned(b) {
 		panic(notExplored)
 	}
 	if e.isCell(b) {
@@ -323,6 +325,11 @@ func (e *explorer) write(v *ast.Variable, to *value) {
 	}
 	isRepeated := b.Writes > 1 || in.depth != e.depth || b.Keyword == scope.Var && e.loops > in.loops
 	in.slots[v] = slot{value: to, clock: e.clock, isVolatile: b.Captured && isRepeated}
+}
+
+// isReassigned reports whether a function's own declared function is a cell.
+func isReassigned(b *scope.Binding) bool {
+	return b.Node.Is(ast.DeclareFunction) && b.Scope.Kind == scope.Body && b.Declarations == 1 && b.Captured && b.Writes > 1
 }
 
 func (e *explorer) isCell(b *scope.Binding) bool {
