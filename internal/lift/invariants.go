@@ -28,7 +28,7 @@ func checkInstructions(f *ir.Function) error {
 			switch {
 			case arg < 0 || int(arg) >= len(f.Values):
 				return fault("reads no value")
-			case arg >= i && arg < f.Length && f.Values[arg].Op != code.Class: // its constructor is made first
+			case arg >= i && arg < f.Length && !mayComeLate(in, &f.Values[arg]):
 				return fault("reads a value that is made later")
 			}
 		}
@@ -42,6 +42,12 @@ func checkInstructions(f *ir.Function) error {
 		}
 	}
 	return nil
+}
+
+// mayComeLate allows for a class's constructor, which V8 makes before the class, and for a private
+// method, which it may load before it checks the object.
+func mayComeLate(reader, value *ir.Instruction) bool {
+	return value.Op == code.Class || reader.Op == ir.Move && value.Op == ir.Get
 }
 
 // checkTree finds a node that stands in two places, of which a later pass would change both.

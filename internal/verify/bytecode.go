@@ -155,6 +155,8 @@ func (b *bytecode) findIdioms() {
 		case ir.Set, ir.DefineElement:
 			b.findElement(i, in)
 			b.findFieldInitializer(in)
+		case ir.Get:
+			b.findNeedlessBrandCheck(i, in)
 		case ir.StoreSlot:
 			b.findPrivateMethod(in)
 		case ir.Runtime:

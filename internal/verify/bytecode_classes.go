@@ -116,3 +116,18 @@ func (b *bytecode) defineClass(in *ir.Instruction) {
 	b.act(b.register(in.Dest), definingClass, b.constant(members.as(isSymbol)))
 	b.more(args...)
 }
+
+// findNeedlessBrandCheck takes out the check before an access that a private member does not allow.
+// Either throws a TypeError, and nothing can see the check.
+func (b *bytecode) findNeedlessBrandCheck(i ir.Value, in *ir.Instruction) {
+	if b.root(in.Args[1]).Op != ir.LoadSlot || !b.isBrand(in.Args[1]) {
+		return
+	}
+	next := i + 1
+	for next < b.f.Length && !b.at(next).Joins && (b.at(next).Op == ir.Move || b.at(next).Op == ir.Constant) {
+		next++
+	}
+	if next+1 < b.f.Length && b.at(next).Name == "NewTypeError" && b.at(next+1).Op == ir.Throw {
+		put(&b.skipped, i, true)
+	}
+}

@@ -268,7 +268,9 @@ func (t *tree) checkBrand(r *reference) {
 // accessor gives the getter or setter of a private name, or throws if it has none.
 func (t *tree) accessor(r *reference, half derivation, exists bool) operand {
 	function, pair := t.temporary(), t.constant(privateMethod(r.private.slot))
-	if t.checkBrand(r); !exists {
+	if exists {
+		t.checkBrand(r)
+	} else {
 		t.doubt("it uses a private member in a way that can only throw")
 		t.throw(t.constant(typeError))
 	}
