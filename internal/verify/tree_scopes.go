@@ -405,7 +405,7 @@ func (t *tree) compareViews(call *ast.Node) {
 	cached := t.cachedScopeAt(call)
 	compare := func(name string) {
 		want, _ := t.lookUp(cached, name)
-		if b, _ := t.scope.resolve(name); b == nil || b.slot != want {
+		if b, _ := t.scope.resolve(name); b == nil || b.slot != want || !b.isShared() && b.variable != nil && b.variable.Source != ast.MadeUp {
 			t.differs("a direct eval finds another variable %q in the text than in the bytecode", name)
 		}
 	}

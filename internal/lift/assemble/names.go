@@ -40,7 +40,8 @@ func (as *assembler) hideFromEval(f *ast.Function) {
 		findUnseen(field.Node, f.Index, unseen)
 	}
 	hide := func(n *node) bool {
-		if v := n.Var(); v != nil && v.Key.Kind == ast.Register && v.Source != ast.MadeUp && !v.Fixed && !unseen[v] {
+		v := n.Var()
+		if isLocal := v != nil && (v.Key.Kind == ast.Register || v.Key.Kind == ast.Temporary); isLocal && v.Source != ast.MadeUp && !v.Fixed && !unseen[v] {
 			v.Name, v.Source, v.ReadOnly = v.Name+"_$", ast.MadeUp, 0
 			v.Reason = "the cache's name for it, which an eval here must not see"
 		}

@@ -218,7 +218,25 @@ func (d *declarer) loop(n *node) {
 
 func (d *declarer) assigns(s *site) {
 	d.sites = append(d.sites, s)
+	if s.target.Kind.IsPattern() {
+		d.initializeTogether(s.target)
+	}
 	d.target(s.target, s)
+}
+
+// initializeTogether takes a pattern that declares one variable to declare all. A variable that is read
+// too early seems to be initialized already, since that read would have thrown.
+func (d *declarer) initializeTogether(pattern *node) {
+	declares := false
+	ast.EachTarget(pattern, func(target *node) { declares = declares || target.Has(draft.Initializes) })
+	ast.EachTarget(pattern, func(target *node) {
+		if !declares || target.Kind != ast.Identifier {
+			return
+		}
+		if l := d.own(target.Var()); l != nil && !l.IsInitialized && l.Keyword != ast.Var && (l.home != nil || l.HasDeadZone) {
+			l.IsInitialized, target.Flags = true, target.Flags|draft.Initializes
+		}
+	})
 }
 
 // target goes through a pattern in the order in which it is worked out.
