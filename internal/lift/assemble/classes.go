@@ -36,7 +36,9 @@ func declareClass(declaration *node) {
 	}
 	usesOuter := false
 	ast.Walk(class, func(n *node) bool {
-		usesOuter = usesOuter || n.Var() == target.Var()
+		// An eval would find the name that a declaration gives the class for itself.
+		isEval := class.Var() == nil && n.Kind == ast.Identifier && n.Var().Name == "eval"
+		usesOuter = usesOuter || isEval || n.Var() == target.Var()
 		return !usesOuter
 	})
 	if usesOuter {

@@ -129,6 +129,10 @@ func (t *tidier) assignment(n *node) *node {
 
 // tidyClass gives a class its name, unless it gets that from where it stands.
 func (t *tidier) tidyClass(n *node) {
+	// V8 keeps a class without a name in a variable too, for the checks of its static private methods.
+	if n.Var() != nil && n.Var().Name == "" && n.Func().Name == "" {
+		n.SetVar(nil)
+	}
 	if name := t.Infos[n.Func().Index].Name; n.Var() == nil && !n.Has(draft.IsNamedByPlace) && name.Kind == heap.String && ast.IsIdentifier(name.Text) && !ast.IsReserved(name.Text) {
 		n.SetVar(&ast.Variable{Key: ast.Key{Kind: ast.OwnName, Function: int32(n.Func().Index), Offset: ast.NoOffset}})
 		t.SetName(n.Var(), name)
