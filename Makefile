@@ -9,7 +9,7 @@ FUZZTIME ?= 10m
 NODES ?= 24.12.0
 WINDOWS_TESTS ?= ./cmd/... ./server/... ./internal/workspace/... ./internal/program/notes/... ./internal/cache/container/... ./internal/extract/...
 
-.PHONY: build run test builders lint test-editors test-windows test-arm64 conformance conformance-restore conformance-bundles package-table helper-table screenshots bench fuzz dist notices clean extension
+.PHONY: build run test builders lint test-editors test-windows test-arm64 conformance conformance-restore conformance-transpilers conformance-bundles package-table helper-table screenshots bench fuzz dist notices clean extension
 
 build: extension
 	go run ./tools/dist vsix
@@ -51,6 +51,9 @@ conformance: builders
 
 conformance-restore: builders
 	go run ./tools/conformance -count 200 obfuscated stacked effects random-restored
+
+conformance-transpilers: builders
+	go run ./tools/conformance -count 400 constructs transpiled lowered
 
 conformance-bundles: builders tools/packages/node_modules/.package-lock.json
 	go run ./tools/conformance bundles bundles-other-releases bundles-server bundles-modified bundles-obfuscated

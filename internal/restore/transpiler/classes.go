@@ -40,13 +40,15 @@ func (d *draft) isNamedBy(n *ast.Node) bool {
 // classes makes classes of constructor functions and the statements that give them their members.
 func (j *job) classes() {
 	var drafts []*draft
-	var extensions []*ast.Node
+	var bases []*ast.Node // of what may be ES5 heirs
 	j.rewrite(func(n *ast.Node, at ast.Place) *ast.Node {
 		switch {
 		case n.Kind == ast.Block:
 			drafts = append(drafts, j.draftsIn(n.Statements(), at)...)
 		case j.mayInherit(n):
-			extensions = append(extensions, n)
+			bases = append(bases, n.Arg(1))
+		case inheritedBy(n) != nil:
+			bases = append(bases, inheritedBy(n))
 		case j.called(n) == helper.CreateClass && n.Arg(0).Is(ast.Closure):
 			d := &draft{site: n, function: n.Arg(0).Func(), names: []*ast.Variable{n.Arg(0).Func().Self}}
 			if j.readCreation(d, n) && j.isWhole(d, at.In) {
@@ -56,7 +58,7 @@ func (j *job) classes() {
 		return nil
 	})
 	isSpent := map[*ast.Node]bool{}
-	for _, d := range j.withoutCalledBases(drafts, extensions) {
+	for _, d := range j.withoutCalledBases(drafts, bases) {
 		j.makeClass(d)
 		for _, statement := range d.spent {
 			isSpent[statement] = true

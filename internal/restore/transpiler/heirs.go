@@ -100,6 +100,21 @@ func (j *job) mayInherit(call *ast.Node) bool {
 	return strings.Contains(name, "inherits") || strings.Contains(name, "extend") || j.givenAs(call.Arg(1)) != call.Arg(1)
 }
 
+// inheritedBy returns B for `F.prototype = Object.create(B.prototype)` and `Object.setPrototypeOf(F.prototype, B.prototype)`.
+func inheritedBy(n *ast.Node) *ast.Node {
+	own, value := assigned(n)
+	inherited := value.Arg(0)
+	if receiverOf(n, "setPrototypeOf").IsGlobal("Object") {
+		own, inherited = n.Arg(0), n.Arg(1)
+	} else if !n.Is(ast.Assign) || !receiverOf(value, "create").IsGlobal("Object") {
+		return nil
+	}
+	if !isMember(own, "prototype") || !isMember(inherited, "prototype") {
+		return nil
+	}
+	return inherited.Object()
+}
+
 // isFromHost reports whether a base is one of the language's, Node's or Electron's.
 func (j *job) isFromHost(base *ast.Node) bool {
 	for base.Is(ast.Member) {
@@ -109,8 +124,8 @@ func (j *job) isFromHost(base *ast.Node) bool {
 	return base.Is(ast.Identifier) && b != nil && b.Variable.Global && b.Writes == 0 || loadsHostModule(j.valueOf(base))
 }
 
-// withoutCalledBases leaves out the drafts that a function would still call. extensions are the calls that may make heirs.
-func (j *job) withoutCalledBases(drafts []*draft, extensions []*ast.Node) []*draft {
+// withoutCalledBases leaves out the drafts that a function would still call. inherited are the bases of all that may be heirs.
+func (j *job) withoutCalledBases(drafts []*draft, inherited []*ast.Node) []*draft {
 	byHolder, isTaken, stays := map[*ast.Variable]*draft{}, map[*ast.Node]bool{}, map[*draft]bool{}
 	var bases []*ast.Node
 	keep := func(d *draft) {
@@ -125,9 +140,9 @@ func (j *job) withoutCalledBases(drafts []*draft, extensions []*ast.Node) []*dra
 			keep(d)
 		}
 	}
-	for _, call := range extensions {
-		if !isTaken[call.Arg(1)] {
-			bases = append(bases, call.Arg(1))
+	for _, base := range inherited {
+		if !isTaken[base] {
+			bases = append(bases, base)
 		}
 	}
 	for index := 0; index < len(bases); index++ {

@@ -101,7 +101,7 @@ func (o *outliner) search(n *ast.Node, in *ast.Function) {
 	branches := n.Is(ast.Conditional) || n.Is(ast.Binary) && n.Op.IsLogical()
 	isWhole := branches || n.Is(ast.Closure) || n.Is(ast.New) || n.Is(ast.Call) && o.called(n) == ""
 	if isWhole && o.looks[n].mayBeHelper() {
-		if call := o.outline(one(ast.Make(ast.Return, n)), in); call != nil {
+		if call := o.outline(returnOf(n, n), in); call != nil {
 			o.changes = append(o.changes, func() { n.Become(call) })
 			return
 		}
@@ -129,7 +129,7 @@ func (o *outliner) searchSequence(n *ast.Node, in *ast.Function) bool {
 		if o.finder.Spend(whole.size); !whole.mayBeHelper() {
 			continue
 		}
-		code := append(asStatements(elements[start:len(elements)-1]), ast.Make(ast.Return, last(elements)))
+		code := append(asStatements(elements[start:len(elements)-1]), ast.Make(ast.Return, last(elements)).From(n))
 		if call := o.outline(code, in); call != nil {
 			o.changes = append(o.changes, func() { n.SetElements(append(elements[:start:start], call)) })
 			if start == 0 {
@@ -193,9 +193,9 @@ func leaves(statement *ast.Node) (found bool) {
 
 // outline returns a call of a helper that does what some statements do; nil if there is none.
 func (o *outliner) outline(code []*ast.Node, in *ast.Function) *ast.Node {
-	from := code[0].First()
+	from := code[0]
 	f, args := o.functionOf(code, in)
-	if f == nil || from == nil {
+	if f == nil {
 		return nil
 	}
 	closure := ast.NewClosure(f).From(from)
@@ -258,7 +258,7 @@ func (o *outliner) inSomeOrder(closure *ast.Node, args []*ast.Node, index int) (
 
 // functionOf copies some statements into a function, and gives the arguments with which that does the same.
 func (o *outliner) functionOf(code []*ast.Node, in *ast.Function) (f *ast.Function, args []*ast.Node) {
-	body := ast.Make(ast.Block, slices.Clone(code)...).From(code[0].First())
+	body := ast.Make(ast.Block, slices.Clone(code)...).From(code[0])
 	if sameThisHas(func(n *ast.Node) bool { return dependsOnCall(n) && !isThis(n) }, body) {
 		return nil, nil
 	}

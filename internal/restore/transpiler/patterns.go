@@ -269,7 +269,7 @@ func (d *destructurer) staysDuring(v *ast.Variable, pattern *ast.Node) bool {
 	return isLeaf || b != nil && (b.Writes == 1 || !b.Captured) && countUses(v, pattern) == 0
 }
 
-// restAlone is for a rest whose other variables were not used, and are gone.
+// restAlone is for a rest that leaves nothing out.
 func (d *destructurer) restAlone(b binding) (binding, bool) {
 	if !d.isRest(b.value) {
 		return b, false
@@ -281,7 +281,7 @@ func (d *destructurer) restAlone(b binding) (binding, bool) {
 }
 
 // restMembers ends a pattern so that it leaves out just the keys that a helper is given; nil if it cannot.
-func (d *destructurer) restMembers(pattern *ast.Node, rest binding) (members []*ast.Node) {
+func (d *destructurer) restMembers(pattern *ast.Node, rest binding) []*ast.Node {
 	listed := rest.value.Arg(1)
 	keys := d.valueOf(listed)
 	isShared := listed != keys && d.reads(listed.Var()) != 1
@@ -298,16 +298,11 @@ func (d *destructurer) restMembers(pattern *ast.Node, rest binding) (members []*
 		}
 		delete(isLeft, member.Key().Text())
 	}
-	if len(isLeft) > 0 && rest.keyword == ast.NoOp {
+	if len(isLeft) > 0 { // a pattern would read them, and they have been read or are not to be
 		return nil
 	}
-	for _, key := range keys.Elements() {
-		if isLeft[key.Text()] {
-			members = append(members, newProperty(ast.Init, key.Shallow(), use(new(ast.Variable), key)))
-		}
-	}
 	d.forget(listed)
-	return append(members, spread(rest.target))
+	return one(spread(rest.target))
 }
 
 // loopTarget moves what a `for…of` first does with its variable into its head.

@@ -26,6 +26,8 @@ func TestLookAlikesKeepTheirBehaviour(t *testing.T) {
 			log(new Heir().a, new Heir().m());`,
 		"a base that is an export": base + `exports.Base = Base; function Heir() { exports.Base.call(this); }
 			require("util").inherits(Heir, exports.Base); log(new Heir().a);`,
+		"a base of a hand-written heir": base + `exports.Base = Base; function Heir() { exports.Base.call(this); }
+			Heir.prototype = Object.create(exports.Base.prototype); log(new Heir().a);`,
 		"a constructor that needs no new": `var P = (function () { function P() { if (!(this instanceof P)) return new P(); this.a = 1; }
 			P.prototype.m = function () {}; return P; })(); log([P].map(function (f) { return f(); })[0].a);`,
 		"a static function that is constructed": `var P = (function () { function P() {} P.Inner = function () { this.a = 1; }; return P; })();
@@ -101,6 +103,21 @@ func withEffect(t *testing.T, source string, block int) (edited string, isEdited
 		return append([]*ast.Node{restoretest.Parse(t, `Object.prototype.value = 7;`).Main.Body.First()}, list...)
 	})
 	return string(printer.Print(program)), isEdited
+}
+
+func TestARestReadsNoKeyTwice(t *testing.T) {
+	const source = `const { a, z = log(0), ...others } = spy; log(a, z, others.b);`
+	if err := restoretest.TryLowered(newNode(t), source, builders.TSC("es5"), builders.Terser); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestAnEndlessLoopBesideAHelperIsNoInlinedOne(t *testing.T) {
+	const source = `var t = this && this.__importDefault || function (e) { return e && e.__esModule ? e : { default: e } };
+		exports.f = function (e, n, r) { for (;;) e(t(n), r) }, exports.g = function (e, n, r) { return function (o, i) { return e + n + r + o + i } };`
+	if _, err := restoretest.Through(newNode(t), source); err != nil {
+		t.Error(err)
+	}
 }
 
 func TestHelpersGoAndTheHeaderSaysSo(t *testing.T) {

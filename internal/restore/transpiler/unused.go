@@ -2,6 +2,7 @@ package transpiler
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/jscls/jscls/internal/js/ast"
 	"github.com/jscls/jscls/internal/js/scope"
@@ -57,10 +58,17 @@ func (j *job) helperDefinedBy(n *ast.Node) *ast.Variable {
 			v = helper.AttachedTo(n.Value())
 		}
 	}
-	if v == nil || !j.holdsHelper[v] {
+	// Other files can use an export, and a global that has no tool's name.
+	if v == nil || !j.holdsHelper[v] || n.Has(ast.Exported) || v.Fixed && !isToolsGlobal(v.Name) {
 		return nil
 	}
 	return v
+}
+
+// isToolsGlobal reports whether a script's helper has the name that its tool gave it, and so to each other script too.
+func isToolsGlobal(name string) bool {
+	others := []string{"asyncGeneratorStep", "ownKeys", "AsyncFromSyncIterator", "AsyncGenerator"}
+	return strings.HasPrefix(name, "_") || slices.Contains(others, name)
 }
 
 // dropStatements takes statements out of every list, and out of the heads of loops.

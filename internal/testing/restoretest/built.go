@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime/debug"
 
 	"github.com/jscls/jscls/internal/js/ast"
 	"github.com/jscls/jscls/internal/js/check"
@@ -22,7 +23,12 @@ type Restored struct {
 
 // Through compiles CommonJS to a cache and restores that. Without a Node, it restores the text itself.
 // It is an error if a function is given up, or if a transform breaks the tree.
-func Through(node *roundtrip.Node, source string) (*Restored, error) {
+func Through(node *roundtrip.Node, source string) (_ *Restored, err error) {
+	defer func() {
+		if thrown := recover(); thrown != nil {
+			err = fmt.Errorf("it panics: %v\n%s", thrown, debug.Stack())
+		}
+	}()
 	js, err := programOf(node, source)
 	if err != nil {
 		return nil, err
