@@ -3,9 +3,11 @@ package main
 import (
 	"cmp"
 	"errors"
+	"slices"
 
 	"github.com/spf13/cobra"
 
+	"github.com/jscls/jscls/internal/app/modules"
 	"github.com/jscls/jscls/internal/workspace"
 )
 
@@ -56,10 +58,10 @@ func (flags *diffFlags) run(command *cobra.Command, args []string) error {
 	switch {
 	case oldVerdict != nil && !errors.Is(oldVerdict, errFlawed):
 		return oldVerdict
-	case len(c.Unread) > 0:
+	case slices.ContainsFunc(c.Unread, func(u modules.Unread) bool { return !old.IsGap(u) && !new.IsGap(u) }):
 		// A file that could not be read may hold any change.
 		return errUnusable
-	case len(c.Changes) > 0:
+	case len(c.Changes)+len(c.Unread) > 0:
 		return cmp.Or(newVerdict, errFlawed)
 	}
 	return cmp.Or(newVerdict, oldVerdict)

@@ -47,9 +47,7 @@ func (r *Reader) ReadWhole(ctx context.Context, s *Selection, entry string, ownO
 	}
 	if entry != "" {
 		// A file that is missing from an archive is not the one that was asked for.
-		c.Unread = slices.DeleteFunc(c.Unread, func(u modules.Unread) bool {
-			return slices.ContainsFunc(s.All, func(f Found) bool { return f.file != nil && slices.Contains(f.file.Gaps, u.Reason) })
-		})
+		c.Unread = slices.DeleteFunc(c.Unread, s.IsGap)
 	}
 	if ownOnly {
 		c.Parts = slices.DeleteFunc(c.Parts, func(p Part) bool { return p.Package() != "" })

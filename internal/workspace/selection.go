@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jscls/jscls/internal/app/modules"
 	"github.com/jscls/jscls/internal/cache/container"
 	"github.com/jscls/jscls/internal/js/parse"
 )
@@ -67,6 +68,11 @@ func (s *Selection) IsOneFile() bool {
 
 // IsLone reports whether the one path stands for one cache.
 func (s *Selection) IsLone() bool { return s.IsOneFile() && len(s.Caches) == 1 }
+
+// IsGap reports whether what was not read only lies elsewhere, as an asar's unpacked files do, and is not damaged.
+func (s *Selection) IsGap(u modules.Unread) bool {
+	return slices.ContainsFunc(s.All, func(f Found) bool { return f.file != nil && slices.Contains(f.file.Gaps, u.Reason) })
+}
 
 // AdmitScripts takes the paths that are containers of scripts off the unusable ones and, with onDisk, those that are
 // scripts. It returns the containers' problems, and whether any path is or holds a script and no cache.
