@@ -31,7 +31,9 @@ func rename(in *node, sameAs map[*ast.Variable]*ast.Variable) {
 func declareClass(declaration *node) {
 	target, class := declaration.Target(), declaration.Value()
 	isGuessed := target.Kind == ast.Identifier && draft.IsRegister(target.Var())
-	if target.Kind != ast.Identifier || target.Var().Name != class.Func().Name || target.Var().Name == "" || declaration.Op != ast.Let && (!isGuessed || declaration.Op != ast.Const) {
+	hasItsName := target.Kind == ast.Identifier && target.Var().Name != "" && target.Var().Name == class.Func().Name
+	mayBeLet := declaration.Op == ast.Let || isGuessed && declaration.Op == ast.Const
+	if !hasItsName || !mayBeLet {
 		return
 	}
 	usesOuter := false

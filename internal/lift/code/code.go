@@ -114,7 +114,9 @@ func (c *Code) WithReturn(start, end ir.Value) ir.Value {
 			return end
 		}
 	}
-	if made := c.IR.Root(c.At(exit).Args[0]); made == c.Previous(end) && made > start || c.At(made).Op == ir.Phi && c.At(made).Dest == c.IR.Accumulator() && c.At(made).Target > start {
+	made := c.IR.Root(c.At(exit).Args[0])
+	isJoinedInside := c.At(made).Op == ir.Phi && c.At(made).Dest == c.IR.Accumulator() && c.At(made).Target > start
+	if made == c.Previous(end) && made > start || isJoinedInside {
 		return exit + 1
 	}
 	return end

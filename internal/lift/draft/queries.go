@@ -123,3 +123,6 @@ func IsExpressionLike(n *ast.Node) bool {
 func IsRegister(v *ast.Variable) bool {
 	return v.Key.Kind == ast.Register || v.Key.Kind == ast.Parameter || v.Key.Kind == ast.Temporary
 }
+
+// IsTemporary reports whether there is a node, and it is a variable that the bytecode does without.
+func IsTemporary(n *ast.Node) bool { return n.Is(ast.Identifier) && n.Var().Key.Kind == ast.Temporary }

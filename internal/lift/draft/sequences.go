@@ -42,12 +42,18 @@ func substitute(before *ast.Node, e **ast.Node) bool {
 	case before.Kind != ast.Assign:
 		return false
 	case isOwn && assignsInTurn(before, leaf):
-	case (isOwn || leaf.Kind == ast.This) && before.Op == ast.NoOp && SameLeaf(before.Value(), leaf) && (!isOwn || !IsPattern(before.Target()) || !Uses(before.Target(), leaf.Var())):
+	case (isOwn || leaf.Kind == ast.This) && passesOn(before, leaf):
 	default:
 		return false
 	}
 	*first = before
 	return true
+}
+
+// passesOn reports whether an assignment's value is a leaf that its pattern does not change.
+func passesOn(n, leaf *ast.Node) bool {
+	mayChange := leaf.Kind == ast.Identifier && IsPattern(n.Target()) && Uses(n.Target(), leaf.Var())
+	return n.Op == ast.NoOp && SameLeaf(n.Value(), leaf) && !mayChange
 }
 
 // assignsInTurn reports whether an assignment's value is what a variable then holds, as in `o.a = x = 1`.

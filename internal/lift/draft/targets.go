@@ -52,8 +52,15 @@ func isPatternKey(load, target *ast.Node) bool {
 		target = target.Target()
 	}
 	// A pattern converts its key before it finds that there is no object, and a member access does not.
-	return (load.Key().Kind.IsLiteral() || load.Has(Destructures)) && load.Object().Kind != ast.Super && !load.Has(ast.Optional) &&
-		(!target.Is(ast.Member) || (load.Key().Kind.IsLiteral() || IsOwnLeaf(load.Key())) && (IsOwnLeaf(load.Object()) || IsOwnLeaf(target.Object()) && target.Key().Kind.IsLiteral()))
+	isConverted := load.Key().Kind.IsLiteral() || load.Has(Destructures)
+	switch {
+	case !isConverted || load.Object().Kind == ast.Super || load.Has(ast.Optional):
+		return false
+	case !target.Is(ast.Member):
+		return true
+	}
+	isInertTarget := IsOwnLeaf(target.Object()) && target.Key().Kind.IsLiteral()
+	return (load.Key().Kind.IsLiteral() || IsOwnLeaf(load.Key())) && (IsOwnLeaf(load.Object()) || isInertTarget)
 }
 
 // OrUnused returns a target, or else a variable for the value that nothing takes.

@@ -28,6 +28,7 @@ func (b *Builder) buildCall(i value, operands []*node) *node {
 	}
 	b.Optional(n)
 	callee := n.Callee()
+	isName := callee.Kind == ast.Identifier && !draft.IsRegister(callee.Var())
 	isReference := callee.Kind == ast.Member || callee.Kind == ast.Chain && callee.Operand().Kind == ast.Member
 	switch {
 	case in.A == code.DirectEval:
@@ -40,7 +41,7 @@ func (b *Builder) buildCall(i value, operands []*node) *node {
 		if !isReference && !isLookup {
 			b.RetryPlain(i)
 		}
-	case isReference || callee.Kind == ast.Identifier && !draft.IsRegister(callee.Var()) && (callee.Var().Name == "eval" && !n.Has(ast.Optional) || b.isLookupInWith(in.Args[0])):
+	case isReference || isName && (callee.Var().Name == "eval" && !n.Has(ast.Optional) || b.isLookupInWith(in.Args[0])):
 		n.SetCallee(b.Unbound(callee))
 	}
 	if len(n.Parts()) > 1 && n.Args()[0].Kind == ast.Template && n.Args()[0].Has(draft.AwaitsTag) {

@@ -297,7 +297,8 @@ func (fi *Finder) findElement(i value) {
 
 func (fi *Finder) isIndex(array, index value) bool {
 	in := fi.Root(index)
-	return in.Op == code.Hidden || in.Op == ir.Constant && fi.Root(array).Mode == ir.Empty || in.Op == ir.Get && fi.Same(in.Args[0], array) && fi.Root(array).Mode == ir.Spread
+	isLength := in.Op == ir.Get && fi.Same(in.Args[0], array) && fi.Root(array).Mode == ir.Spread
+	return in.Op == code.Hidden || in.Op == ir.Constant && fi.Root(array).Mode == ir.Empty || isLength
 }
 
 // dropIndex hides the count of an array literal's elements, back to where it starts.

@@ -11,7 +11,9 @@ import (
 // dropOldResumption takes out how the oldest versions get back into a generator: a test at the
 // start, and another at each loop, both of which end in an Abort that is never reached.
 func (fi *Finder) dropOldResumption(abort value) {
-	if first := fi.Next(0); fi.Is(first, ir.Branch, ir.Undefined) && fi.Root(fi.At(first).Args[0]).Op == code.Hidden && fi.Next(fi.At(first).Target) == fi.Next(abort+1) {
+	first := fi.Next(0)
+	testsForFirstCall := fi.Is(first, ir.Branch, ir.Undefined) && fi.Root(fi.At(first).Args[0]).Op == code.Hidden
+	if testsForFirstCall && fi.Next(fi.At(first).Target) == fi.Next(abort+1) {
 		fi.Remove(first, abort+1)
 		return
 	}

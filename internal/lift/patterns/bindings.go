@@ -42,7 +42,7 @@ func (fo *Folder) bindingOf(v *ast.Variable, list []*node) (target *node, length
 		switch {
 		case target == nil:
 			target = part
-		case target.Kind != ast.ObjectPattern || part.Kind != ast.ObjectPattern || draft.Last(target.Members()).Is(ast.Spread) || len(target.Members()) > 0 && draft.Last(part.Members()).Is(ast.Spread):
+		case !canJoin(target, part):
 			return nil, 0
 		default:
 			target = fo.Make(ast.ObjectPattern, target.Origin.Offset, draft.JoinPatterns(target, part)...)
@@ -52,6 +52,13 @@ func (fo *Folder) bindingOf(v *ast.Variable, list []*node) (target *node, length
 		return nil, 0
 	}
 	return target, length
+}
+
+// canJoin reports whether two targets can be one object pattern, whose rest would leave out no more keys.
+func canJoin(first, second *node) bool {
+	hasRest := func(pattern *node) bool { return draft.Last(pattern.Members()).Is(ast.Spread) }
+	return first.Kind == ast.ObjectPattern && second.Kind == ast.ObjectPattern &&
+		!hasRest(first) && (len(first.Members()) == 0 || !hasRest(second))
 }
 
 // readsTwice tells `v === undefined ? d : v` from a default that reads v once.
@@ -102,7 +109,8 @@ func (fo *Folder) isReadFrom(pattern *node, start value) (isRead bool) {
 func (fo *Folder) declaresOnly(pattern *node) (all bool) {
 	all = true
 	ast.EachTarget(pattern, func(target *node) {
-		all = all && target.Kind == ast.Identifier && (target.Has(draft.Initializes) || draft.IsRegister(target.Var()) && target.Var().Key.Kind != ast.Parameter && fo.isFirstStore(target))
+		isLocal := target.Kind == ast.Identifier && draft.IsRegister(target.Var()) && target.Var().Key.Kind != ast.Parameter
+		all = all && (target.Has(draft.Initializes) || isLocal && fo.isFirstStore(target))
 	})
 	return all
 }
@@ -128,7 +136,7 @@ func (fo *Folder) FoldObjectPatterns(list []*node) []*node {
 		if end < len(list) && fo.foldKey(statement, list[end]) {
 			continue
 		}
-		if a := draft.Assignment(statement); a != nil && a.Target().Kind == ast.Identifier && a.Target().Var().Key.Kind == ast.Temporary && fo.Local(a.Target().Var()).IsSingle {
+		if a := draft.Assignment(statement); draft.IsTemporary(a.Target()) && fo.Local(a.Target().Var()).IsSingle {
 			if target, length := fo.bindingOf(a.Target().Var(), list[end:]); length > 0 && target.Kind == ast.ObjectPattern {
 				a.SetTarget(target)
 				end = end + length

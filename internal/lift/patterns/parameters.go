@@ -36,7 +36,8 @@ func (fo *Folder) FoldParameters() {
 		params = append(params, fo.Make(ast.Spread, fo.Offset(rest), add(fo.values.RestVariable(rest))))
 	}
 	list = fo.dropFirstYield(list)
-	if end := draft.Last(list); end != nil && fo.tree.IsDeclarationScope(end) || len(list) > 1 && fo.tree.IsDeclarationScope(list[len(list)-2]) && draft.Last(list).Is(ast.Return) {
+	isBodyScope := func(k int) bool { return k >= 0 && fo.tree.IsDeclarationScope(list[k]) }
+	if isBodyScope(len(list)-1) || isBodyScope(len(list)-2) && draft.Last(list).Is(ast.Return) {
 		k := slices.IndexFunc(list, fo.tree.IsDeclarationScope)
 		if fo.Info.Form != heap.StaticInitializer {
 			fo.tree.Homes[fo.tree.Body] = fo.tree.Homes[list[k]]

@@ -121,7 +121,9 @@ func (b *Builder) buildStatement(i value, operands []*node, start value) bool {
 		n = b.buildCheck(i, operands[0])
 	case code.Discard:
 		// A store to a variable gives a script's value without being a second statement.
-		if r := b.values.Operands(i)[0]; !b.values.IsLeaf(r.Value) || in.Mode == code.Completion && r.At != r.Value+1 && (!b.values.HoldsVariable(r.Value) || r.Via != ir.None && b.At(r.Via).Op == ir.Move) {
+		r := b.values.Operands(i)[0]
+		isReadAgain := !b.values.HoldsVariable(r.Value) || r.Via != ir.None && b.At(r.Via).Op == ir.Move
+		if !b.values.IsLeaf(r.Value) || in.Mode == code.Completion && r.At != r.Value+1 && isReadAgain {
 			n = b.Statement(operands[0])
 		}
 	case ir.SetPrototypeProperties:

@@ -33,13 +33,18 @@ func (b *Builder) buildJump(i value) {
 		return
 	}
 	before := i - 1
-	for before > 0 && (b.At(before).Op == ir.Nop || b.At(before).Op == ir.PopContext || b.At(before).Op == ir.Move && !b.values.Facts[before].Stored || b.At(before).Op == ir.Constant) {
+	for before > 0 && b.leavesNoText(before) {
 		before--
 	}
 	if before >= 0 && (b.At(before).Op == ir.Branch || b.values.Facts[i].Statements > b.values.Facts[before].Statements) {
 		jump.Flags |= draft.IsInSource
 	}
 	b.pushStatement(jump, i)
+}
+
+func (b *Builder) leavesNoText(i value) bool {
+	op := b.At(i).Op
+	return op == ir.Nop || op == ir.PopContext || op == ir.Constant || op == ir.Move && !b.values.Facts[i].Stored
 }
 
 func (b *Builder) buildBranch(i value, operands []*node, start value) {

@@ -35,7 +35,9 @@ func (b *Builder) buildPrototypeStores(i value, constructor *node, start value) 
 		b.GiveUpAt(i, "the properties of a prototype cannot be read")
 	}
 	// The source named the variable in each statement.
-	if top := b.top(); top != nil && top.kind == valueItem && top.node.Kind == ast.Identifier && b.values.Facts[top.value].Uses == 1 && b.values.IsKeptIn(top.value, constructor.Var()) {
+	top := b.top()
+	isJustLoaded := top != nil && top.kind == valueItem && top.node.Kind == ast.Identifier
+	if isJustLoaded && b.values.Facts[top.value].Uses == 1 && b.values.IsKeptIn(top.value, constructor.Var()) {
 		constructor, start, b.stack = top.node, top.start, b.stack[:len(b.stack)-1]
 	}
 	for pairs := c.Elements; len(pairs) >= 2; pairs = pairs[2:] {

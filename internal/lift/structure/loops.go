@@ -116,7 +116,8 @@ func (b *Builder) findUpdate(loop *node, list []*node, tail value) int {
 	if !b.HasPositions() || k == 1 {
 		if end := draft.Last(list); isStep(end) && loop.Test() != nil {
 			e := end.Value()
-			if (e.Kind == ast.Update || e.Kind == ast.Assign) && e.Target().Kind == ast.Identifier && draft.Uses(loop.Test(), e.Target().Var()) && (k > 1 || e.Kind == ast.Update) {
+			setsVariable := (e.Kind == ast.Update || e.Kind == ast.Assign) && e.Target().Kind == ast.Identifier
+			if setsVariable && draft.Uses(loop.Test(), e.Target().Var()) && (k > 1 || e.Kind == ast.Update) {
 				return k - 1
 			}
 		}
@@ -125,7 +126,8 @@ func (b *Builder) findUpdate(loop *node, list []*node, tail value) int {
 	// The update comes before the body in the source, so the positions go back where it begins.
 	position := func(n *node) int32 { return b.values.Facts[max(b.IR.At(draft.FirstOffset(n)), 0)].Position }
 	for ; k > 1 && isStep(list[k-1]); k-- {
-		if position(list[k-1]) < position(list[0]) && b.values.Facts[tail].Position < position(list[0]) && (k == 2 || !isStep(list[k-2]) || position(list[k-2]) >= position(list[0])) {
+		isInHead := position(list[k-1]) < position(list[0]) && b.values.Facts[tail].Position < position(list[0])
+		if isInHead && (k == 2 || !isStep(list[k-2]) || position(list[k-2]) >= position(list[0])) {
 			return k - 1
 		}
 	}

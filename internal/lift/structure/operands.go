@@ -50,18 +50,29 @@ func (b *Builder) take(refs []values.Ref) (operands []*node, start value) {
 
 // isOperandToo tells `a[++i]` from `i++; a[i]` by the positions of statements.
 func (b *Builder) isOperandToo(it *item, refs []values.Ref) bool {
-	if op := b.At(b.now).Op; !b.HasPositions() || it.kind != statementItem || it.node.Kind != ast.Expression || op == ir.Move || op == code.Switch || op == code.Case || op == code.Discard {
+	op := b.At(b.now).Op
+	onlyPassesOn := op == ir.Move || op == code.Switch || op == code.Case || op == code.Discard
+	if !b.HasPositions() || onlyPassesOn || it.kind != statementItem || it.node.Kind != ast.Expression {
 		return false
 	}
 	e := it.node.Value()
-	if e.Kind != ast.Update && e.Kind != ast.Assign || e.Target().Kind != ast.Identifier || !draft.IsRegister(e.Target().Var()) || !draft.IsExpressionLike(e) || e.Value().Is(draft.Rest) {
+	setsRegister := (e.Kind == ast.Update || e.Kind == ast.Assign) && e.Target().Kind == ast.Identifier && draft.IsRegister(e.Target().Var())
+	if !setsRegister || !draft.IsExpressionLike(e) || e.Value().Is(draft.Rest) {
 		return false
 	}
 	isSet := b.At(b.now).Op == ir.Set && e.Kind == ast.Assign
 	return slices.ContainsFunc(refs, func(r values.Ref) bool {
 		v := r.Value
-		return v < b.IR.Length && v >= it.start && !b.isEarlierOperand(v) && b.values.Facts[v].Stored && b.values.Facts[v].Statements == b.values.Facts[b.now].Statements && !b.Pinned[v] &&
-			b.At(v).Dest != b.IR.Receiver() && b.values.RegisterVariable(v) == e.Target().Var() && (b.At(v).Dest > b.IR.Receiver() || isSet && r == refs[len(refs)-1] || len(b.IR.Writes(b.At(v).Dest)) > 1)
+		if v >= b.IR.Length || v < it.start || b.isEarlierOperand(v) || b.Pinned[v] {
+			return false
+		}
+		f, register := &b.values.Facts[v], b.At(v).Dest
+		isStoredHere := f.Stored && f.Statements == b.values.Facts[b.now].Statements && register != b.IR.Receiver()
+		if !isStoredHere || b.values.RegisterVariable(v) != e.Target().Var() {
+			return false
+		}
+		// The one store of a local is more likely its declaration.
+		return register > b.IR.Receiver() || isSet && r == refs[len(refs)-1] || len(b.IR.Writes(register)) > 1
 	})
 }
 
@@ -237,7 +248,8 @@ func (b *Builder) gives(it *item, r values.Ref) bool {
 	} else if !e.Has(draft.Checks) {
 		return false
 	}
-	return e.Kind == ast.This && b.At(r.Value).Op == code.This || b.values.HoldsVariable(r.Value) && b.At(r.Value).Dest != b.IR.Receiver() && e.IsVariable(b.values.RegisterVariable(r.Value))
+	isVariable := b.values.HoldsVariable(r.Value) && b.At(r.Value).Dest != b.IR.Receiver()
+	return e.Kind == ast.This && b.At(r.Value).Op == code.This || isVariable && e.IsVariable(b.values.RegisterVariable(r.Value))
 }
 
 // holds reports whether a leaf, read just before an instruction, gives the operand's value.

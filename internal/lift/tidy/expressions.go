@@ -35,7 +35,8 @@ func (t *tidier) named(target, value *node) *node {
 		if draft.IsRegister(target.Var()) && target.Var().Name == "" && value.Func().Index != t.Index {
 			t.SetName(target.Var(), name)
 		}
-		if value.Kind == ast.Class && (target.Var().Name == value.Func().Name || target.Var().Name == "" && (draft.IsRegister(target.Var()) || value.Func().Name == "default")) {
+		willTakeName := target.Var().Name == "" && (draft.IsRegister(target.Var()) || value.Func().Name == "default")
+		if value.Kind == ast.Class && (target.Var().Name == value.Func().Name || willTakeName) {
 			value.Flags |= draft.IsNamedByPlace
 		}
 	}
@@ -117,7 +118,8 @@ func (t *tidier) regroup(n *node) {
 
 func (t *tidier) assignment(n *node) *node {
 	target, value := n.Target(), n.Value()
-	if n.Op == ast.NoOp && target.Kind == ast.Identifier && !target.Has(draft.Initializes) && value.Kind == ast.Binary && value.Op < ast.And && draft.SameLeaf(target, value.Left()) {
+	setsAgain := n.Op == ast.NoOp && target.Kind == ast.Identifier && !target.Has(draft.Initializes)
+	if setsAgain && value.Kind == ast.Binary && value.Op < ast.And && draft.SameLeaf(target, value.Left()) {
 		n.Op, value = value.Op, value.Right()
 		n.SetValue(t.expression(value))
 		return n
@@ -133,7 +135,9 @@ func (t *tidier) tidyClass(n *node) {
 	if n.Var() != nil && n.Var().Name == "" && n.Func().Name == "" {
 		n.SetVar(nil)
 	}
-	if name := t.Infos[n.Func().Index].Name; n.Var() == nil && !n.Has(draft.IsNamedByPlace) && name.Kind == heap.String && ast.IsIdentifier(name.Text) && !ast.IsReserved(name.Text) {
+	name := t.Infos[n.Func().Index].Name
+	canBeSpelt := name.Kind == heap.String && ast.IsIdentifier(name.Text) && !ast.IsReserved(name.Text)
+	if n.Var() == nil && !n.Has(draft.IsNamedByPlace) && canBeSpelt {
 		n.SetVar(&ast.Variable{Key: ast.Key{Kind: ast.OwnName, Function: int32(n.Func().Index), Offset: ast.NoOffset}})
 		t.SetName(n.Var(), name)
 	}

@@ -198,7 +198,9 @@ func (an *Analysis) noteAlias(i value, args []value) {
 		return
 	}
 	v := an.Refs[an.Facts[i].Refs+int32(k)].Value
-	if !an.IsLeaf(v) || an.At(v).Op == ir.Constant && v < an.IR.Length && !an.IsConstant(v, ir.Hole) || in.Op == ir.Move && !an.HoldsVariable(v) && an.At(v).Op != code.This && an.At(v).Op != ir.Entry {
+	isLoadedConstant := an.At(v).Op == ir.Constant && v < an.IR.Length && !an.IsConstant(v, ir.Hole)
+	hasOwnName := an.HoldsVariable(v) || an.At(v).Op == code.This || an.At(v).Op == ir.Entry
+	if !an.IsLeaf(v) || isLoadedConstant || in.Op == ir.Move && !hasOwnName {
 		an.standFor(v, i)
 		if origin := an.Direct(args[k]); !an.HoldsVariable(origin) {
 			an.standFor(origin, i)
