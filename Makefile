@@ -52,8 +52,8 @@ conformance: builders
 conformance-restore: builders
 	go run ./tools/conformance -count 200 obfuscated stacked effects random-restored
 
-conformance-transpilers: builders
-	go run ./tools/conformance -count 400 constructs transpiled lowered
+conformance-transpilers: builders tools/helpers/releases/node_modules/.package-lock.json
+	go run ./tools/conformance -count 300 constructs constructs-earlier transpiled lowered
 
 conformance-bundles: builders tools/packages/node_modules/.package-lock.json
 	go run ./tools/conformance bundles bundles-other-releases bundles-server bundles-modified bundles-obfuscated

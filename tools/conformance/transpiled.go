@@ -11,7 +11,8 @@ import (
 )
 
 func init() {
-	suites["constructs"] = (*session).constructs
+	suites["constructs"] = func(s *session) { s.constructs("constructs", restoretest.Transpilers, restoretest.Minifiers) }
+	suites["constructs-earlier"] = (*session).earlierConstructs
 	suites["transpiled"] = (*session).transpiled
 	suites["lowered"] = (*session).lowered
 }
@@ -21,6 +22,9 @@ const leastConstructsPercent = 97
 // nameOfChain is short, and fit for a file.
 func nameOfChain(chain []builders.Step) string {
 	name := fmt.Sprint(chain[0].Tool, "-", chain[0].Options["target"])
+	if release, isEarlier := chain[0].Options["release"].(string); isEarlier {
+		name = release
+	}
 	if chain[0].Options["downlevelIteration"] != nil {
 		name += "i"
 	}
@@ -30,15 +34,24 @@ func nameOfChain(chain []builders.Step) string {
 	return name + "+" + chain[1].Tool
 }
 
+// earlierConstructs tries releases with other helpers and state machines, alone and under terser.
+func (s *session) earlierConstructs() {
+	var transpilers []builders.Step
+	for _, release := range []string{"babel-7.20.15", "babel-7.26.10", "esbuild-0.18.20"} {
+		transpilers = append(transpilers, builders.Step{Tool: "earlier", Options: builders.Options{"release": release}})
+	}
+	s.constructs("constructs-earlier", transpilers, restoretest.Minifiers[:2])
+}
+
 // constructs tries the matrix of constructs, the transpilers that lower them, and minifiers.
-func (s *session) constructs() {
-	must(0, os.RemoveAll(s.work("constructs")))
+func (s *session) constructs(suite string, transpilers []builders.Step, minifiers [][]builders.Step) {
+	must(0, os.RemoveAll(s.work(suite)))
 	kinds, wrong := failures{}, 0
-	tried, back := make([]int, len(restoretest.Minifiers)+1), make([]int, len(restoretest.Minifiers)+1)
-	total := len(restoretest.Minifiers)
+	tried, back := make([]int, len(minifiers)+1), make([]int, len(minifiers)+1)
+	total := len(minifiers)
 	for _, construct := range restoretest.Constructs() {
-		for _, transpiler := range restoretest.Transpilers {
-			for column, minifier := range restoretest.Minifiers {
+		for _, transpiler := range transpilers {
+			for column, minifier := range minifiers {
 				chain := append([]builders.Step{transpiler}, minifier...)
 				name := strings.ReplaceAll(construct.Name, " ", "_") + "." + nameOfChain(chain)
 				if !isChosen(name) || !must(construct.IsLoweredBy(transpiler)) {
@@ -47,7 +60,7 @@ func (s *session) constructs() {
 				outcome, err := construct.Try(s.Node, chain...)
 				tried[column]++
 				tried[total]++
-				path := s.work("constructs", name)
+				path := s.work(suite, name)
 				save(path+".js", outcome.Text)
 				switch {
 				case err != nil:
@@ -65,7 +78,7 @@ func (s *session) constructs() {
 		}
 	}
 	kinds.print()
-	for column, minifier := range restoretest.Minifiers {
+	for column, minifier := range minifiers {
 		fmt.Printf("        %d of %d with the minifiers %v\n", back[column], tried[column], minifier)
 	}
 	s.target(wrong == 0, "%d of %d builds behave differently", wrong, tried[total])

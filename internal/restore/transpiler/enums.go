@@ -115,11 +115,7 @@ func (e *enumFinder) isSetOnce(place *ast.Node, in *ast.Function) bool {
 	if e.stores == nil {
 		e.stores = map[string]int{}
 		e.Main.Walk(func(n *ast.Node) bool {
-			value := n.Value()
-			for value.IsOp(ast.Assign, ast.NoOp) {
-				value = value.Value()
-			}
-			if n.Is(ast.Assign) && n.Target().Is(ast.Member) && !isUndefined(value) {
+			if n.Is(ast.Assign) && n.Target().Is(ast.Member) && !isUndefined(lastAssigned(n.Value())) {
 				e.stores[n.Target().Key().Text()]++
 			}
 			return true

@@ -23,10 +23,7 @@ func (j *job) siteOf(f *ast.Function) callSite {
 		j.sites = map[*ast.Function]callSite{}
 		j.Main.Walk(func(n *ast.Node) bool {
 			holder, value := assignedVariable(n)
-			for value.IsOp(ast.Assign, ast.NoOp) {
-				value = value.Value()
-			}
-			if holder == nil {
+			if value = lastAssigned(value); holder == nil {
 				value = n
 			}
 			if f := value.Callee().Func(); value.Is(ast.Call) && f != nil && j.sites[f].call == nil {

@@ -104,10 +104,12 @@ func beginsAsTSCModule(list []*ast.Node) bool {
 	if commas := expressionOf(nth(list, index)); commas.Is(ast.Sequence) {
 		list, index = asStatements(commas.Elements()), 0
 	}
-	target, value := assigned(nth(list, index+1))
-	for value.Is(ast.Assign) {
-		value = value.Value()
+	next := index + 1
+	for isHoisted(nth(list, next)) {
+		next++
 	}
+	target, value := assigned(nth(list, next))
+	value = lastAssigned(value)
 	return index >= 0 && target.Is(ast.Member) && (isUndefined(value) || value.Is(ast.Identifier) || value.Is(ast.Closure))
 }
 
@@ -183,7 +185,7 @@ func (s *surveyor) node(n *ast.Node, in *ast.Function) (hasES2015 bool) {
 		s.kept.es2016 = s.kept.es2016 || n.Func().Async
 		hasES2015 = s.function(n.Func())
 	case ast.Chain, ast.Binary:
-		s.mayHaveEnum = s.mayHaveEnum || n.Op == ast.Or && isEmptyObject(n.Right().Value())
+		s.mayHaveEnum = s.mayHaveEnum || n.Op == ast.Or && isEmptyObject(lastAssigned(n.Right()))
 		s.kept.nullish = s.kept.nullish || n.Kind == ast.Chain || n.Op == ast.Coalesce
 		s.kept.es2016 = s.kept.es2016 || s.kept.nullish || n.Op == ast.Power
 	case ast.Call, ast.New, ast.Assign, ast.Declare:

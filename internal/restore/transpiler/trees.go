@@ -81,6 +81,14 @@ func assignedVariable(n *ast.Node) (*ast.Variable, *ast.Node) {
 	return nil, nil
 }
 
+// lastAssigned is the value of `a = b = value`, and any other node itself.
+func lastAssigned(n *ast.Node) *ast.Node {
+	for n.IsOp(ast.Assign, ast.NoOp) {
+		n = n.Value()
+	}
+	return n
+}
+
 func isBareDeclaration(n *ast.Node) bool { return n.Is(ast.Declare) && n.Value() == nil }
 
 func withoutBareDeclarations(list []*ast.Node) []*ast.Node {

@@ -26,6 +26,7 @@ func (j *job) loopBodies() {
 		if !loop.Kind.IsLoop() || len(list) == 0 || !j.isLoweredToES5(at.In) {
 			return nil
 		}
+		list = withContinue(list)
 		t := j.readTurn(list)
 		closure := j.functionOfTurn(t, at.In)
 		if closure == nil {
@@ -59,6 +60,17 @@ func (j *job) loopBodies() {
 		loop.Body().SetStatements(slices.Concat(list[:t.start], opened, body.Statements()))
 		return loop
 	})
+}
+
+// withContinue opens the `if (result !== 0) {…}` that a minifier makes of a `continue`.
+func withContinue(list []*ast.Node) []*ast.Node {
+	n := last(list)
+	skipsRest := n.Is(ast.If) && n.Else() == nil && n.Test().IsOp(ast.Binary, ast.StrictNotEqual)
+	if !skipsRest || slices.ContainsFunc(n.Then().Statements(), scope.IsLexical) {
+		return list
+	}
+	skip := ast.Make(ast.If, not(n.Test()), block(n, ast.Make(ast.Continue).From(n)), nil).From(n)
+	return slices.Concat(list[:len(list)-1], one(skip), n.Then().Statements())
 }
 
 func (j *job) readTurn(list []*ast.Node) (t turn) {

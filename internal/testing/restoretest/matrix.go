@@ -47,7 +47,7 @@ var (
 // IsLoweredBy reports whether a transpiler takes the construct's syntax away.
 func (c Construct) IsLoweredBy(transpiler builders.Step) (bool, error) {
 	if slices.Contains(c.features, "enum") {
-		return transpiler.Tool != "babel", nil // which is given no TypeScript
+		return !strings.Contains(transpiler.String(), "babel"), nil // which is given no TypeScript
 	}
 	built, err := builders.Build(c.Source, transpiler)
 	if err != nil {
