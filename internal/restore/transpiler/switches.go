@@ -5,6 +5,7 @@ import (
 
 	"github.com/jscls/jscls/internal/js/ast"
 	"github.com/jscls/jscls/internal/js/effect"
+	"github.com/jscls/jscls/internal/js/match"
 )
 
 // choice is one case of a machine's switch; its test is nil for the default.
@@ -135,10 +136,15 @@ func readDispatch(list []*ast.Node) (discriminant *ast.Node, choices []choice) {
 			if discriminant, subject = left, left; left.IsOp(ast.Assign, ast.NoOp) {
 				subject = left.Target()
 			}
-		} else if !isSame(subject, left) {
+		} else if !match.Equal(subject, left) {
 			return nil, nil
 		}
-		if !subject.Is(ast.Identifier) || countUses(subject.Var(), test) > 0 {
+		// Babel's old runtime keeps it in the context.
+		holder := subject
+		if subject.Is(ast.Member) && temporaryKey().MatchString(subject.Key().Text()) {
+			holder = subject.Object()
+		}
+		if !holder.Is(ast.Identifier) || countUses(holder.Var(), test) > 0 {
 			return nil, nil
 		}
 		choices = append(choices, choice{test, only(n.Then())})
