@@ -22,7 +22,7 @@ func QueryFor(c *decode.Cache) Query {
 	return q
 }
 
-// Prefetch loads the tables that a cache with this header is likely to need, so that this can go on while it is decoded.
+// Prefetch loads the profile and the tables that a cache with this header is likely to need, so that this can go on while it is decoded.
 func Prefetch(header []byte) {
 	if len(header) < 8 {
 		return
@@ -35,5 +35,8 @@ func Prefetch(header []byte) {
 	if node, _ := identity.Releases(); len(node) > 0 {
 		slotSize = 8
 	}
-	table.Load(table.FamilyName(identity.Version, slotSize, identity.Is32Bit))
+	name := table.FamilyName(identity.Version, slotSize, identity.Is32Bit)
+	// The profile has the same name, and the decoder needs it sooner.
+	versions.Load(name)
+	table.Load(name)
 }
