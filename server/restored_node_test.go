@@ -38,6 +38,8 @@ func TestBuiltCacheIsReadRestored(t *testing.T) {
 		t.Errorf("code that was not built is read in %s", plain)
 	}
 	welcome := s.find(restored, `"Welcome back, "`)
+	// The guards that test their own text are gone, and their warnings with them.
+	s.await("textDocument/publishDiagnostics", `"uri":"`+restored+`","diagnostics":[]`, nil)
 
 	t.Run("a decoded string leads to its call", func(t *testing.T) {
 		compiled := s.across(welcome, "js")

@@ -29,7 +29,6 @@ test('a built cache opens restored, and one key shows the same place as compiled
   await openRestored(editor, 'licence');
   await editor.find('was refused');
   await editor.hover(/Decoded[^]*_0x\w+\(.*\) \+ _0x/);
-  await until(editor.problems, /^0 0$/);
   await editor.find('throw new');
   await editor.chord('r');
   await until(editor.activeTab, /^licence\.js\.jscls$/);
