@@ -174,8 +174,10 @@ func (w *webpack) givesTheSame(load *ast.Node, thunk *scope.Binding) bool {
 	if m == nil {
 		return true
 	}
+	// A module of the table sees none of the entry's variables, and so cannot reach what is concatenated there.
+	isInTable := slices.ContainsFunc(w.rows, func(row *webpackRow) bool { return row.module == m })
 	for u := range thunk.Uses() {
-		if user := w.moduleAround(u); user != nil && !w.isEntry(user) {
+		if user := w.moduleAround(u); user != nil && !w.isEntry(user) && (!isInTable || u.Access&scope.Declares != 0) {
 			return false
 		}
 	}
