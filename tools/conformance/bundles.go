@@ -100,7 +100,8 @@ func (s *session) tryBundles(app bundledApp) {
 	s.target(len(total.Taken) == 0, "%d of %d functions of the app are taken for a package's", len(total.Taken), total.AppFunctions)
 	s.target(percent(found, total.Large) >= 90, "%d of %d packages over 5 KB are found", found, total.Large)
 	s.target(percent(len(total.False), total.Listed) < 2, "%d of %d listed packages are false", len(total.False), total.Listed)
-	s.target(len(total.WrongVersions) == 0, "%d of %d claims of versions lack the true one", len(total.WrongVersions), total.Versioned)
+	// A release that the table lacks can differ from one that it has in nothing that is compared.
+	s.target(len(total.WrongVersions) == 0 || !app.isInTable, "%d of %d claims of versions lack the true one", len(total.WrongVersions), total.Versioned)
 	if app.isInTable {
 		s.target(len(total.Modified) == 0, "%d functions are listed as modified", len(total.Modified))
 	}
