@@ -33,11 +33,15 @@ const longestRoute = 100
 // callFinder follows a table's decoders through aliases and wrappers to their calls.
 type callFinder struct {
 	*table
-	scopes  *scope.Analysis
-	objects *constantObjects
-	holders map[*ast.Function]*scope.Binding
-	helpers helpers
-	sites   []site
+	scopes       *scope.Analysis
+	objects      *constantObjects
+	holders      map[*ast.Function]*scope.Binding
+	calledAtOnce map[*ast.Function]placedCall
+	// literals are as passedLiterals gives them, and passed has the variables of those that were used.
+	literals map[*ast.Node]*ast.Node
+	passed   map[*ast.Variable]bool
+	helpers  helpers
+	sites    []site
 	// choices has what is to stand for each call whose argument is `c ? 1 : 2` or `(x, 1)`.
 	choices map[*ast.Node]*ast.Node
 	// odd counts the uses that cannot be folded, where they cannot change what the others give.
@@ -89,8 +93,14 @@ func (f *callFinder) isInRotation(index int) bool {
 
 func (f *callFinder) call(use scope.Use, way *route, isOwn bool) error {
 	in, call := use.Scope.Function, use.Parent
-	if _, isConstant := f.constants(call.Args(), nil); !isConstant && f.holders[in] != nil && f.isWrapper(in, call) {
-		return f.follow(f.holders[in], &route{way.decoder, in, call, way, way.length + 1})
+	for f.holders[in] != nil || f.calledAtOnce[in].call != nil {
+		if _, isConstant := f.constants(call.Args(), nil); isConstant || !f.isWrapper(in, call) || way.length > longestRoute {
+			break
+		}
+		if way = (&route{way.decoder, in, call, way, way.length + 1}); f.holders[in] != nil {
+			return f.follow(f.holders[in], way)
+		}
+		in, call = f.calledAtOnce[in].in, f.calledAtOnce[in].call
 	}
 	before := len(f.sites)
 	switch folded := f.addSites(call, way, isOwn); {
@@ -222,6 +232,9 @@ func (f *callFinder) constant(n *ast.Node, params *binder) *ast.Node {
 	switch {
 	case n.Kind.IsLiteral():
 		return n
+	case f.literals[n] != nil:
+		f.passed[n.Var()] = true
+		return f.literals[n]
 	case n.Kind == ast.Identifier:
 		return params.valueOf(n.Var())
 	case n.Kind == ast.Member && n.Object().Is(ast.Identifier) && f.holdsConstants(n.Object().Var()):

@@ -22,6 +22,8 @@ type Obfuscator struct {
 	rotationCredit int
 	// failures keep a table from being evaluated again while its code stays the same.
 	failures map[attempt]error
+	// passed has the variables whose values were taken for a decoder's arguments.
+	passed map[*ast.Variable]bool
 	// refusals says why each table of the last round was left.
 	refusals []string
 	// hasStorages says that an object of proxies was seen beyond doubt.
@@ -30,13 +32,16 @@ type Obfuscator struct {
 
 // New returns an Obfuscator for one program.
 func New() *Obfuscator {
-	return &Obfuscator{credited: map[*ast.Variable]bool{}, failures: map[attempt]error{}, rotationCredit: mostRotationSteps}
+	return &Obfuscator{
+		credited: map[*ast.Variable]bool{}, failures: map[attempt]error{}, passed: map[*ast.Variable]bool{}, rotationCredit: mostRotationSteps,
+	}
 }
 
 // Transforms are in the order that takes off one layer in one round. They need Context.Obfuscated.
 func (o *Obfuscator) Transforms() []transform.Transform {
 	return []transform.Transform{
-		Constants, step("string tables", o.decodeStrings), UnreadArguments, Constants, Keys, Objects,
+		Constants, openedRotation, step("string tables", o.decodeStrings), step("string tables", o.dropPassed), UnreadArguments,
+		Constants, Keys, Objects,
 		step("proxy objects", o.inlineProxies), DeadCode, Flattening, Leftovers, openedOnce, Guards,
 	}
 }

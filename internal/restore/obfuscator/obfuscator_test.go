@@ -139,3 +139,15 @@ func TestAStateMachineStaysAndIsToldOf(t *testing.T) {
 		t.Error(restored.Text)
 	}
 }
+
+func TestAMinifierAfterTheObfuscator(t *testing.T) {
+	trial, err := restoretest.NewTrial(restoretest.Libraries[0], newNode(t))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, minifier := range []builders.Step{builders.Terser, builders.EsbuildMinify, builders.SWCMinify} {
+		if _, ratio, err := trial.Try(builders.Obfuscator(4, "medium-obfuscation", 2), minifier); err != nil || ratio > 1.2 {
+			t.Errorf("%s: %.2f × the tokens, %v", minifier, ratio, err)
+		}
+	}
+}

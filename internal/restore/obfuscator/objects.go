@@ -46,10 +46,11 @@ func (b *objectBuilder) last() (*ast.Variable, *ast.Node) {
 		return nil, nil
 	}
 	statement := b.done[b.ordered[len(b.ordered)-1]]
-	if !statement.Is(ast.Declare) || !statement.Value().Is(ast.Object) {
-		return nil, nil
+	// A minifier may declare it elsewhere.
+	if v, value := definition(statement); value.Is(ast.Object) && (statement.Is(ast.Declare) || onlyValue(b.Scopes().Of(v)) == value) {
+		return v, value
 	}
-	return definition(statement)
+	return nil, nil
 }
 
 // takeOverAlias deals with `const x = t`, after which V8 goes on using the register of t for x.

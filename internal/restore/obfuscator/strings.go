@@ -28,8 +28,12 @@ func (o *Obfuscator) decodeStrings(c *transform.Context) {
 		return
 	}
 	objects, holders, unused, patched := newConstantObjects(c), holdersOf(scopes), helpers{}, patchedBuiltIn(c)
+	literals, calledAtOnce := passedLiterals(c), immediateCalls(c)
 	for _, t := range tables {
-		finder := &callFinder{table: t, scopes: scopes, objects: objects, holders: holders, helpers: helpers{}, choices: map[*ast.Node]*ast.Node{}}
+		finder := &callFinder{
+			table: t, scopes: scopes, objects: objects, holders: holders, literals: literals, passed: o.passed,
+			calledAtOnce: calledAtOnce, helpers: helpers{}, choices: map[*ast.Node]*ast.Node{},
+		}
 		var err error
 		if patched != "" {
 			err = fmt.Errorf("the program replaces the built-in %s", patched)

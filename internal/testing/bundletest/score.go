@@ -49,7 +49,7 @@ func (r *Restored) Score(installed string) (*Score, error) {
 		return nil, err
 	}
 	s := &Score{Stayed: map[string]int{}}
-	inPackages := s.countNodes(k, r.Tree)
+	inPackages := s.countNodes(k, r.Tree, strings.Contains(r.files[Entry+".map"], `"sourcesContent"`))
 	for index := range k.cache.Functions {
 		if !k.ofFunction(index).isApp {
 			continue
@@ -72,7 +72,7 @@ func (k *key) excerpt(function int) string {
 }
 
 // countNodes returns the path of each function that is under node_modules.
-func (s *Score) countNodes(k *key, tree map[string]*ast.Program) map[int]string {
+func (s *Score) countNodes(k *key, tree map[string]*ast.Program, hasSources bool) map[int]string {
 	inPackages := map[int]string{}
 	for path, file := range tree {
 		isPackage := strings.HasPrefix(path, "node_modules/")
@@ -80,7 +80,7 @@ func (s *Score) countNodes(k *key, tree map[string]*ast.Program) map[int]string 
 			if n.SpellsFunction() && isPackage && n.Origin.IsKnown() && n.Func().Index != file.Main.Index {
 				inPackages[n.Func().Index] = path
 			}
-			if v := cmp.Or(n.Var(), n.Target().Var()); n.Kind.IsStatement() && v != nil && strings.HasPrefix(v.Reason, "its code matches") {
+			if v := cmp.Or(n.Var(), n.Target().Var()); n.Kind.IsStatement() && v != nil && hasSources && strings.HasPrefix(v.Reason, "its code matches") {
 				if s.Named++; !k.isNamed(cmp.Or(n.Func(), n.Value().Func()), v.Name) {
 					s.WrongNames = append(s.WrongNames, v.Name)
 				}

@@ -130,6 +130,9 @@ func NewTrial(s Subject, node *roundtrip.Node) (t *Trial, err error) {
 		return nil, err
 	}
 	t.tokens, t.texts = tokensIn(string(printer.Print(parsed.Program))), textsIn(plain.Program.Program)
+	// The helpers that restoring writes have strings too.
+	inSource := strings.Join(textsIn(parsed.Program), "\x00")
+	t.texts = slices.DeleteFunc(t.texts, func(text string) bool { return !strings.Contains(inSource, text) })
 	t.remains = plain.Restored.Remains
 	return t, nil
 }
