@@ -43,7 +43,7 @@ func (l *linker) where(ctx context.Context, rest arguments) (any, error) {
 			if err != nil {
 				return nil, err
 			}
-			row["position"], row["depth"] = line.Position.String(), depth
+			row["position"], row["depth"] = line.String(), depth
 			rows = append(rows, row)
 		}
 	}

@@ -187,7 +187,9 @@ func (r comparer) compareCode(ctx context.Context, p pair, o *pairOutcome) (fail
 	if failures != nil {
 		return failures
 	}
-	isDamaged := func(code *modules.Code) bool { return code != nil && code.Cache != nil && len(code.Cache.Problems()) > 0 }
+	isDamaged := func(code *modules.Code) bool {
+		return code != nil && code.Cache != nil && len(code.Cache.Problems()) > 0
+	}
 	for _, found := range diff.Caches(ctx, diff.SideOf(codes[0]), diff.SideOf(codes[1])) {
 		if found.Kind == diff.Added && isDamaged(codes[0]) || found.Kind == diff.Removed && isDamaged(codes[1]) {
 			found.Kind, found.Reason = diff.Unknown, "it may be in the damaged part of the other side"

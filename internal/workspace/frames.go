@@ -73,12 +73,12 @@ func (f *FrameSearch) Ask(ctx context.Context, c *load.Cache, found Found) (err 
 		return other, f.reader.Decompile(ctx, other)
 	})
 	for _, q := range f.Queries {
-		if !q.IsFrame || f.likeness(q.Frame, found) < q.likeness || strings.HasPrefix(q.Frame.File, "node:") {
+		if !q.IsFrame || f.likeness(q.Frame, found) < q.likeness || strings.HasPrefix(q.File, "node:") {
 			continue
 		}
 		// Without a doubt about the cache, even the nearest code is worth showing.
 		isCertain := q.likeness > 0 || f.isLone && !f.isTrace
-		hit, err := where.Find(c.Cache, q.Frame.Position, file)
+		hit, err := where.Find(c.Cache, q.Position, file)
 		if err != nil && isCertain {
 			q.add(nil, err)
 		}
@@ -90,7 +90,7 @@ func (f *FrameSearch) Ask(ctx context.Context, c *load.Cache, found Found) (err 
 				return err
 			}
 		}
-		in, fits := s, q.Frame.FitsName(s.OwnName(hit.Function))
+		in, fits := s, q.FitsName(s.OwnName(hit.Function))
 		if !isCertain && !f.isPlausible(q.Frame, fits) {
 			continue
 		}
@@ -100,7 +100,7 @@ func (f *FrameSearch) Ask(ctx context.Context, c *load.Cache, found Found) (err 
 				return err
 			}
 		}
-		q.add(&candidate{in.Answer(q.Frame.Position, hit), fits}, nil)
+		q.add(&candidate{in.Answer(q.Position, hit), fits}, nil)
 	}
 	return nil
 }
@@ -125,7 +125,7 @@ func (q *Query) add(found *candidate, failure error) {
 func (q *Query) Answers() (answers []report.Answer) {
 	anyFits := slices.ContainsFunc(q.candidates, func(c candidate) bool { return c.hasFramesName })
 	for _, c := range q.candidates {
-		if c.hasFramesName || !anyFits || q.Frame.File == "" {
+		if c.hasFramesName || !anyFits || q.File == "" {
 			answers = append(answers, c.Answer)
 		}
 	}

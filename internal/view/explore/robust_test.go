@@ -67,7 +67,7 @@ func exercise(t testing.TB, data []byte, stride int) (*Document, int) {
 	must(0, report.Functions(&printed, d.listing, functions))
 	strings := &report.StringList{Code: &modules.Code{File: &modules.File{}, Cache: c, Notes: d.now.Load().notes}}
 	must(0, strings.Make(t.Context()))
-	printed.Write(new(report.PackageStrings).Keep(strings))
+	must(printed.Write(new(report.PackageStrings).Keep(strings)))
 	must(0, report.Tags(&printed, d.listing, 0, min(len(d.Tags), 100_000/stride)))
 	must(0, report.Info(io.Discard, c))
 	return d, int(printed)
