@@ -162,3 +162,27 @@ func closedOver(scopes *scope.Analysis, h *home, first, last int) *ast.Node {
 	f := &ast.Function{Index: h.Function.Index, Parent: h.Function, Arrow: true, Strict: h.Function.Strict, Body: code}
 	return ast.NewStatement(ast.NewCall(ast.NewClosure(f).From(code)))
 }
+
+// joinedObjects takes apart `(t = {}).a = 1`, which a minifier makes of an object's first two statements.
+var joinedObjects = step("objects built key by key", func(c *transform.Context) {
+	isJoined := func(statement *ast.Node) bool {
+		made := statement.Value().Target().Object()
+		v, value := definitionIn(made)
+		return statement.Is(ast.Expression) && made.Is(ast.Assign) && value.Is(ast.Object) && isPrivate(c.Scopes().Of(v))
+	}
+	c.Scopes()
+	c.Main.RewriteStatements(func(list []*ast.Node, _ ast.Place) (split []*ast.Node) {
+		if !slices.ContainsFunc(list, isJoined) {
+			return list
+		}
+		for _, statement := range list {
+			if target := statement.Value().Target(); isJoined(statement) {
+				split = append(split, ast.NewStatement(target.Object()))
+				target.SetObject(target.Object().Target().Shallow())
+				c.Changed()
+			}
+			split = append(split, statement)
+		}
+		return split
+	})
+})

@@ -41,7 +41,7 @@ func New() *Obfuscator {
 func (o *Obfuscator) Transforms() []transform.Transform {
 	return []transform.Transform{
 		Constants, openedRotation, step("string tables", o.decodeStrings), step("string tables", o.dropPassed), UnreadArguments,
-		Constants, Keys, Objects,
+		Constants, Keys, joinedObjects, Objects,
 		step("proxy objects", o.inlineProxies), DeadCode, Flattening, Leftovers, openedOnce, Guards,
 	}
 }

@@ -31,6 +31,9 @@ var additionForms = []string{
 	`String("%d/x");`,
 }
 
+// browserifyRuntime is a package to the source map.
+const browserifyRuntime = "browser-pack"
+
 var simpleStart = regexp.MustCompile(`^\([\w$, ]*\)\s*(=>\s*)?\{`)
 
 func decodeText(text []uint16) string { return string(utf16.Decode(text)) }
@@ -46,7 +49,7 @@ func (r *Restored) Add(count int, seed uint64) (changed builders.Files, addition
 		const longestStart = 200
 		start := max(int(k.cache.Functions[index].Start)-len(wrapperStart), 0)
 		head := simpleStart.FindString(decodeText(k.text[start:min(start+longestStart, len(k.text))]))
-		if name := k.ofFunction(index).name; name != "" && head != "" && !r.isLoader(index) && len(additions) < count {
+		if name := k.ofFunction(index).name; name != "" && name != browserifyRuntime && head != "" && !r.isLoader(index) && len(additions) < count {
 			text := fmt.Sprintf(additionForms[len(additions)%len(additionForms)], 1000+random.IntN(9000))
 			additions = append(additions, Addition{text, name, start + len(head)})
 		}
