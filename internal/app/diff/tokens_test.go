@@ -80,6 +80,16 @@ func TestAFunctionInDoubtIsNeverUnchanged(t *testing.T) {
 	}
 }
 
+func TestWhatIsInsideAFunctionThatWasGivenUpIsNotRemoved(t *testing.T) {
+	caches := nodetest.Compile(t, store, "\n"+store)
+	code := apptest.Cache(t, "app.jsc", caches[0])
+	watch := code.Program.Functions[slices.IndexFunc(code.Program.Functions, func(f *ast.Function) bool { return f != nil && f.Name == "watch" })]
+	watch.Failure, watch.Body, code.Program.GivenUp = "a test", ast.Make(ast.Block), []*ast.Function{watch}
+	if got := kindsAndNames(diff.Caches(t.Context(), side(t, caches[1]), diff.SideOf(code))); !slices.Equal(got, []string{"unknown watch"}) {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestObfuscatorSeedsDifferInNothing(t *testing.T) {
 	for _, preset := range []string{"default", "medium-obfuscation", "high-obfuscation"} {
 		t.Run(preset, func(t *testing.T) {
