@@ -56,6 +56,7 @@ var rows = map[string]string{
 	`fs.promises.readFile("a"); require("fs/promises").rm("b"); new (require("worker_threads").Worker)("c")`:             "worker c; file a; file b",
 	`const { createServer } = require("net"); createServer().listen(1, "127.0.0.1"); createServer().listen({ port: 2 })`: "listen 1 | net.Server().listen on 127.0.0.1; listen 2 | net.Server().listen on every interface",
 	`const { Server } = require("ws"); new Server({ port: 1 }); new Server({ port: 2, host: "::1" })`:                    "listen 1 | ws.Server on every interface; listen 2 | ws.Server on ::1",
+	`require("dgram").createSocket("udp4").bind(53)`:                                                                     "listen 53 | socket.bind on every interface",
 	`const router = require("express")(); router.get("/a", () => 1); router.get("setting")`:                              "route /a",
 	`require("tls").connect({ host: "a" }); require("https").request({ hostname: "b" })`:                                 "socket a; url b",
 	`require("axios").create({ baseURL: "https://me:secret@a" }).get("/b")`:                                              "url /b; url https://me:***@a; url https://me:***@a",

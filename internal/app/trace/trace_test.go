@@ -285,6 +285,7 @@ func TestWhereInputGoesOutOfSight(t *testing.T) {
 		`ipcMain.on("a", (event, x) => event.reply("b", x))`:                                           "",
 		`ipcMain.on("a", (event, x) => { process.env[process.argv[2]] = x; cp.exec(process.env.A); })`: "is stored out of sight",
 		`exports.f = (o) => ipcMain.on("a", (event, x) => { o.kept = x; })`:                            "is stored out of sight",
+		`ipcMain.on("a", (event, x) => require("orm").users.find(x))`:                                  "is given to orm",
 		`exports.f = (o) => ipcMain.on("a", (event, x) => o.run(x))`:                                   "is given to an unknown object's run",
 		`const o = {}; ipcMain.on("a", (event, x) => o.run(x))`:                                        "is given to an unknown object's run",
 		`ipcMain.on("a", (event, x) => console.log(path.basename(x).trim()))`:                          "",
@@ -296,6 +297,31 @@ func TestWhereInputGoesOutOfSight(t *testing.T) {
 		if got != want || result.Flows != nil {
 			t.Errorf("got %q and %q:\n%s", got, ends(result), body)
 		}
+	}
+}
+
+func TestWhatAVariableHasNoRoomForIsReported(t *testing.T) {
+	var source strings.Builder
+	source.WriteString(prelude + `ipcMain.on("a", (event, x) => { let job;`)
+	for i := range 80 {
+		fmt.Fprintf(&source, "if (globalThis.a) { job = { c: '%d' }; }", i)
+	}
+	source.WriteString(`if (globalThis.a) job = { c: x }; cp.exec(job.c); });`)
+	result := traceOf(t, trace.Options{}, apptest.Script(t, "app.js", source.String()))
+	isCrowded := func(u trace.Unfollowed) bool { return strings.Contains(u.What, "told apart") }
+	if result.Flows != nil || !slices.ContainsFunc(result.Unfollowed, isCrowded) {
+		t.Errorf("got %+v", result)
+	}
+}
+
+func TestHandlersWithoutNamesStayApart(t *testing.T) {
+	source := prelude + `const invoke = (handler, x) => handler(x), guard = (handler) => (event, x) => invoke(handler, x);`
+	for i := range 30 {
+		source += fmt.Sprintf("ipcMain.on('%d', guard((x) => console.log(x)));", i)
+	}
+	source += `ipcMain.on("last", guard((x) => cp.exec(x)));`
+	if got := ends(traceOf(t, trace.Options{}, apptest.Script(t, "app.js", source))); !slices.Equal(got, []string{"last process"}) {
+		t.Errorf("got %q", got)
 	}
 }
 

@@ -120,6 +120,7 @@ func TestWhatCannotBeKnownIsNotStated(t *testing.T) {
 	for _, source := range []string{
 		`let n = 1; n++; show(n)`,
 		`show(1 + 2)`,
+		`show(1n)`,
 		`if (flag) globalThis.kept = "a"; show(kept)`,
 		`exports.f = (v) => show(v); exports.f("a")`,
 		`const f = (v) => show(v); f("a"); require("other")(f)`,
