@@ -56,7 +56,8 @@ func TestHostileNamesInPackagesStayInside(t *testing.T) {
 			}
 			must(0, filepath.WalkDir(around, func(path string, _ os.DirEntry, err error) error {
 				target, _ := filepath.EvalSymlinks(path) // "" for a link to nothing
-				if target != "" && !strings.HasPrefix(target, out) && !(path == target && strings.HasPrefix(out, path+"/")) {
+				isAboveOutput := path == target && strings.HasPrefix(out, path+"/")
+				if target != "" && !strings.HasPrefix(target, out) && !isAboveOutput {
 					t.Errorf("%s lies or leads outside", path)
 				}
 				return err
