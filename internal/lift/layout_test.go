@@ -9,6 +9,13 @@ import (
 	"github.com/jscls/jscls/internal/testing/roundtrip"
 )
 
+func TestConstantKeyBeforeARestLeavesNoStatement(t *testing.T) {
+	result := must(startNode(t).Through(`function f(o) { const { z, ["key"]: a, ...r } = o; log(z, a, r); }`, roundtrip.Script))
+	if err := result.GivenUp(); err != nil || strings.Contains(result.Text, `"key";`) {
+		t.Errorf("%v\n%s", err, result.Text)
+	}
+}
+
 // A variable that is read once looks like one of V8's temporaries, and writing it in place would pull
 // the statements after it into an operand.
 func TestStatementsStayOutOfOperands(t *testing.T) {
