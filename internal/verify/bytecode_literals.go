@@ -260,7 +260,8 @@ func (b *bytecode) fills(i ir.Value, in *ir.Instruction) bool {
 
 // findAccessors notes those of an object literal, which V8 defines after its other properties.
 func (b *bytecode) findAccessors(i ir.Value, in *ir.Instruction) {
-	if in.Name != "DefineAccessorPropertyUnchecked" {
+	// A literal that begins with a spread has no template to keep their places.
+	if in.Name != "DefineAccessorPropertyUnchecked" || b.root(in.Args[0]).Mode == ir.Spread {
 		return
 	}
 	l, key := b.literalOf(in.Args[0]), b.constantOf(b.root(in.Args[1]))

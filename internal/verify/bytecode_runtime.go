@@ -96,6 +96,12 @@ func (b *bytecode) objectRuntime(in *ir.Instruction) (isKnown bool) {
 		b.do(spreadingIntoObject, args[:2]...)
 	case "DefineGetterPropertyUnchecked", "DefineSetterPropertyUnchecked":
 		b.do(definingAccessor, args[:3]...)
+	case "DefineAccessorPropertyUnchecked":
+		for half, accessor := range in.Args[2:4] {
+			if b.closureOf(accessor) >= 0 {
+				b.do(definingAccessor, args[0], args[1], args[2+half])
+			}
+		}
 	case "CopyDataPropertiesWithExcludedProperties", "CopyDataPropertiesWithExcludedPropertiesOnStack":
 		b.act(dest, takingRest, args...)
 	case "CreateDataProperty", "AddPrivateField", "DefineObjectOwnProperty":

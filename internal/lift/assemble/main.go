@@ -78,6 +78,9 @@ func (as *assembler) hideRegisters(body *node) {
 			}
 			return false
 		})
+		if statement.IsOp(ast.Declare, ast.Using) {
+			reach[k] = len(statements) // its block's end is when it is disposed of
+		}
 	}
 	var list []*node
 	for k := 0; k < len(statements); {

@@ -104,6 +104,7 @@ spy.@k?.method?.(@E)
 [1, ...@I, @E]
 ({ a: @E, [@E]: @E, b: 2 })
 ({ z: @E, ...@O, a: 1 })
+({ ...@O, get @k() { return log(@V); }, @k: @E, set @k(@1) {} })
 ({ __proto__: null, 1: @E })
 ({ get a() {¶@FUNCTION@S@)}, set a(@1) { log(@1); } }).a
 ({ __proto__: spy, m(@1) {¶@FUNCTION@+1@Sreturn super.a;¶@)} }).m(@E)
