@@ -47,7 +47,7 @@ test-arm64: build
 	tools/platforms/compare bin/jscls qemu-aarch64 bin/jscls-arm64
 
 conformance: builders
-	go run ./tools/conformance -suites "$(SUITES)" -node $(NODES) test262 typescript packages recompile paths caches random verified verified-caches edits
+	go run ./tools/conformance -suites "$(SUITES)" -node $(NODES) test262 typescript packages packages-printed packages-restored names recompile paths caches random verified verified-caches edits
 
 conformance-restore: builders
 	go run ./tools/conformance -count 200 obfuscated stacked effects random-restored

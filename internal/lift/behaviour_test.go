@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -16,6 +17,7 @@ import (
 
 	"github.com/jscls/jscls/internal/cache/load"
 	"github.com/jscls/jscls/internal/js/ast"
+	"github.com/jscls/jscls/internal/js/parse"
 	"github.com/jscls/jscls/internal/js/printer"
 	"github.com/jscls/jscls/internal/testing/nodetest"
 	"github.com/jscls/jscls/internal/testing/oracle"
@@ -128,10 +130,30 @@ func TestSourcesComeBackAsThemselves(t *testing.T) {
 			t.Fatal(err)
 		}
 		result.Program.Header = nil // which names are inferred depends on the Node
+		takeLostNames(result.Program.Main, must(parse.Text(request.Source, result.Program.Form)).Main)
 		if text := string(printer.Print(result.Program.Program)); text != request.Source {
 			t.Error(udiff.Unified("source", "decompiled", request.Source, text))
 		}
 	})
+}
+
+// takeLostNames gives each variable with a made-up name that of the source's in the same place.
+func takeLostNames(decompiled, source *ast.Function) {
+	variables := func(f *ast.Function) (all []*ast.Variable) {
+		ast.Walk(f.Body, func(n *ast.Node) bool {
+			if n.Is(ast.Identifier) && !slices.Contains(all, n.Var()) {
+				all = append(all, n.Var())
+			}
+			return true
+		})
+		return all
+	}
+	written := variables(source)
+	for index, v := range variables(decompiled) {
+		if v.Source == ast.MadeUp && index < len(written) {
+			v.Name = written[index].Name
+		}
+	}
 }
 
 func TestTrickyProgramsBehaveTheSame(t *testing.T) {

@@ -26,9 +26,10 @@ func (n *namer) keepFunctionNames() {
 	for _, p := range n.places {
 		f, given := p.value.Func(), ast.NameFromPlace(p.value, p.parent)
 		if f.Name == "" && n.form == Restored {
-			f.Name = given
-		}
-		if given != f.Name {
+			if holder := p.parent.Target().Var(); holder == nil || holder.Source != ast.MadeUp {
+				f.Name = given
+			}
+		} else if given != f.Name {
 			inner := *p.value
 			*p.value = *named(&inner)
 		}

@@ -190,3 +190,18 @@ func (l *labeller) call(n *ast.Node, place string) {
 		l.node(argument, label)
 	}
 }
+
+// keyOf is the last word of `a.b` or `b`, or "".
+func keyOf(n *ast.Node) string {
+	switch {
+	case n.Is(ast.Identifier), n.Is(ast.PrivateName):
+		return n.Var().Name
+	case n.Is(ast.Member) && n.Key().Is(ast.String):
+		return n.Key().Text()
+	case n.Is(ast.Member) && n.Key().Is(ast.PrivateName):
+		return n.Key().Var().Name
+	case n.Is(ast.Sequence) && len(n.Elements()) == 2:
+		return keyOf(n.Elements()[1])
+	}
+	return ""
+}

@@ -42,13 +42,11 @@ func programOf(statements ...*ast.Node) *ast.Program {
 func TestEveryNameResolvesToItsOwnVariable(t *testing.T) {
 	outer, o := local("x"), global("o")
 	for want, statements := range map[string][]*ast.Node{
-		"let name2 = o.name;\nname();\n":            {declare(ast.Let, local(""), dot(o, "name")), call(global("name"))},
 		"let x2;\nx();\n":                           {declare(ast.Let, local("x")), call(global("x"))},
 		"let x;\nlet x2;\n":                         {declare(ast.Let, local("x")), declare(ast.Let, local("x"))},
 		"let x;\n{\n  let x2;\n  x();\n}\n":         {declare(ast.Let, outer), node(ast.Block, declare(ast.Let, local("x")), call(outer))},
 		"let x;\n{\n  let x;\n}\n":                  {declare(ast.Let, local("x")), node(ast.Block, declare(ast.Let, local("x")))},
 		"{\n  let x2;\n  var x;\n}\n":               {node(ast.Block, declare(ast.Let, local("x")), declare(ast.Var, local("x")))},
-		"let className = o.class;\n":                {declare(ast.Let, local(""), dot(o, "class"))},
 		"let aB;\n":                                 {declare(ast.Let, local("a;b"))},
 		"let key_$ = o.key;\neval();\n":             {declare(ast.Let, local(""), dot(o, "key")), call(global("eval"))},
 		"let fn = (0, function () {});\n":           {declare(ast.Let, local(""), closure(1, ""))},

@@ -11,6 +11,7 @@ import (
 	"github.com/jscls/jscls/internal/js/parse"
 	"github.com/jscls/jscls/internal/lift"
 	"github.com/jscls/jscls/internal/names"
+	"github.com/jscls/jscls/internal/names/lengths"
 	"github.com/jscls/jscls/internal/restore"
 	"github.com/jscls/jscls/internal/verify"
 )
@@ -51,6 +52,7 @@ func liftAndName(ctx context.Context, h *heap.Heap, options lift.Options) (*lift
 	if err != nil {
 		return nil, err
 	}
+	lengths.Measure(lifted.Program, placesIn(h))
 	misread := names.Assign(lifted.Program, names.Decompiled)
 	if len(misread) == 0 {
 		return lifted, nil
@@ -58,6 +60,7 @@ func liftAndName(ctx context.Context, h *heap.Heap, options lift.Options) (*lift
 	// This shows only once the tree is whole, and is too rare to mend the tree for.
 	options.Misread, options.Progress, options.Passes = misread, nil, nil
 	if lifted, err = lift.Cache(ctx, h, options); err == nil {
+		lengths.Measure(lifted.Program, placesIn(h))
 		names.Assign(lifted.Program, names.Decompiled)
 	}
 	return lifted, err

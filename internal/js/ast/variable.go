@@ -9,11 +9,15 @@ type Variable struct {
 	Name string // "" until one is made up
 	// Reason says where a name that is not the cache's own comes from.
 	Reason string
-	Key    Key
+	// Alternatives are the next best after a made-up name. They may clash with other names.
+	Alternatives []string
+	Key          Key
 	// ReadOnly is the name's index in the cache's ReadOnlyRefs, plus one; 0 if it is not from there.
 	ReadOnly int32
 	// Scratch is for the pass at work, which sets it before reading it.
 	Scratch int32
+	// Lengths are the likeliest for the name that the cache has lost.
+	Lengths [2]LengthClue
 	Source  NameSource
 	// Global says that it is found by name in the global scope, whether or not the script declares it.
 	Global bool
@@ -21,6 +25,9 @@ type Variable struct {
 	// top-level name, `arguments`, or one that `eval` or `with` can see.
 	Fixed bool
 }
+
+// LengthClue is a length that a name may have had, and the chance of that.
+type LengthClue struct{ Length, Percent uint8 }
 
 // NewGlobal returns a variable for a global. A program has only one for each name.
 func NewGlobal(name string) *Variable {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -91,6 +92,11 @@ func TestTopLevelNotesOutlastAnAddedLineAndCanBeReattached(t *testing.T) {
 	}
 }
 
+// withoutVariables keeps a line's keys, constants and punctuation, since made-up names may differ between builds.
+func withoutVariables(line string) string {
+	return regexp.MustCompile(`([ (\[])[a-z]\w*`).ReplaceAllString(" "+line, "${1}_")
+}
+
 func TestNotesFollowIntoOtherVersionsOfV8(t *testing.T) {
 	d := copyOf(t, fixturePath("node-24.12.0/sample"), 1000)
 	wanted := map[string]string{}
@@ -112,7 +118,7 @@ func TestNotesFollowIntoOtherVersionsOfV8(t *testing.T) {
 		must(0, os.WriteFile(d.Path, must(os.ReadFile(fixturePath(build+"/sample"))), 0o600))
 		other := reopen(t, d.Path, 1000)
 		for remark, want := range wanted {
-			if _, under := underNote(t, other, remark); under != want {
+			if _, under := underNote(t, other, remark); withoutVariables(under) != withoutVariables(want) {
 				t.Errorf("%s: the comment on %q is on %q", build, want, under)
 			}
 		}
