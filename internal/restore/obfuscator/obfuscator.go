@@ -42,7 +42,7 @@ func (o *Obfuscator) Transforms() []transform.Transform {
 	return []transform.Transform{
 		Constants, openedRotation, step("string tables", o.decodeStrings), step("string tables", o.dropPassed), UnreadArguments,
 		Constants, Keys, joinedObjects, Objects,
-		step("proxy objects", o.inlineProxies), DeadCode, Flattening, Leftovers, openedOnce, Guards,
+		step("proxy objects", o.inlineProxies), circularDecoys, DeadCode, Flattening, Leftovers, openedOnce, Guards,
 	}
 }
 

@@ -151,3 +151,20 @@ func TestAMinifierAfterTheObfuscator(t *testing.T) {
 		}
 	}
 }
+
+func TestADecoyThatChangesItsOwnProxyObject(t *testing.T) {
+	const source = `var _0x1a2b = { aBcDE: "one", xYzAB: "two" };
+		exports.run = function () { if (_0x1a2b.aBcDE === _0x1a2b.xYzAB) { _0x1a2b = decoy(); } %s };`
+	for more, isDead := range map[string]bool{"": true, `_0x1a2b.xYzAB = "one";`: false, `_0x1a2b = other();`: false, `change(_0x1a2b);`: false} {
+		if text := mustRestore(t, nil, fmt.Sprintf(source, more)).Text; strings.Contains(text, "decoy") == isDead {
+			t.Errorf("with %q:\n%s", more, text)
+		}
+	}
+}
+
+func TestAProxyObjectThatChangesItselfStays(t *testing.T) {
+	const source = `var _0x1a2b = { aBcDE: "one", xYzAB: function () { return this.aBcDE = "two"; } }; _0x1a2b.xYzAB(); f(_0x1a2b.aBcDE);`
+	if text := mustRestore(t, nil, source).Text; strings.Contains(text, `f("one")`) {
+		t.Error(text)
+	}
+}

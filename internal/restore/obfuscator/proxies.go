@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/jscls/jscls/internal/js/ast"
+	"github.com/jscls/jscls/internal/js/scope"
 	"github.com/jscls/jscls/internal/restore/transform"
 )
 
@@ -84,6 +85,10 @@ func isStorage(object *ast.Node) bool {
 		isForwarded := value.Is(ast.Member) && value.Object().Is(ast.Identifier) && isRandomKey(value.Key().Text())
 		isData := member.Op == ast.Init || member.Op == ast.Method
 		if !isData || !isRandomKey(key) || !value.Is(ast.String) && !isForwarded && !isOneReturn(value.Func()) {
+			return false
+		}
+		// Through `this`, a function could change the other entries.
+		if ast.Contains(value, func(n *ast.Node) bool { return n.Is(ast.This) || scope.IsDirectEval(n) }) {
 			return false
 		}
 	}
