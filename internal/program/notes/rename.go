@@ -150,8 +150,19 @@ func (o *Overlay) Name(v *ast.Variable) string {
 	return v.Name
 }
 
-func (o *Overlay) rivals(b *scope.Binding) (found []*scope.Binding) {
-	name := o.Name(b.Variable)
+// Alternatives returns those of a variable's next best names that it could be given.
+func (o *Overlay) Alternatives(v *ast.Variable) []string {
+	b := o.tree.scopes.Of(v)
+	return slices.DeleteFunc(slices.Clone(v.Alternatives), func(name string) bool {
+		return name == o.Name(v) || CheckName(name, isPrivate(b)) != nil || len(o.rivalsFor(b, name)) > 0
+	})
+}
+
+func (o *Overlay) rivals(b *scope.Binding) []*scope.Binding {
+	return o.rivalsFor(b, o.Name(b.Variable))
+}
+
+func (o *Overlay) rivalsFor(b *scope.Binding, name string) (found []*scope.Binding) {
 	for _, list := range [][]*scope.Binding{o.tree.byName[name], o.byName[name]} {
 		for _, other := range list {
 			if b.WouldClash(other) && o.Name(other.Variable) == name {

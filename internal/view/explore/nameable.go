@@ -22,6 +22,8 @@ type nameable struct {
 	notes.Target
 	shown string // its name now
 	about string
+	// suggestions are the next best made-up names.
+	suggestions []string
 }
 
 func (q *query) nameableFunction(function int) nameable {
@@ -32,7 +34,7 @@ func (q *query) nameableFunction(function int) nameable {
 	if !ast.IsIdentifier(shown) {
 		shown = ""
 	}
-	return nameable{notes.FunctionTarget(function), shown, q.aboutFunction(function)}
+	return nameable{Target: notes.FunctionTarget(function), shown: shown, about: q.aboutFunction(function)}
 }
 
 // aboutFunction leaves the user's own name out, since that is what the note says.
@@ -48,7 +50,7 @@ func (q *query) nameableBuiltIn(index int32) (nameable, error) {
 	if object := q.Cache.Cache.ReadOnly(decode.Value{Kind: decode.ReadOnlyHeap, N: index}); object.Certainty != decode.Unknown && q.builtIns[index] == "" {
 		return nameable{}, fmt.Errorf("this built-in's name is %v, and needs none of yours", object.Certainty)
 	}
-	return nameable{notes.BuiltInTarget(index), q.builtIns[index], fmt.Sprintf("the built-in at page %d, offset %d", ref.Page, ref.Offset)}, nil
+	return nameable{Target: notes.BuiltInTarget(index), shown: q.builtIns[index], about: fmt.Sprintf("the built-in at page %d, offset %d", ref.Page, ref.Offset)}, nil
 }
 
 func (q *query) nameableVariable(v *ast.Variable) (nameable, error) {
@@ -66,14 +68,14 @@ func (q *query) nameableVariable(v *ast.Variable) (nameable, error) {
 	if target.On != notes.OnFunction {
 		about = map[bool]string{true: "parameter ", false: "variable "}[target.On == notes.OnParameter] + v.String() + " of " + about
 	}
-	return nameable{target, q.js.Overlay.Name(v), about}, nil
+	return nameable{target, q.js.Overlay.Name(v), about, q.js.Overlay.Alternatives(v)}, nil
 }
 
 func (q *query) nameableNote(note *notes.Placed) (nameable, error) {
 	if note.Kind != notes.Name {
 		return nameable{}, errNothingToName
 	}
-	return nameable{note.Target, note.Text, note.About}, nil
+	return nameable{Target: note.Target, shown: note.Text, about: note.About}, nil
 }
 
 func (q *query) nameableValue(v decode.Value) (nameable, error) {

@@ -111,7 +111,7 @@ func (d *Document) NameAt(ctx context.Context, page Page, position Position) (Qu
 	if err != nil {
 		return Question{}, err
 	}
-	return Question{Thing: q.thing(found.Target, found.about, page.View, s), Range: s.Range, Text: found.shown}, nil
+	return Question{Thing: q.thing(found.Target, found.about, page.View, s), Range: s.Range, Text: found.shown, Suggestions: found.suggestions}, nil
 }
 
 // require refuses a thing that is not of this cache as it is now.

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -63,5 +64,23 @@ func TestNoRenameOrCommentChangesWhatTheProgramDoes(t *testing.T) {
 		if text := string(printer.New(program).Program(options).Text); run(t, text) != want || !strings.Contains(text, "// ✎ throw 3") {
 			t.Errorf("%s: with the notes applied to its tree, it is\n%s", name, text)
 		}
+	}
+}
+
+func TestEveryNameThatIsOfferedCanBeGiven(t *testing.T) {
+	d := openSource(t, `const fs = require("fs"), path = require("path");
+		exports.copy = function copy(a, b) { const c = fs.readFileSync(a, "utf8"); fs.writeFileSync(b, c); return path.basename(a) + c.length; };`)
+	page, position := firstParameter(t, d, "function copy")
+	asked := must(d.NameAt(t.Context(), page, position))
+	if hover, _ := d.Hover(page, position); len(asked.Suggestions) == 0 || !strings.Contains(hover, "Made-up name") || !strings.Contains(hover, "Why this one") {
+		t.Fatalf("it offers %q, and the hover is\n%s", asked.Suggestions, hover)
+	}
+	for _, name := range append(asked.Suggestions, "") {
+		must(d.Rename(t.Context(), js, asked.Thing, name))
+	}
+	taken := asked.Suggestions[0]
+	must(renameAt(t.Context(), d, page, Position{position.Row, position.Column + len(asked.Text+", ")}, taken))
+	if offered := must(d.NameAt(t.Context(), page, position)).Suggestions; slices.Contains(offered, taken) {
+		t.Errorf("it offers %q, though the next parameter is %q", offered, taken)
 	}
 }

@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { join } from 'node:path';
+import { compileSample } from '../../../samples.mjs';
 import { eventually, until } from './editor.mjs';
 import { compileModule, put } from './launch.mjs';
 import { suite } from './suite.mjs';
@@ -12,9 +13,11 @@ function total(order) { console.log("pricing"); return tax(order.price) + 5; }
 exports.total = total;
 exports.gross = function gross(net) { return tax(net); };`);
 
+const reader = compileSample('exports.load = (a) => { const b = require("fs").readFileSync(a, "utf8"); console.log(b); return JSON.parse(b); };');
+
 const test = suite({
   prepare: (folder) =>
-    put(folder, { 'shop.jsc': shop, 'looks.jsc': shop, 'sides.jsc': shop, 'installed/locked.jsc': shop, 'carried.jsc': shop, 'long.jsc': 'caches/node-24.12.0/sample.jsc' }),
+    put(folder, { 'shop.jsc': shop, 'reader.jsc': reader, 'looks.jsc': shop, 'sides.jsc': shop, 'installed/locked.jsc': shop, 'carried.jsc': shop, 'long.jsc': 'caches/node-24.12.0/sample.jsc' }),
 });
 
 async function openJavaScript(editor, name) {
@@ -100,6 +103,17 @@ test('it is coloured as JavaScript, names look like their origin, and nothing co
   }
   await until(() => editor.textOf('[id="status.editor.mode"]'), /Decompiled JavaScript/);
   await until(editor.problems, /^0 0$/);
+});
+
+test('a made-up name says why it is that one, and F2 offers the next best', async (editor) => {
+  await openJavaScript(editor, 'reader');
+  await editor.find(', "utf8"');
+  for (let step = 0; step < 2; step++) await editor.keys.press('ArrowLeft');
+  await editor.hover(/Made-up[^]*Why this one/);
+  await editor.keys.press('F2');
+  const [, offered] = await until(editor.pickList, /(\w+)\s+made up/);
+  await editor.pick('made up');
+  await until(editor.line, new RegExp(`readFileSync\\(${offered},`));
 });
 
 test('side by side, the cursor in one view marks its place in the other', async (editor) => {
