@@ -177,8 +177,6 @@ func (c *code) more(operands ...operand) {
 	c.operands = append(c.operands, operands...)
 }
 
-func (c *code) operandsOf(s *step) []operand { return c.operands[s.a : s.a+s.b] }
-
 // arithmetic is `-x`, `~x`, or the new value of `++x` or `--x`.
 func (c *code) arithmetic(dest operand, how derivation, from operand) {
 	c.act(dest, convertingToNumeric, from)

@@ -71,7 +71,7 @@ func (m *machine) newPath() *path {
 func (m *machine) release(p *path) { m.spare = append(m.spare, p) }
 
 func (m *machine) firstPath() *path {
-	m.knowledge.reset()
+	m.reset()
 	m.starts = [2]int{1, 1 + m.codes[ofBytecode].registers}
 	m.size, m.symbols = m.starts[ofTree]+m.codes[ofTree].registers, 0
 	p := m.newPath()

@@ -88,7 +88,7 @@ func (t *tree) has(q quirk) bool {
 // differs notes a difference that needs no path.
 func (t *tree) differs(format string, args ...any) {
 	if t.flaw == nil {
-		t.flaw = &Verdict{Status: Differs, Offset: ast.NoOffset, Reason: fmt.Sprintf(format, args...), Node: t.nodes[t.source]}
+		t.flaw = &Verdict{Status: Differs, Offset: ast.NoOffset, Reason: fmt.Sprintf(format, args...), Node: t.nodes[max(t.source, 0)]}
 	}
 }
 

@@ -54,7 +54,7 @@ func (t *tree) object(n *ast.Node) operand {
 	if startsWithSpread {
 		t.do(spreadingIntoObject, object, source)
 	}
-	t.repeatsKey = t.repeatsKey || hasReplacedMethod(members)
+	t.repeatsKey = t.repeatsKey || hasReplacedValue(members)
 	isLate := startsWithSpread
 	for i := 0; i < len(members); i++ {
 		member := members[i]
@@ -68,10 +68,11 @@ func (t *tree) object(n *ast.Node) operand {
 	return object
 }
 
-// hasReplacedMethod finds one whose key an accessor takes, so that V8 never defines it.
-func hasReplacedMethod(members []*ast.Node) bool {
+// hasReplacedValue finds a value or method whose key an accessor takes, so that V8 never defines it.
+func hasReplacedValue(members []*ast.Node) bool {
+	isValue := func(member *ast.Node) bool { return member.Op == ast.Method || member.Op == ast.Init }
 	for i := 1; i < len(members); i++ {
-		if isAccessor := members[i].Op == ast.Get || members[i].Op == ast.Set; isAccessor && members[i-1].Op == ast.Method {
+		if isAccessor := members[i].Op == ast.Get || members[i].Op == ast.Set; isAccessor && isValue(members[i-1]) {
 			if key, isKnown := members[i].KeyName(); isKnown && members[i-1].HasKey(key) {
 				return true
 			}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/jscls/jscls/internal/cache/heap"
 	"github.com/jscls/jscls/internal/cache/load"
+	"github.com/jscls/jscls/internal/js/ast"
 	"github.com/jscls/jscls/internal/lift"
 	"github.com/jscls/jscls/internal/names"
 	"github.com/jscls/jscls/internal/testing/edits"
@@ -71,6 +72,17 @@ func TestEditsThatChangeAProgramAreNeverVerified(t *testing.T) {
 	}
 	if 100*caught < 97*changing {
 		t.Errorf("only %d of %d edits are caught", caught, changing)
+	}
+}
+
+func TestFunctionThatTheTextHasTwiceDiffers(t *testing.T) {
+	node := roundtrip.NewNode("node", "node")
+	defer node.Close()
+	result := must(node.Through("log(() => 1)", roundtrip.Script))
+	body := result.Program.Main.Body
+	body.Append(ast.Clone(body.First()))
+	if verdict := verify.Program(t.Context(), result.Heap, result.Program.Program)[0]; verdict.Status != verify.Differs {
+		t.Error(verdict)
 	}
 }
 

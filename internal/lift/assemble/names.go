@@ -34,6 +34,9 @@ func (as *assembler) fixNames(order []int) {
 // hideFromEval takes the names from those of a function's registers that an eval would see in the text. V8 keeps
 // all that an eval can see in contexts, so these are of blocks that it was outside of, and that were merged since.
 func (as *assembler) hideFromEval(f *ast.Function) {
+	for _, v := range as.Results[f.Index].CapturedInHeads {
+		v.Fixed = true
+	}
 	unseen := map[*ast.Variable]bool{}
 	findUnseen(f.Body, f.Index, unseen)
 	for _, field := range as.Results[f.Index].Fields {

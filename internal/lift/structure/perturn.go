@@ -214,9 +214,7 @@ func (b *Builder) takePerTurnInit(copies []*node, first *ast.Variable, start *va
 				// A closure in the head sees it, and may assign to it.
 				target.Var().Name, target.Var().Source, target.Var().ReadOnly = source.Var().Name, source.Var().Source, source.Var().ReadOnly
 				b.Local(target.Var()).Keyword = ast.Let
-				if len(b.Result.Evals) > 0 {
-					b.Result.Fixed = append(b.Result.Fixed, target.Var())
-				}
+				b.Result.CapturedInHeads = append(b.Result.CapturedInHeads, target.Var())
 			}
 		} else {
 			init = append(init, b.Statement(b.Assign(target, source, target.Origin.Offset)))

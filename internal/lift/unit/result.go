@@ -54,6 +54,8 @@ type Result struct {
 	Namespaces      []Namespace
 	Evals           []*heap.Scope
 	Fixed           []*ast.Variable
+	// CapturedInHeads are the registers of loops whose heads keep the same variable in a context.
+	CapturedInHeads []*ast.Variable
 	Doubtful        []decode.Value
 	TextUses        []TextUse
 	SetsMethods     bool // it gives `this` a function

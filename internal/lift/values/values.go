@@ -12,10 +12,7 @@ import (
 	"github.com/jscls/jscls/internal/lift/unit"
 )
 
-type (
-	node  = ast.Node
-	value = ir.Value
-)
+type value = ir.Value
 
 // Fact is what is known of a value, or of the instruction that makes it.
 type Fact struct {
