@@ -180,7 +180,8 @@ func (p *plan) solve(pin func(*item)) bool {
 
 // needs reports whether an item depends on where another one runs.
 func (it *item) needs(other *item) bool {
-	return !other.isLazy && !(other.isCopyable && other.index < it.index)
+	canCopy := other.isCopyable && other.index < it.index
+	return !other.isLazy && !canCopy
 }
 
 func (p *plan) spreadBound(pin func(*item)) {

@@ -255,9 +255,10 @@ func (d *Draft) openInnerWrapper(m *Module) {
 	renamed := map[*ast.Variable]*ast.Variable{}
 	for index, arg := range call.Args() {
 		outer := m.Exports
+		isExports := arg.IsVariable(m.Exports) || arg.HasKey("exports") && arg.Object().IsVariable(m.Module)
 		if arg.IsVariable(m.Module) {
 			outer = m.Module
-		} else if !arg.IsVariable(m.Exports) && !(arg.HasKey("exports") && arg.Object().IsVariable(m.Module)) {
+		} else if !isExports {
 			return
 		}
 		if mentions(inner.Body, outer) {
