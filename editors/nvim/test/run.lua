@@ -41,8 +41,11 @@ local function expect(read, pattern)
   assert(matched, ('%q does not match %q\n%s'):format(tostring(read()):sub(1, 2000), pattern, messages()))
 end
 
+--- A page has its name before its text, so this waits too.
 local function find(pattern)
-  assert(lua('return vim.fn.search(..., "c")', pattern) > 0, 'no ' .. pattern .. ' on this page')
+  expect(function()
+    return lua('return vim.fn.search(..., "c")', pattern) > 0 and 'found' or 'no ' .. pattern .. ' on this page'
+  end, '^found$')
 end
 
 local failed = false
