@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/jscls/jscls/internal/testing/builders"
 )
@@ -24,10 +25,22 @@ func copiesOf(node, name, text string, copies int) string {
 	return stem + ".jsc"
 }
 
+// evenIfPartial times jscls, and accepts exit code 1. Packages are not recognised in copies of a bundle, so their
+// analysis may use up its steps, which is its slowest case.
+func evenIfPartial(args ...string) func() float64 {
+	return func() float64 {
+		c, start := command(jscls, args...), time.Now()
+		if err := c.Run(); c.ProcessState.ExitCode() != 1 {
+			must(0, err)
+		}
+		return milliseconds(time.Since(start))
+	}
+}
+
 func audit(in inputs) {
 	text := must(builders.BundleApp(builders.Bundling{Bundler: "esbuild", Minify: true}))["main.js"]
 	app, tenApps := copiesOf(in.node, "sample", text, 1), copiesOf(in.node, "sample", text, 10)
-	on := func(name, cache string) func() float64 { return wholeProcess(jscls, name, "--runtime", in.node, cache) }
+	on := func(name, cache string) func() float64 { return evenIfPartial(name, "--runtime", in.node, cache) }
 	for _, input := range []struct{ name, cache string }{{"the sample app", app}, {"TypeScript", in.cache}} {
 		t := medians(3, on("restore", input.cache), on("overview", input.cache), on("trace", input.cache))
 		for i, name := range []string{"overview", "trace"} {

@@ -10,6 +10,8 @@ const (
 	// The steps and the frames' operations that any program is allowed, and what each of its own operations adds.
 	freeSteps, stepsPerOp = 12_000_000, 120
 	freeFrames            = 100_000
+	// overtime multiplies those steps for a program that is still at work at the narrowest width.
+	overtime = 3
 	// mostPerCode keeps one busy helper from using up the frames of all others.
 	mostPerCode = 20_000
 	mostDepth   = 16
@@ -54,7 +56,7 @@ func (b *budget) allow(size int) {
 	}
 }
 
-func (b *budget) isSpent() bool { return b.mostSteps > 0 && b.steps > b.mostSteps }
+func (b *budget) isSpent() bool { return b.mostSteps > 0 && b.steps > overtime*b.mostSteps }
 
 // narrow makes the rest of the work cheaper as the steps run low.
 func (b *budget) narrow() {

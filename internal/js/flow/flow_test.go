@@ -174,7 +174,7 @@ func tangled(line string, count int) string {
 func TestTanglesEndWithinTheirBudget(t *testing.T) {
 	for name, line := range tangles {
 		a := analysed(t, tangled(line, 150))
-		if a.steps > a.mostSteps+a.mostSteps/10 {
+		if a.steps > overtime*a.mostSteps+a.mostSteps/10 {
 			t.Errorf("%s takes %d steps of %d", name, a.steps, a.mostSteps)
 		}
 		t.Log(name, a.steps, a.Exhausted)
