@@ -53,7 +53,8 @@ conformance-restore: builders
 	go run ./tools/conformance -count 200 obfuscated stacked effects random-restored
 
 conformance-transpilers: builders tools/helpers/releases/node_modules/.package-lock.json
-	go run ./tools/conformance -count 300 constructs constructs-earlier transpiled lowered
+	go run ./tools/conformance -seed 200 -count 300 lowered
+	go run ./tools/conformance transpiled constructs constructs-earlier
 
 conformance-bundles: builders tools/packages/node_modules/.package-lock.json
 	go run ./tools/conformance bundles bundles-other-releases bundles-server bundles-modified bundles-obfuscated

@@ -68,14 +68,24 @@ func (j *job) copies() {
 	}
 }
 
-// isCopyOfFixture reports whether a variable without a name is given a helper or a class, as V8 and minifiers do to keep an order.
+// isCopyOfFixture reports whether a variable without a name is given a helper, a class or the source of a rest.
+// Tools make such copies to keep an order.
 func (j *job) isCopyOfFixture(b *scope.Binding, value *ast.Node) bool {
 	original := j.local(value.Var())
 	if !value.Is(ast.Identifier) || hasAuthorsName(b.Variable) || b.Captured || !original.IsConstant() {
 		return false
 	}
 	mayBeClass := original.Value().SpellsFunction() && j.has(helper.ClassCallCheck, helper.DefineMembers)
-	return j.holdsHelper[value.Var()] || isClass(original.Value()) || mayBeClass
+	return j.holdsHelper[value.Var()] || isClass(original.Value()) || mayBeClass || j.givesRest(b)
+}
+
+func (j *job) givesRest(b *scope.Binding) bool {
+	for u := range b.Uses() {
+		if j.calls(u.Parent, helper.Rest, 2, 2) {
+			return true
+		}
+	}
+	return false
 }
 
 // isOriginalOf reports whether a value is a variable that is set before its copy, and can be seen wherever that is read.
