@@ -2,8 +2,6 @@
 package names
 
 import (
-	"slices"
-
 	"github.com/jscls/jscls/internal/js/ast"
 	"github.com/jscls/jscls/internal/js/minified"
 	"github.com/jscls/jscls/internal/names/guess"
@@ -57,13 +55,16 @@ func nameWrapperParameters(program *ast.Program) {
 }
 
 func (n *namer) guessNames(program *ast.Program) {
-	saysNothing, isAnyLost := n.destroyedNames(program), false
+	tools, isAnyLost := n.findDestroyedNames(program), false
 	for index, v := range n.gatherer.Variables {
 		switch b := n.bindings[index]; {
 		case b.variable.Name == "" && b.dropped == "":
 			n.gatherer.Lose(v)
+			if tools.isObfuscated || tools.isInMinified(b) {
+				b.variable.Lengths = [2]ast.LengthClue{} // for good, as restoring removes what shows the tool
+			}
 			v.Lengths, isAnyLost = b.variable.Lengths, true
-		case saysNothing(b):
+		case tools.saysNothing(b):
 			n.gatherer.Tell(v, "")
 		default:
 			n.gatherer.Tell(v, withoutMark(b.variable.Name)+b.dropped)
@@ -74,21 +75,34 @@ func (n *namer) guessNames(program *ast.Program) {
 	}
 }
 
-// destroyedNames returns a test for the names that a program has and that are no evidence.
-func (n *namer) destroyedNames(program *ast.Program) func(*binding) bool {
-	isShort := func(b *binding) bool {
-		return b.scope != nil && b.variable.Name != "" && !b.variable.Fixed && minified.IsShort(b.variable.Name)
-	}
-	var functions minified.Set
-	if slices.ContainsFunc(n.bindings, isShort) {
-		functions = minified.Functions(program)
-	}
-	return func(b *binding) bool {
-		const longestMinified = 3
+// destroyedNames says where a tool has replaced the author's names, which are then no evidence.
+type destroyedNames struct {
+	minified     minified.Set
+	isObfuscated bool
+}
+
+func (n *namer) findDestroyedNames(program *ast.Program) (d destroyedNames) {
+	hasShort := false
+	for _, b := range n.bindings {
 		v := b.variable
-		isMinified := b.scope != nil && len(v.Name) <= longestMinified && functions.Has(b.scope.Function)
-		return v.Source == ast.Placeholder || isMinified || minified.IsHexadecimal(v.Name+b.dropped)
+		hasShort = hasShort || b.scope != nil && !v.Fixed && minified.IsShort(v.Name)
+		d.isObfuscated = d.isObfuscated || minified.IsHexadecimal(v.Name)
 	}
+	if hasShort {
+		d.minified = minified.Functions(program)
+	}
+	return d
+}
+
+func (d destroyedNames) isInMinified(b *binding) bool {
+	return b.scope != nil && d.minified.Has(b.scope.Function)
+}
+
+func (d destroyedNames) saysNothing(b *binding) bool {
+	const longestMinified = 3
+	v := b.variable
+	isMinified := len(v.Name) <= longestMinified && d.isInMinified(b)
+	return v.Source == ast.Placeholder || isMinified || minified.IsHexadecimal(v.Name+b.dropped)
 }
 
 func withoutMark(name string) string {

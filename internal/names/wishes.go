@@ -8,7 +8,7 @@ import (
 )
 
 // leastChances are those at which a guess is better than a name that says nothing.
-var leastChances = [...]float32{guess.OnShape: 0.1, guess.OnWords: 0.025, guess.OwnWords: 0.01}
+var leastChances = [...]float32{guess.OnShape: 0.08, guess.OnWords: 0.02, guess.OwnWords: 0.01}
 
 // harmless are names that cannot mislead much.
 var harmless = []string{"arg", "args", "data", "entry", "fn", "input", "item", "items", "list", "obj", "result", "value", "values"}

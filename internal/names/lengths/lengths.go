@@ -57,15 +57,16 @@ type vote struct {
 
 // gap is the room between two known places that its unknowns fill together.
 type gap struct {
-	room  int32
-	count int32
-	terms [4]term
+	room     int32
+	count    int32
+	terms    [4]term
+	hasSpace bool
 }
 
 type term struct{ unknown, times int32 }
 
-// isSpacedAsUsual tells from the gaps without a lost name that the source was not minified.
-func (r *ruler) isSpacedAsUsual() bool { return r.tooNarrow <= r.asExpected/4 }
+// isSpacedAsUsual tells that the source was not minified.
+func (r *ruler) isSpacedAsUsual() bool { return r.tooNarrow <= r.wideEnough/3 }
 
 // trust is the share of gaps that are spaced as expected, in code that is formatted at all.
 const trust = 0.9

@@ -21,7 +21,7 @@ type ruler struct {
 	gaps                  []gap
 	unknowns              []unknown
 	habits                map[habit]int32
-	asExpected, tooNarrow int
+	wideEnough, tooNarrow int // of the gaps that would have a space
 }
 
 // habit is a piece of layout that is the same throughout a source.
@@ -44,7 +44,10 @@ const lost = -1
 // skip passes code whose width cannot be known.
 func (r *ruler) skip() { r.from = lost }
 
-func (r *ruler) text(text string) { r.open.room -= int32(len(text)) }
+func (r *ruler) text(text string) {
+	r.open.room -= int32(len(text))
+	r.open.hasSpace = r.open.hasSpace || text == " " || text == ", "
+}
 
 func (r *ruler) name(v *ast.Variable) {
 	if v.Name != "" {
@@ -87,16 +90,29 @@ func (r *ruler) reach(place int32) {
 		return
 	}
 	r.open.room += place - r.from
-	switch {
-	case r.from == lost || place <= r.from:
-	case r.open.count > 0:
-		r.gaps = append(r.gaps, r.open)
-	case r.open.room == 0:
-		r.asExpected++
-	case r.open.room < 0:
-		r.tooNarrow++
+	if r.from != lost && place > r.from {
+		r.close(r.open)
 	}
 	r.from, r.open = place, gap{}
+}
+
+func (r *ruler) close(g gap) {
+	least := int32(0)
+	for _, t := range g.terms[:g.count] {
+		if r.unknowns[t.unknown].variable != nil {
+			least += t.times
+		}
+	}
+	switch {
+	case !g.hasSpace:
+	case g.room < least:
+		r.tooNarrow++
+	default:
+		r.wideEnough++
+	}
+	if g.count > 0 {
+		r.gaps = append(r.gaps, g)
+	}
 }
 
 // upTo gives the positions of the instructions up to a node's own.
