@@ -111,7 +111,7 @@ test('a made-up name says why it is that one, and F2 offers the next best', asyn
   for (let step = 0; step < 2; step++) await editor.keys.press('ArrowLeft');
   await editor.hover(/Made-up[^]*Why this one/);
   await editor.keys.press('F2');
-  const [, offered] = await until(editor.pickList, /(\w+)\s+made up/);
+  const [, offered] = await until(editor.pickList, /(\w+?)\s*made up/);
   await editor.pick('made up');
   await until(editor.line, new RegExp(`readFileSync\\(${offered},`));
 });
