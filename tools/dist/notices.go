@@ -30,6 +30,7 @@ var licenceKinds = []struct{ phrase, name string }{
 	{"TERMS AND CONDITIONS FOR USE, REPRODUCTION", "Apache-2.0"},
 	{"Mozilla Public License, version 2.0", "MPL-2.0"},
 	{"Blue Oak Model License", "BlueOak-1.0.0"},
+	{"free and unencumbered software released into the public domain", "Unlicense"},
 	{"Redistributions in binary form", "BSD-2-Clause"},
 	{"endorse or promote products", "BSD-3-Clause"},
 }
