@@ -124,7 +124,8 @@ func (b *Builder) propertiesOf(i value, operands []*node) (properties []*node) {
 		if in.Mode == ir.Late && in.A == 0 && property.Has(ast.Computed) && property.Op == ast.Init && isAnonymous(operands[2]) {
 			property.SetValue(b.Unbound(operands[2]))
 		}
-		if isNamedLate := in.Mode == ir.Late && in.A != 0; isNamedLate && key.IsString("") {
+		// The cache has no name for a function that gets one from a key in brackets, even a constant one.
+		if isNamedLate := in.Mode == ir.Late && in.A != 0; isNamedLate && (property.Op == ast.Init || key.IsString("")) {
 			property.Flags |= ast.Computed
 		}
 		return []*node{property}
