@@ -3,6 +3,7 @@ package verify
 import (
 	"slices"
 
+	"github.com/jscls/jscls/internal/bytecode/ir"
 	"github.com/jscls/jscls/internal/cache/heap"
 	"github.com/jscls/jscls/internal/js/ast"
 )
@@ -143,6 +144,9 @@ func (t *tree) property(object operand, n *ast.Node) {
 		t.doubt("a key is in brackets only in the text")
 		name, _ = n.KeyName()
 	}
+	if held.Kind == ast.Sequence && t.namesClassLate(n, held.Elements()[len(held.Elements())-1]) {
+		t.differs("a class gets its name from its key only in the bytecode")
+	}
 	isNamedLate := t.constant(booleanValue(isAnonymous && name == computedName))
 	switch n.Op {
 	case ast.Init:
@@ -152,4 +156,20 @@ func (t *tree) property(object operand, n *ast.Node) {
 	default:
 		t.do(definingAccessor, object, key, t.method(n, name))
 	}
+}
+
+// namesClassLate reports whether the bytecode gives a property's key to a class as its name: as it
+// defines the property, or before the class's static fields are set.
+func (t *tree) namesClassLate(property, class *ast.Node) bool {
+	b := t.bytecode
+	from, to := b.f.At(class.Origin.Offset), b.f.At(property.Origin.Offset)
+	if class.Kind != ast.Class || from == ir.None || to == ir.None {
+		return false
+	}
+	for i := from; i < to; i++ {
+		if b.at(i).Name == "SetFunctionName" {
+			return true
+		}
+	}
+	return b.at(to).Op == ir.Define && b.at(to).Mode == ir.Late && b.at(to).A != 0
 }

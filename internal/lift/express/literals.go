@@ -120,7 +120,7 @@ func (b *Builder) propertiesOf(i value, operands []*node) (properties []*node) {
 		key = b.Make(draft.Key, at, draft.WithoutConversion(key))
 	}
 	if in.Op == ir.Define {
-		property := b.DataProperty(key, operands[2], at)
+		property := b.DataProperty(key, b.keepNamedByKey(i, operands[2]), at)
 		if in.Mode == ir.Late && in.A == 0 && property.Has(ast.Computed) && property.Op == ast.Init && isAnonymous(operands[2]) {
 			property.SetValue(b.Unbound(operands[2]))
 		}
@@ -139,6 +139,26 @@ func (b *Builder) propertiesOf(i value, operands []*node) (properties []*node) {
 		}
 	}
 	return properties
+}
+
+// keepNamedByKey moves what precedes a class into its head, since after a comma it would not take its key's name.
+func (b *Builder) keepNamedByKey(define value, defined *node) *node {
+	in, n := b.At(define), draft.Last(defined.Elements())
+	if defined.Kind != ast.Sequence || !n.Is(ast.Class) {
+		return defined
+	}
+	class, before := b.found.Classes[b.IR.At(n.Origin.Offset)], defined.Elements()[:len(defined.Elements())-1]
+	switch {
+	case class == nil || !class.IsNamedByKey && (in.Mode != ir.Late || in.A == 0):
+		return defined
+	case n.Heritage() != nil:
+		n.SetHeritage(b.JoinExpressions(before, n.Heritage()))
+	case len(n.Members()) > 0:
+		n.Members()[0].SetKey(b.JoinExpressions(before, n.Members()[0].Key()))
+	default:
+		return defined
+	}
+	return n
 }
 
 // AddReplacedMethod puts a method just before the first member of a literal that has its key, if one has.

@@ -79,7 +79,8 @@ func (c *classFinder) findRuntimeCall(i value) {
 		c.Erase(i)
 	case "SetFunctionName":
 		// A class with a computed key as its name gets it before its static fields are set.
-		if c.byClosure[c.IR.Root(in.Args[0])] != nil {
+		if class := c.byClosure[c.IR.Root(in.Args[0])]; class != nil {
+			class.IsNamedByKey = true
 			c.Erase(i)
 		}
 	case "ThrowStaticPrototypeError":

@@ -16,6 +16,7 @@ type Class struct {
 	Name                 *ast.Variable
 	Members              []Member
 	HasHeritage          bool
+	IsNamedByKey         bool // a computed key names it before its static fields are set
 	PrivateMethods       []Member
 	Closure, Constructed ir.Value
 	ScopeStart           ir.Value // where its own context is made, if it has its name in one
