@@ -43,7 +43,7 @@ func (j *job) loopBodies() {
 		}
 		for index, param := range f.Params {
 			j.loose[param.Var()] = !hasAuthorsName(param.Var())
-			opened = append(opened, declare(j.lexicalKeyword(param), param, t.call.Arg(index)))
+			opened = append(opened, declare(j.lexicalKeyword(param), param, t.call.Arg(index)).From(t.call))
 		}
 		for _, statement := range body.Statements() {
 			if statement.IsOp(ast.Declare, ast.Var) {
