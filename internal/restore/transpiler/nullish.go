@@ -226,7 +226,8 @@ func (j *job) assignmentIfMissing(list []*ast.Node, op ast.Op, assignment *ast.N
 	if held != g.subject {
 		read = g.subject.Value()
 	}
-	if !j.isSamePlace(g.subject, target) && !(j.isTemporary(held.Var()) && j.isSamePlace(read, target)) {
+	isKeptFromTarget := j.isTemporary(held.Var()) && j.isSamePlace(read, target)
+	if !j.isSamePlace(g.subject, target) && !isKeptFromTarget {
 		return nil
 	}
 	j.gone[held.Var()]-- // there is no read for the value

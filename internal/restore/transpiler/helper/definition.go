@@ -130,7 +130,8 @@ func (f *Finder) read(d *definition) bool {
 		case b == nil:
 			return false
 		case b.Scope == nil:
-			if r.text = append(r.text, v.Name...); !isArguments(v) && !(v.Global && b.Writes == 0 && f.isWord(v.Name)) {
+			isHelpersGlobal := v.Global && b.Writes == 0 && f.isWord(v.Name)
+			if r.text = append(r.text, v.Name...); !isArguments(v) && !isHelpersGlobal {
 				return false
 			}
 			r.hasTelltale = r.hasTelltale || v.Global
