@@ -115,7 +115,8 @@ func (c *comparison) mayBeSameToken(x, y token) bool {
 func (c *comparison) isSame(a, b *unit, sameToken func(x, y token) bool) bool {
 	keepsOwnName := a.f.Self == nil || b.f.Self == nil || c.newOf[a.f.Self] == b.f.Self && !c.renamed[a.f.Self]
 	return !hasMoved(a, b) && a.hoisted == b.hoisted && keepsOwnName && slices.EqualFunc(a.tokens, b.tokens, func(x, y token) bool {
-		isSameVariable := x.v == nil || c.newOf[x.v] == y.v && !(x.declares && c.renamed[x.v])
+		isRenamedHere := x.declares && c.renamed[x.v]
+		isSameVariable := x.v == nil || c.newOf[x.v] == y.v && !isRenamedHere
 		return sameToken(x, y) && isSameVariable && (x.child == nil || x.child.match == y.child)
 	})
 }

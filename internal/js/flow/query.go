@@ -254,12 +254,12 @@ func isTelling(v *Value) bool {
 
 // operands are what an operation's value is made from.
 func (o *op) operands() []ref {
-	switch {
-	case o.kind == joinOp:
+	switch o.kind {
+	case joinOp:
 		return o.list[:min(len(o.list), 8)]
-	case o.kind == callOp:
+	case callOp:
 		return append([]ref{o.b}, o.list[:min(len(o.list), 8)]...)
-	case o.kind == loadOp:
+	case loadOp:
 		return []ref{o.a, o.b}
 	}
 	return []ref{o.a}
