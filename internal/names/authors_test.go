@@ -55,6 +55,7 @@ var commonplace = []string{
 	"function f() {\n  const configPath = path.join(dir, \"config.json\");\n  fs.existsSync(configPath) ? g(configPath) : h();\n}\n",
 	"function f() {\n  const isMac = process.platform === \"darwin\";\n  return isMac ? g(isMac) : h();\n}\n",
 	"app.get(\"/\", (req, res) => {\n  res.json(req.query);\n});\n",
+	"function f(options) {\n  const format = options.format != null ? options.format : \"pdf\";\n  g(format, format);\n}\n",
 	"function f() {\n  const { user_id, MAX_SIZE } = g();\n  h(user_id, MAX_SIZE);\n}\n",
 }
 

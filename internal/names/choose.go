@@ -97,6 +97,9 @@ func (n *namer) numbered(b *binding, r *region, base *spelling) *spelling {
 // isFree reports whether a binding can take a name without changing what any use means. As people do, it
 // hides a variable of a function further out that is not used here, but none of its own function.
 func (n *namer) isFree(b *binding, s *spelling) bool {
+	if b.scope.Function.Name == s.name && b.keyword == scope.Parameter {
+		return false // `function ping(ping)` would be allowed, but nobody writes it
+	}
 	if outer := s.innermost(); outer != nil && (isOfSameFunction(outer, b) || outer.isUsedIn(b.scope)) {
 		return false
 	}

@@ -16,7 +16,7 @@ import (
 
 var (
 	output = flag.String("output", "internal/names/guess/model.bin", "where to write the model")
-	most   = flag.Int("variables", 12000, "about how many variables to take from one project")
+	most   = flag.Int("variables", 25000, "about how many variables to take from one project")
 	epochs = flag.Int("epochs", 2, "how often to go through the examples")
 	tuning = flag.Bool("tune", false, "keep a sixth of the training projects apart, and report how their names are guessed")
 )

@@ -1,6 +1,7 @@
 package guess
 
 import (
+	"path"
 	"strings"
 
 	"github.com/jscls/jscls/internal/js/ast"
@@ -29,8 +30,13 @@ func (g *Gatherer) describe(v *Variable, value *ast.Node, depth int) {
 		g.describe(v, value.Parts()[len(value.Parts())-1], depth+1)
 	case ast.Conditional:
 		g.note(v, isOperation, kindOf(value), g.termOf(value.Test()))
-		g.describe(v, value.Then(), depth+2)
-		g.describe(v, value.Else(), depth+2)
+		for _, branch := range [...]*ast.Node{value.Then(), value.Else()} {
+			if branch.Is(ast.String) {
+				g.note(v, isFallback, kindOf(branch), g.termOf(branch))
+			} else {
+				g.describe(v, branch, depth+2)
+			}
+		}
 	case ast.Binary, ast.Unary:
 		g.describeOperation(v, value, depth)
 	case ast.String:
@@ -123,7 +129,11 @@ func (g *Gatherer) describeArguments(v *Variable, call *ast.Node, method Feature
 		}
 	}
 	if lastString != nil {
-		g.note(v, isResultOfString, method, g.termOf(lastString))
+		detail := method
+		if isFileName := path.Ext(lastString.Text()) != ""; isFileName {
+			detail = detail.with(1)
+		}
+		g.note(v, isResultOfString, detail, g.termOf(lastString))
 	}
 	first := call.Arg(0)
 	if first.Is(ast.Closure) && first.Func().Body.First().Is(ast.Return) {

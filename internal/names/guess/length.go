@@ -3,14 +3,17 @@ package guess
 import "math"
 
 // A length alone must not bring up a name that nothing else speaks for, so its odds have a limit.
-const mostOdds, shareOfOneLength = 80, 1.0 / 12
+const mostOdds = 80
+
+// lengthsInUse is about how many lengths names commonly have.
+const lengthsInUse = 12
 
 // oddsOfLength is how much likelier a name is for having a length.
 func (v *Variable) oddsOfLength(length int) float64 {
 	for _, clue := range v.Lengths {
 		if clue.Percent > 0 && int(clue.Length) == length {
 			doubt := float64(101 - v.Lengths[0].Percent - v.Lengths[1].Percent)
-			return 1 + min(float64(clue.Percent)/doubt/shareOfOneLength, mostOdds)
+			return 1 + min(float64(clue.Percent)/doubt*lengthsInUse, mostOdds)
 		}
 	}
 	return 1
@@ -31,7 +34,7 @@ func (s *Solver) weighLengths(v *Variable) {
 	oddsOfAny := 1.0
 	for _, clue := range v.Lengths {
 		length := int(clue.Length)
-		oddsOfAny += (v.oddsOfLength(length) - 1) * shareOfOneLength
+		oddsOfAny += (v.oddsOfLength(length) - 1) / lengthsInUse
 		gain := v.gainOfLength(length)
 		for index := range s.candidates {
 			if s.candidates[index].use == asName && len(s.textOf(int32(index))) == length {

@@ -16,6 +16,7 @@ type ranking struct {
 	tape        []step // only while learning
 	class       Feature
 	calledAs    Feature
+	isTopLevel  bool
 	holdsCode   Feature // 1 for a function or a class
 }
 
@@ -75,7 +76,7 @@ const (
 func (s *Solver) rank(v *Variable) {
 	s.candidates, s.tape, s.round, s.class = s.candidates[:0], s.tape[:0], s.round+1, v.class()
 	s.candidates = append(s.candidates, candidate{use: asNoneOfThem})
-	s.calledAs = Feature(v.calledAs)
+	s.calledAs, s.isTopLevel = Feature(v.calledAs), v.isTopLevel
 	if s.holdsCode = 0; v.IsFunction() || v.IsClass() {
 		s.holdsCode = 1
 	}
@@ -107,9 +108,10 @@ var shares = func() (table [2 * maxClues]float32) {
 }()
 
 func (s *Solver) addScore(to int32, weight float32, ref Ref, value float32, reason string) {
-	c := &s.candidates[to]
-	if c.score += weight * value; weight*value > c.strongest && reason != "" {
-		c.strongest, c.reason = weight*value, reason
+	// The conversion keeps arm64 from fusing this with the sum, which would round differently.
+	c, gain := &s.candidates[to], float32(weight*value) //nolint:unconvert
+	if c.score += gain; gain > c.strongest && reason != "" {
+		c.strongest, c.reason = gain, reason
 	}
 	if s.Teacher != nil {
 		s.tape = append(s.tape, step{to: to, from: -1, ref: ref, value: value})
@@ -187,7 +189,7 @@ func (s *Solver) addOwnWords(c *clue, share float32) {
 	info, w := &roles[c.role], c.word()
 	certainty := c.term.certainty()
 	s.eachForm(w, info.copies, func(form *word, how wording) {
-		if !form.isName {
+		if !form.isName || how == shouted && !s.isTopLevel {
 			return
 		}
 		to, rule := s.wordCandidate(form), copyFeature.with(Feature(c.role)<<8|Feature(how))
@@ -298,47 +300,6 @@ func (s *Solver) top(kind use, room []int32) []int32 {
 	return best
 }
 
-// reachOfJoined is how far behind the best name a stem and an affix may be, and still be worth joining.
-const reachOfJoined = 2
-
-func (s *Solver) joinStemsAndAffixes(v *Variable) {
-	var affixRoom, stemRoom [3]int32
-	stems := s.top(asStem, stemRoom[:])
-	if len(stems) == 0 {
-		return
-	}
-	var bestRoom [1]int32
-	toBeat := float32(math.Inf(-1))
-	if best := s.top(asName, bestRoom[:]); len(best) > 0 && s.Teacher == nil {
-		toBeat = s.candidates[best[0]].score - reachOfJoined
-	}
-	for _, affixAt := range s.top(asAffix, affixRoom[:]) {
-		for _, stemAt := range stems {
-			stem, text := s.candidates[stemAt], s.textOf(affixAt)
-			if stem.score+s.candidates[affixAt].score+v.gainOfLength(len(stem.word.text)+len(text)-1) < toBeat {
-				continue
-			}
-			affix := s.word(text)
-			name := s.join(stem.word, affix)
-			if name == nil {
-				continue
-			}
-			to := s.wordCandidate(name)
-			s.addWeight(to, pairFeature.with(Feature(stem.role)).with(affix.hash), 1, "")
-			for _, from := range [...]int32{affixAt, stemAt} {
-				s.candidates[to].score += s.candidates[from].score
-				if s.Teacher != nil {
-					s.tape = append(s.tape, step{to: to, from: from})
-				}
-			}
-			s.candidates[to].basis = max(s.candidates[to].basis, stem.basis)
-			if s.candidates[to].reason == "" {
-				s.candidates[to].reason = roles[stem.role].reason
-			}
-		}
-	}
-}
-
 func (s *Solver) textOf(index int32) string {
 	if c := &s.candidates[index]; c.word != nil {
 		return c.word.text
@@ -386,28 +347,4 @@ func (s *Solver) best() []Guess {
 		guesses = append(guesses, guess)
 	}
 	return guesses
-}
-
-// learn tells the teacher how each weight bears on the chance of the right name.
-func (s *Solver) learn(name string) {
-	right := int32(0)
-	for index := range s.candidates {
-		if s.candidates[index].use == asName && s.textOf(int32(index)) == name {
-			right = int32(index)
-		}
-	}
-	slopes := make([]float32, len(s.candidates))
-	for index := range slopes {
-		slopes[index] = s.candidates[index].chance
-	}
-	slopes[right]--
-	for _, step := range slices.Backward(s.tape) {
-		const negligible = 1e-3
-		switch slope := slopes[step.to]; {
-		case step.from >= 0:
-			slopes[step.from] += slope
-		case slope > negligible || slope < -negligible:
-			s.Teacher.Adjust(step.ref, slope*step.value)
-		}
-	}
 }

@@ -122,7 +122,7 @@ var roles = [RoleCount]roleInfo{
 
 	isKind:             {reason: byValue},
 	isVariable:         {reason: byVariable, copies: itselfOrEnd, stems: subject},
-	isFallback:         {reason: "the value that it falls back on", copies: []wording{same, lastWord, result}},
+	isFallback:         {reason: "the value that it falls back on", copies: []wording{lastWord, result}},
 	isKey:              {reason: byKey, copies: asKey, stems: itself, hasPeers: true},
 	isKeyOfObject:      {reason: byKey, copies: itself, stems: subjectOrOne},
 	isElement:          {reason: byElements, copies: oneOfThem, stems: []wording{singular, withoutLast}, hasPeers: true},

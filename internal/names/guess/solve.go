@@ -65,13 +65,6 @@ type Solver struct {
 	ranking
 }
 
-// Teacher trains a table.
-type Teacher interface {
-	NameOf(*Variable) string
-	// Adjust is given the slope of the loss at a weight.
-	Adjust(ref Ref, slope float32)
-}
-
 // NewSolver returns one that uses a table.
 func NewSolver(table Table) *Solver {
 	s := &Solver{table: table, vocabulary: table.Vocabulary()}
@@ -157,7 +150,7 @@ func (s *Solver) guess(v *Variable) {
 }
 
 // readClues copies a variable's clues with their words as they are now, without those that another solver
-// is at work on. It counts the variables among them whose likely name could be this one's.
+// is at work on. It counts the variables among them that have a likely name.
 func (s *Solver) readClues(v *Variable) (knownNeighbors uint8) {
 	s.clues = s.clues[:0]
 	s.puzzle.eachClue(v, func(c *clue) {
@@ -165,7 +158,7 @@ func (s *Solver) readClues(v *Variable) (knownNeighbors uint8) {
 		if t := c.term; t != nil && (t.solver == 0 || t.solver == s.number) {
 			seen.term = &s.terms[len(s.clues)]
 			*seen.term = term{word: s.own(t.word), confidence: t.confidence, isVariable: t.isVariable}
-			if t.isVariable && t.confidence >= likely && len(roles[c.role].copies) > 0 {
+			if t.isVariable && t.confidence >= likely {
 				knownNeighbors++
 			}
 		}
