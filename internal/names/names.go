@@ -14,6 +14,8 @@ type Form uint8
 const (
 	// Decompiled keeps the `name` of every function, even if that is empty.
 	Decompiled Form = iota
+	// Unread is Decompiled for a tree that is only verified and then restored. No time goes into good names.
+	Unread
 	// Restored lets a function whose Name is empty take any.
 	Restored
 )
@@ -70,7 +72,7 @@ func (n *namer) guessNames(program *ast.Program) {
 			n.gatherer.Tell(v, withoutMark(b.variable.Name)+b.dropped)
 		}
 	}
-	if isAnyLost {
+	if isAnyLost && n.form != Unread {
 		guess.NewSolver(guess.BuiltIn()).Solve(n.gatherer.Finish())
 	}
 }

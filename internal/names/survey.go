@@ -171,7 +171,9 @@ func (n *namer) node(node, parent *ast.Node, in *scope.Scope) {
 	case ast.Declare, ast.Assign, ast.Default:
 		n.noteNamedValue(node)
 	}
-	n.gatherer.Node(node, parent, in)
+	if n.form != Unread {
+		n.gatherer.Node(node, parent, in)
+	}
 }
 
 // noteNamedValue gives a variable the name that the function in it has got from it.

@@ -38,32 +38,32 @@ type Options struct {
 
 // Decompile gives what V8 runs. It fails only if the cache has no functions, or if ctx ends.
 func Decompile(ctx context.Context, h *heap.Heap, options Options) (*Program, error) {
-	lifted, err := liftAndVerify(ctx, h, options.Lift)
+	return decompile(ctx, h, options, names.Decompiled)
+}
+
+func decompile(ctx context.Context, h *heap.Heap, options Options, form names.Form) (*Program, error) {
+	lifted, err := liftAndVerify(ctx, h, options.Lift, form)
 	if err != nil {
 		return nil, err
 	}
-	lifted.tree.SourceSize = max(h.Cache.Header.SourceLength, 0)
 	tree := lifted.tree
 	return &Program{Program: tree.Program, GivenUp: tree.GivenUp, Marked: tree.Marked(), Verdicts: lifted.verdicts, sourceSizes: sourceSizes(h)}, nil
 }
 
-func liftAndName(ctx context.Context, h *heap.Heap, options lift.Options) (*lift.Program, error) {
+func liftAndName(ctx context.Context, h *heap.Heap, options lift.Options, form names.Form) (*lift.Program, error) {
 	lifted, err := lift.Cache(ctx, h, options)
 	if err != nil {
 		return nil, err
 	}
+	lifted.SourceSize = max(h.Cache.Header.SourceLength, 0)
 	lengths.Measure(lifted.Program, placesIn(h))
-	misread := names.Assign(lifted.Program, names.Decompiled)
-	if len(misread) == 0 {
+	misread := names.Assign(lifted.Program, form)
+	if len(misread) == 0 || options.Misread != nil {
 		return lifted, nil
 	}
 	// This shows only once the tree is whole, and is too rare to mend the tree for.
 	options.Misread, options.Progress, options.Passes = misread, nil, nil
-	if lifted, err = lift.Cache(ctx, h, options); err == nil {
-		lengths.Measure(lifted.Program, placesIn(h))
-		names.Assign(lifted.Program, names.Decompiled)
-	}
-	return lifted, err
+	return liftAndName(ctx, h, options, form)
 }
 
 // Parse gives a plain script's tree. The file's name can say whether it is a module.

@@ -43,7 +43,7 @@ func (p *Program) forgetGuards() {
 
 // DecompileAndRestore gives the restored form alone.
 func DecompileAndRestore(ctx context.Context, h *heap.Heap, options Options) (*Program, error) {
-	p, err := Decompile(ctx, h, options)
+	p, err := decompile(ctx, h, options, names.Unread)
 	if err != nil {
 		return nil, err
 	}

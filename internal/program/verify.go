@@ -7,6 +7,7 @@ import (
 	"github.com/jscls/jscls/internal/cache/heap"
 	"github.com/jscls/jscls/internal/js/ast"
 	"github.com/jscls/jscls/internal/lift"
+	"github.com/jscls/jscls/internal/names"
 	"github.com/jscls/jscls/internal/verify"
 )
 
@@ -18,12 +19,12 @@ type verified struct {
 
 // liftAndVerify lifts each function that differs from its bytecode again in plainer form, and marks it unless
 // that is verified.
-func liftAndVerify(ctx context.Context, h *heap.Heap, options lift.Options) (verified, error) {
+func liftAndVerify(ctx context.Context, h *heap.Heap, options lift.Options, form names.Form) (verified, error) {
 	result, err := mended(func(plain []int) (verified, error) {
 		if plain != nil {
 			options.Plain, options.Progress, options.Passes = plain, nil, nil
 		}
-		lifted, err := liftAndName(ctx, h, options)
+		lifted, err := liftAndName(ctx, h, options, form)
 		if err != nil {
 			return verified{}, err
 		}
