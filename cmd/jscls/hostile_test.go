@@ -68,7 +68,7 @@ func TestHostileNamesInPackagesStayInside(t *testing.T) {
 
 func TestBombsAreRefusedUnderAMemoryCap(t *testing.T) {
 	// The cap also counts 34 MB of the program's static data, so the bomb cannot fit under it.
-	const size, memoryCap = 112 << 20, "--data=140000000"
+	const size, memoryCap = 176 << 20, "--data=210000000"
 	app := t.TempDir()
 	must(0, packaging.WriteFile(filepath.Join(app, "bomb"), nil))
 	must(0, os.Truncate(filepath.Join(app, "bomb"), size))

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jscls/jscls/internal/base/grow"
 	"github.com/jscls/jscls/internal/bytecode/ir"
 	"github.com/jscls/jscls/internal/cache/heap"
 )
@@ -110,6 +111,9 @@ func (b *bytecode) variableInScope(in *ir.Instruction) {
 	case isLoad && isException:
 		b.move(b.register(in.Dest), exception)
 	case isLoad:
+		if !s.isCell && s.variable().Mode == heap.Const && !b.unchanging[variable] && !b.makes(s.scope) {
+			grow.Put(&b.unchanging, variable, true)
+		}
 		b.load(b.register(in.Dest), variable)
 	case implicit != 0, b.root(in.Args[1]).Mode == ir.Hole:
 		// A dead zone follows from the kind of the variable, which is compared where the tree declares it.

@@ -11,6 +11,8 @@ type code struct {
 	registers int
 	// rechecksObjects says that it may test for null what it has already read a property of.
 	rechecksObjects bool
+	// unchanging has the constants of functions further out that it reads. V8 may read one once for two uses.
+	unchanging map[value]bool
 
 	// What the steps that are emitted next get.
 	region, source int32
@@ -89,8 +91,10 @@ const (
 )
 
 func (c *code) reset() {
+	clear(c.unchanging)
 	*c = code{
-		steps: c.steps[:0], operands: c.operands[:0], constants: c.constants[:0], tokens: c.tokens[:0],
+		unchanging: c.unchanging,
+		steps:      c.steps[:0], operands: c.operands[:0], constants: c.constants[:0], tokens: c.tokens[:0],
 		regions: append(c.regions[:0], region{handler: uncaught, exception: thrownRegister, parent: -1}),
 		labels:  append(c.labels[:0], make([]labelState, firstLabel)...), registers: int(firstRegister),
 	}

@@ -215,6 +215,9 @@ func (m *machine) load(p *path, s *side, variable value) value {
 			return s.stores[i].value
 		}
 	}
+	if m.codes[ofBytecode].unchanging[variable] {
+		return mix(variable, 9).as(isAnything)
+	}
 	return mix(variable, p.values[world]).as(isAnything)
 }
 

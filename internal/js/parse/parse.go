@@ -145,7 +145,7 @@ func spellUndefined(u scope.Use) {
 }
 
 func nameFunction(n, parent *ast.Node, _ *scope.Scope) {
-	if n.IsAnonymous() && !(parent.IsMethod() && parent.Value() == n) {
+	if isMethod := parent.IsMethod() && parent.Value() == n; n.IsAnonymous() && !isMethod {
 		n.Func().Name = ast.NameFromPlace(n, parent)
 	}
 }
