@@ -80,6 +80,7 @@ func writeApp(command *cobra.Command, paths []string, flags *cacheFlags, to *out
 		return err
 	}
 	defer func() { _ = output.Close() }()
+	flags.HasOtherFiles = output.HasSeveralPrograms()
 	// A reader that has seen enough of the list still wants the whole folder.
 	command.SetOut(whileOpen{command.OutOrStdout()})
 	w := &appWriter{outputFlags: to, output: output, reader: &flags.Reader, form: form, rows: map[workspace.Ref]outputJSON{}, notes: map[workspace.Ref]string{}}

@@ -16,6 +16,7 @@ import (
 	"github.com/jscls/jscls/internal/testing/builders"
 	"github.com/jscls/jscls/internal/testing/nodetest"
 	"github.com/jscls/jscls/internal/testing/packaging"
+	"github.com/jscls/jscls/internal/testing/roundtrip"
 	"github.com/jscls/jscls/internal/testing/sampleapp"
 )
 
@@ -219,5 +220,30 @@ func TestRestoreTakesPlainScriptsToo(t *testing.T) {
 	}
 	if diff := cmp.Diff(sampleapp.Drive(t, filepath.Join(app, "out/main.js")), sampleapp.Drive(t, filepath.Join(out, "out/main.js"))); diff != "" {
 		t.Errorf("the restored tree does not do what the bundle does:\n%s", diff)
+	}
+}
+
+func TestAnExportedES5ClassCanStillBeCalledByAnHeirInAnotherFile(t *testing.T) {
+	t.Parallel()
+	const base = `"use strict"; Object.defineProperty(exports, "__esModule", { value: true }); exports.Base = void 0;
+		var Own = (function () { function Own() {} Own.prototype.n = function () { return 1; }; return Own; })();
+		var Base = (function () { function Base() { this.a = new Own().n(); } Base.prototype.m = function () { return 2; }; return Base; })();
+		exports.Base = Base;`
+	const heir = `var Base = require("./base").Base; function Heir() { Base.call(this); }
+		require("util").inherits(Heir, Base); console.log(new Heir().a, new Heir().m());`
+	app, out := t.TempDir(), filepath.Join(t.TempDir(), "out")
+	node := roundtrip.NewNode("node", "node")
+	defer node.Close()
+	for name, text := range (files{"base.jsc": string(must(node.Compile(base, roundtrip.CommonJS))), "heir.js": heir}) {
+		must(0, packaging.WriteFile(filepath.Join(app, name), []byte(text)))
+	}
+	if messages, code := runJSCLS(t, "restore", app, "--output", out); code != exitWhole {
+		t.Fatalf("exit code %d:\n%s", code, messages)
+	}
+	if text := string(must(os.ReadFile(filepath.Join(out, "base.js")))); !strings.Contains(text, "class Own") {
+		t.Errorf("the class that is not exported is not restored:\n%s", text)
+	}
+	if got := runNode(t, filepath.Join(out, "heir.js")); !strings.Contains(got, "1 2") {
+		t.Errorf("the heir prints %q", got)
 	}
 }

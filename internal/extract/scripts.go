@@ -50,6 +50,17 @@ func (o *Output) RestoreScripts(ctx context.Context, reader *workspace.Reader) (
 	return restored, err
 }
 
+// HasSeveralPrograms reports whether the app has more than one cache or script of its own.
+func (o *Output) HasSeveralPrograms() bool {
+	count := len(o.plans)
+	for _, file := range o.others {
+		if isScriptName(file.path) && !isInPackage(file.path) {
+			count++
+		}
+	}
+	return count > 1
+}
+
 // A scriptMap is the source map that a script ended with.
 type scriptMap struct {
 	of   string

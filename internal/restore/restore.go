@@ -20,6 +20,8 @@ type Options struct {
 	After func(transform.Transform, *ast.Program)
 	// References are the packages that a bundle is compared with, besides those that are built in.
 	References []*packages.Source
+	// HasOtherFiles is that of transform.Context.
+	HasOtherFiles bool
 	// SourceSize, if set, gives the length that a function had in the source, by its index.
 	SourceSize func(function int) int
 }
@@ -30,7 +32,7 @@ const maxRounds = 12
 // Program restores a tree in place, and adds a comment to its header. It fails only if ctx ends.
 func Program(ctx context.Context, program *ast.Program, options Options) (*Result, error) {
 	d := &driver{ctx: ctx, options: options, result: &Result{}}
-	d.Context = &transform.Context{Program: program, Minified: minified.Functions(program)}
+	d.Context = &transform.Context{Program: program, Minified: minified.Functions(program), HasOtherFiles: options.HasOtherFiles}
 
 	hidden := obfuscator.New()
 	if d.Obfuscated = ast.Contains(program.Main.Body, obfuscator.IsMark); d.Obfuscated {

@@ -27,6 +27,8 @@ type Reader struct {
 	PackageFolders []string
 	// NoSource reads a cache even where its executable also holds the real source.
 	NoSource bool
+	// HasOtherFiles says that what is restored has to run with other files of its app.
+	HasOtherFiles bool
 	// Warn hears once of each notes file that cannot be read.
 	Warn func(error)
 	// Progress begins to show the work on a cache that is alone.
@@ -48,7 +50,7 @@ func (r *Reader) FindReferences(ctx context.Context, paths []string) (err error)
 }
 
 func (r *Reader) restoring() program.Options {
-	return program.Options{Restore: restore.Options{References: r.references}}
+	return program.Options{Restore: restore.Options{References: r.references, HasOtherFiles: r.HasOtherFiles}}
 }
 
 // Subject adds the user's notes to a cache.

@@ -22,6 +22,8 @@ type Context struct {
 	// Minified is the functions that were minified. Obfuscated says that an obfuscator's marks were seen.
 	Minified   minified.Set
 	Obfuscated bool
+	// HasOtherFiles says that it will run with files that cannot be seen from here, and that may use its exports.
+	HasOtherFiles bool
 	// IsLoader, if set, reports whether a call is a bundle's way to require one of its modules.
 	IsLoader func(call *ast.Node) bool
 	// Remains is for the comment at the top: what was recognised and not undone. Add to it only in a

@@ -29,6 +29,8 @@ type draft struct {
 	body      *construction
 	// caller holds the function by which Babel called the base before 7.23.
 	caller *ast.Variable
+	// isExposed says that an heir in another file may call it, as tsc's do.
+	isExposed bool
 	// holder is the variable that the function around it gives it to.
 	holder *ast.Variable
 }
@@ -87,6 +89,7 @@ func (j *job) draftsIn(list []*ast.Node, at ast.Place) (drafts []*draft) {
 		if (d.isChecked || isTSCs || j.checksCall(d)) && j.isWhole(d, at.In) {
 			if isWrapped {
 				d.holder = j.holderOfResult(at.In)
+				d.isExposed = isTSCs && j.HasOtherFiles && j.mayBeExported(d.holder)
 			}
 			drafts = append(drafts, d)
 		}

@@ -71,6 +71,25 @@ func (j *job) isUsedAsFunction(v *ast.Variable) bool {
 	return j.rewired[v]
 }
 
+// mayBeExported reports whether a variable of the top level has a use but to construct, test or extend it, or for a member.
+func (j *job) mayBeExported(holder *ast.Variable) bool {
+	b := j.Scopes().Of(holder)
+	if b == nil || holder.Fixed {
+		return true
+	}
+	if b.Scope != nil && b.Scope.Function != j.Main {
+		return false // a bundle's module, whose heirs are in sight
+	}
+	for u := range b.Uses() {
+		isBase := u.Parent.Is(ast.Call) && u.Parent.Callee().Is(ast.Closure)
+		isKeptHere := isBase || u.Parent.Callee() == u.Node || u.Parent.Object() == u.Node || u.Parent.IsOp(ast.Binary, ast.InstanceOf)
+		if u.Access&scope.Reads != 0 && !isKeptHere {
+			return true
+		}
+	}
+	return false
+}
+
 // givenAs looks through the parameter of a function that is called at once.
 func (j *job) givenAs(n *ast.Node) *ast.Node {
 	if b := j.local(n.Var()); n.Is(ast.Identifier) && b.IsConstant() && b.Keyword == scope.Parameter {
@@ -133,7 +152,7 @@ func (j *job) withoutCalledBases(drafts []*draft, inherited []*ast.Node) []*draf
 	}
 	for _, d := range drafts {
 		byHolder[d.holder], byHolder[d.names[0]], isTaken[d.base] = d, d, true
-		if d.holder != nil && j.isUsedAsFunction(d.holder) {
+		if d.isExposed || d.holder != nil && j.isUsedAsFunction(d.holder) {
 			keep(d)
 		}
 	}
