@@ -27,7 +27,7 @@ func TestWhatMayBeDropped(t *testing.T) {
 		}
 	}
 	for _, source := range []string{
-		"unknown", "a.b", "f()", "new a", "a + 1", "-a", "`${a}`", "[...a]", "({ ...a })", "({ [a]: 1 })", "a == b", "1n + 1",
+		"unknown", "a.b", "f()", "new a", "a + 1", "-a", "`${a}`", "[...a]", "({ ...a })", "({ [a]: 1 })", "a == b", "1n + 1", "[] + 1",
 		"'x' in a", "a = 1", "a++", "delete a.b", "(class extends a {})", "(class { static x = f(); })", "(class { static {} })",
 		"for (;;) {}", "throw 1", "return", "let { c } = a", "typeof a.b", "a`x`",
 	} {
@@ -51,7 +51,7 @@ func TestWhatMayChangePlaces(t *testing.T) {
 
 func TestTypesAndTruth(t *testing.T) {
 	for source, want := range map[string]Type{
-		"a + ''": String, "a * 2": Number, "a * b": Primitive, "1 + a": Primitive, "a < b": Boolean, "+a": Number, "-a": Primitive,
+		"a + ''": String, "a * 2": Number, "a * b": Primitive, "1 + a": Primitive, "a < b": Boolean, "a == b": Boolean, "a in b": Boolean, "+a": Number, "-a": Primitive,
 		"a ? 1 : 2": Number, "a || 1": Unknown, "a = []": Object, "void a": Undefined, "(a, 1n)": BigInt,
 	} {
 		if got := TypeOf(code(t, source)[0].Value()); got != want {
@@ -73,6 +73,16 @@ func TestCompletes(t *testing.T) {
 	} {
 		if got := Completes(code(t, source)[0]); got != want {
 			t.Errorf("%s: got %v", source, got)
+		}
+	}
+}
+
+func TestWhichWritesMayRunCode(t *testing.T) {
+	for source, want := range map[string]bool{
+		"a = 1": false, "a ||= 1": false, "let c = 1": false, "a += 1": true, "a.b = 1": true, "unknown = 1": true,
+	} {
+		if got := Of(code(t, source)[0]); got&WritesVariables == 0 || (got&RunsCode != 0) != want {
+			t.Errorf("%s: got %b", source, got)
 		}
 	}
 }

@@ -138,3 +138,40 @@ func TestVariablesThatCouldNotShareAName(t *testing.T) {
 		}
 	}
 }
+
+func TestWhoElseCanSeeAVariable(t *testing.T) {
+	type seen struct{ captured, inWith, exposed bool }
+	for source, want := range map[string]seen{
+		"function f() { let x; x; }":                      {},
+		"function f() { let x; () => x; }":                {captured: true},
+		"function f() { let x; with (o) x; }":             {inWith: true, exposed: true},
+		"function f() { with (o) { let x; x; } }":         {},
+		"function f(x) { () => arguments; }":              {exposed: true},
+		"function f(x) { (function () { arguments; }); }": {},
+		"function f(x) { 'use strict'; arguments; }":      {},
+		"function f() { let x; arguments; }":              {},
+		"let x;":                                          {exposed: true},
+		"{ let x; }":                                      {},
+	} {
+		program, err := parse.Text(source, ast.Script)
+		if err != nil {
+			t.Fatal(err)
+		}
+		b := first(scope.Analyze(program.Main), "x")
+		if got := (seen{b.Captured, b.IsInWith(), b.IsExposed()}); got != want {
+			t.Errorf("%s: got %+v", source, got)
+		}
+	}
+}
+
+func TestAScriptsOwnVarsAndFunctionsAreGlobals(t *testing.T) {
+	for source, want := range map[string]bool{"var x;": true, "function x() {}": true, "let x;": false, "function f() { var x; }": false} {
+		program, err := parse.Text(source, ast.Script)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := first(scope.Analyze(program.Main), "x").Variable.Global; got != want {
+			t.Errorf("%s: got %v", source, got)
+		}
+	}
+}
