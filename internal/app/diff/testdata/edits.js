@@ -1,3 +1,4 @@
+/* global input, fs, v8, vm -- given by nodetest.Run */
 // The body of a function that edits_test.go runs. It makes seeded edits of one token each, which
 // keep the source's length, so that an edit that V8 drops leaves the same cache.
 const builtIn = process.binding('natives');
