@@ -16,6 +16,7 @@ type Analysis struct {
 	uses          []Use
 	next          []int32 // for each use, the next of the same variable; 0 after the last
 	bindings      map[*ast.Variable]*Binding
+	spare         []Binding
 	usesArguments map[*ast.Function]bool
 }
 
@@ -39,7 +40,21 @@ func Analyze(f *ast.Function) *Analysis { return AnalyzeWith(f, nil) }
 
 // AnalyzeWith is Analyze for a caller that wants to see every node on the way: see Visitor.Node.
 func AnalyzeWith(f *ast.Function, visit func(n, parent *ast.Node, in *Scope)) *Analysis {
-	a := &Analysis{bindings: map[*ast.Variable]*Binding{}, usesArguments: map[*ast.Function]bool{}}
+	return Size{}.Analyze(f, visit)
+}
+
+// Size is how large an analysis was. The next one of about the same code is quicker for knowing it.
+type Size struct{ uses, bindings int }
+
+// Size leaves a little room to grow.
+func (a *Analysis) Size() Size { return Size{len(a.uses) + len(a.uses)/32, len(a.Bindings)} }
+
+// Analyze is AnalyzeWith for code of about this size.
+func (s Size) Analyze(f *ast.Function, visit func(n, parent *ast.Node, in *Scope)) *Analysis {
+	a := &Analysis{
+		Bindings: make([]*Binding, 0, s.bindings), uses: make([]Use, 0, s.uses), next: make([]int32, 0, s.uses),
+		bindings: make(map[*ast.Variable]*Binding, s.bindings), spare: make([]Binding, s.bindings), usesArguments: map[*ast.Function]bool{},
+	}
 	a.Root = Walk(f, Visitor{Declare: a.declare, Use: a.use, Node: visit})
 	for _, b := range a.Bindings {
 		b.finish()
@@ -50,7 +65,11 @@ func AnalyzeWith(f *ast.Function, visit func(n, parent *ast.Node, in *Scope)) *A
 func (a *Analysis) bind(v *ast.Variable) *Binding {
 	b := a.bindings[v]
 	if b == nil {
-		b = &Binding{Declaration: Declaration{Variable: v}, analysis: a, firstUse: -1}
+		if len(a.spare) == 0 {
+			a.spare = make([]Binding, min(1+len(a.Bindings), 256))
+		}
+		b, a.spare = &a.spare[0], a.spare[1:]
+		*b = Binding{Declaration: Declaration{Variable: v}, analysis: a, firstUse: -1}
 		a.bindings[v], a.Bindings = b, append(a.Bindings, b)
 	}
 	return b

@@ -31,13 +31,15 @@ type Context struct {
 	Remains []string
 
 	scopes  *scope.Analysis
+	size    scope.Size
 	changes int
 }
 
 // Scopes returns the analysis of the tree as the running transform found it.
 func (c *Context) Scopes() *scope.Analysis {
 	if c.scopes == nil {
-		c.scopes = scope.Analyze(c.Main)
+		c.scopes = c.size.Analyze(c.Main, nil)
+		c.size = c.scopes.Size()
 	}
 	return c.scopes
 }
