@@ -10,6 +10,8 @@ import (
 
 // library is the references for one program, indexed by the features that the program has.
 type library struct {
+	// mayHave is by the low bits of the features' digests. It spares a small program most lookups for the table's.
+	mayHave  [1 << 16]bool
 	releases []*release
 	byName   map[string][]*release
 	features map[fingerprint.Digest]*feature
@@ -64,7 +66,7 @@ func newLibrary(releases []*release, reader *fingerprint.Reader) *library {
 	}
 	for class := fingerprint.Text; class <= fingerprint.Pattern; class++ {
 		for text, d := range reader.Seen(class) {
-			l.features[d] = &feature{weight: weightAlone(class, text)}
+			l.features[d], l.mayHave[uint16(d)] = &feature{weight: weightAlone(class, text)}, true
 		}
 	}
 	for _, r := range releases {
@@ -87,6 +89,9 @@ func (l *library) add(r *release) {
 		l.paths[r][f.Path] = ref
 		for _, u := range f.Units {
 			for _, d := range u.Features {
+				if !l.mayHave[uint16(d)] {
+					continue
+				}
 				if found := l.features[d]; found != nil {
 					found.note(ref, own, u.IsHelper)
 				}
