@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/jscls/jscls/internal/base/grow"
 	"github.com/jscls/jscls/internal/js/ast"
 	"github.com/jscls/jscls/internal/js/scope"
 	"github.com/jscls/jscls/internal/names/guess"
@@ -91,11 +92,9 @@ func (b *binding) isUsedIn(s *scope.Scope) bool {
 func (n *namer) bindingOf(v *ast.Variable) *binding {
 	index := n.gatherer.Index(v)
 	for len(n.bindings) <= int(index) {
-		if len(n.spare) == 0 {
-			n.spare = make([]binding, min(16+len(n.bindings), 1024))
-		}
-		n.spare[0] = binding{variable: n.gatherer.Of[len(n.bindings)], index: int32(len(n.bindings))}
-		n.bindings, n.spare = append(n.bindings, &n.spare[0]), n.spare[1:]
+		b := grow.Take(&n.spare, len(n.bindings))
+		b.variable, b.index = n.gatherer.Of[len(n.bindings)], int32(len(n.bindings))
+		n.bindings = append(n.bindings, b)
 	}
 	return n.bindings[index]
 }

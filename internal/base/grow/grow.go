@@ -27,3 +27,15 @@ func Reuse[T any](list []*T) ([]*T, *T) {
 	}
 	return list, list[last]
 }
+
+// Take returns a new zero value from a spare batch. The next batch is about as large as the count
+// that was taken so far, so that a small program allocates little and a large one seldom.
+func Take[T any](spare *[]T, taken int) *T {
+	const largestBatch = 1024
+	if len(*spare) == 0 {
+		*spare = make([]T, min(1+taken, largestBatch))
+	}
+	next := &(*spare)[0]
+	*spare = (*spare)[1:]
+	return next
+}

@@ -36,9 +36,6 @@ func (f *Frame) Func() *ast.Function {
 	return c.function
 }
 
-// IsLoop reports whether the frame is a turn of a loop.
-func (f *Frame) IsLoop() bool { return f.code.isLoop }
-
 // Throws reports whether the frame's function has a throw statement.
 func (f *Frame) Throws() bool { return f.code.owner().throws }
 

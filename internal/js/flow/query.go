@@ -265,9 +265,6 @@ func (o *op) operands() []ref {
 	return []ref{o.a}
 }
 
-// Outer is the frame in which the frame's function was made, or nil.
-func (f *Frame) Outer() *Frame { return f.outer }
-
 // IsOneOfSeveral reports whether the frame's function runs in other frames too.
 func (f *Frame) IsOneOfSeveral() bool { return len(f.code.frames) > 1 }
 

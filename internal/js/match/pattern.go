@@ -115,12 +115,6 @@ func (c *Captures) Set(name string, n *ast.Node) *Captures {
 	return c
 }
 
-// SetList is Set for `$$name`.
-func (c *Captures) SetList(name string, list []*ast.Node) *Captures {
-	c.holes = slices.Insert(c.holes, 0, hole{name: name, list: list})
-	return c
-}
-
 func (c *Captures) capture(name string, n *ast.Node) bool {
 	if old := c.find(name); old != nil {
 		return Equal(old.node, n)

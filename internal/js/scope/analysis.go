@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/jscls/jscls/internal/base/grow"
 	"github.com/jscls/jscls/internal/js/ast"
 )
 
@@ -65,10 +66,7 @@ func (s Size) Analyze(f *ast.Function, visit func(n, parent *ast.Node, in *Scope
 func (a *Analysis) bind(v *ast.Variable) *Binding {
 	b := a.bindings[v]
 	if b == nil {
-		if len(a.spare) == 0 {
-			a.spare = make([]Binding, min(1+len(a.Bindings), 256))
-		}
-		b, a.spare = &a.spare[0], a.spare[1:]
+		b = grow.Take(&a.spare, len(a.Bindings))
 		*b = Binding{Declaration: Declaration{Variable: v}, analysis: a, firstUse: -1}
 		a.bindings[v], a.Bindings = b, append(a.Bindings, b)
 	}

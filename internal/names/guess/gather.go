@@ -1,6 +1,7 @@
 package guess
 
 import (
+	"github.com/jscls/jscls/internal/base/grow"
 	"github.com/jscls/jscls/internal/js/ast"
 	"github.com/jscls/jscls/internal/js/scope"
 )
@@ -45,11 +46,8 @@ func (g *Gatherer) Index(v *ast.Variable) int32 {
 	if uint(v.Scratch) < uint(len(g.Of)) && g.Of[v.Scratch] == v {
 		return v.Scratch
 	}
-	if len(g.spare) == 0 {
-		g.spare = make([]Variable, min(16+len(g.Of), 1024))
-	}
-	added := &g.spare[0]
-	g.spare, added.IsLost = g.spare[1:], v.Name == ""
+	added := grow.Take(&g.spare, len(g.Of))
+	added.IsLost = v.Name == ""
 	v.Scratch, g.Of, g.Variables = int32(len(g.Of)), append(g.Of, v), append(g.Variables, added)
 	return v.Scratch
 }

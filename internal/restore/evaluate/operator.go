@@ -22,9 +22,6 @@ func Operator(n *ast.Node) (literal *ast.Node) {
 	return nil
 }
 
-// IsTruthy says what a constant counts as in a test.
-func IsTruthy(constant *ast.Node) bool { return valueOf(constant).isTruthy() }
-
 var typeNames = [...]string{undefined: "undefined", null: "object", boolean: "boolean", number: "number", text: "string"}
 
 func unary(op ast.Op, v value) value {
